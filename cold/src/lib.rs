@@ -1,0 +1,1 @@
+//! Collision detection: geometry, broad phase, contact manifolds and queries.

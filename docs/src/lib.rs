@@ -1,0 +1,1 @@
+//! The Saphyre2 manual, whose code the tests compile.

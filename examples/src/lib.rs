@@ -1,0 +1,1 @@
+//! The Saphyre2 gallery.

@@ -1,0 +1,1 @@
+//! The simulation core of the Saphyre2 physics engine (internal: use s2api).

@@ -1,0 +1,11 @@
+//! Poses, mass properties and SIMD lanes for the Saphyre2 physics engine.
+//!
+//! [`Pose`] and [`MassProperties`] are stable. The kernels are internal to the engine, and may
+//! change in any release.
+
+mod mass;
+mod pose;
+
+pub use glam;
+pub use mass::{MassProperties, PrincipalAxes};
+pub use pose::Pose;
