@@ -1,0 +1,41 @@
+//! Which triangles meet at each vertex.
+
+/// The triangles around every vertex, in one array.
+pub(super) struct Fans {
+    /// Where each vertex's run of `triangles` starts, and last where they all end.
+    starts: Vec<u32>,
+    triangles: Vec<u32>,
+}
+
+impl Fans {
+    /// Takes each triangle's index and corners.
+    pub fn new(vertex_count: usize, surface: impl Iterator<Item = (u32, [u32; 3])>) -> Self {
+        let mut uses: Vec<(u32, u32)> = surface
+            .flat_map(|(triangle, corners)| corners.map(|vertex| (vertex, triangle)))
+            .collect();
+        uses.sort_unstable();
+        let mut starts = vec![0; vertex_count + 1];
+        for &(vertex, _) in &uses {
+            starts[vertex as usize + 1] += 1;
+        }
+        for vertex in 0..vertex_count {
+            starts[vertex + 1] += starts[vertex];
+        }
+        Self { starts, triangles: uses.iter().map(|&(_, triangle)| triangle).collect() }
+    }
+
+    #[inline]
+    pub fn around(&self, vertex: usize) -> &[u32] {
+        &self.triangles[self.starts[vertex] as usize..self.starts[vertex + 1] as usize]
+    }
+}
+
+/// The corners in the same winding, starting at the one for which `ids` has `vertex`.
+#[inline]
+pub(super) fn starting_at<T: Copy>(vertex: u32, ids: [u32; 3], [a, b, c]: [T; 3]) -> [T; 3] {
+    match ids {
+        [first, ..] if first == vertex => [a, b, c],
+        [_, second, _] if second == vertex => [b, c, a],
+        _ => [c, a, b],
+    }
+}
