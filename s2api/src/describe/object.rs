@@ -1,0 +1,251 @@
+//! A physical thing, described without saying how it is simulated.
+
+use super::Name;
+use super::part::shape_shorthands;
+use crate::{Connector, Control, IntoPose, IntoQuat, IntoVec3, Joint, Material, Part, Shape};
+use cold::Filter;
+use glam::DVec3;
+use s2math::{MassProperties, Pose};
+use std::fmt;
+
+/// A physical thing: a tree of named [`Part`]s, the [`Joint`]s between them, [`Connector`]s and
+/// [`Control`]s. A crate has one part, a car five.
+///
+/// The Object's frame is that of its first part, the root.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Object {
+    pub(crate) name: Option<Name>,
+    pub(crate) root_name: Option<Name>,
+    pub(crate) root: Part,
+    pub(crate) children: Vec<(Name, Part, Joint)>,
+    pub(crate) connectors: Vec<(Name, Connector)>,
+    pub(crate) controls: Vec<(Name, Control)>,
+    pub(crate) motion: Motion,
+    pub(crate) model: Option<Model>,
+    pub(crate) pose: Pose,
+    pub(crate) velocity: DVec3,
+    pub(crate) angular_velocity: DVec3,
+    pub(crate) linear_damping: f64,
+    pub(crate) angular_damping: f64,
+    pub(crate) gravity_scale: f64,
+    pub(crate) locked_translation: [bool; 3],
+    pub(crate) locked_rotation: [bool; 3],
+    pub(crate) fixed_base: bool,
+    pub(crate) self_collision: bool,
+    pub(crate) can_sleep: bool,
+    pub(crate) continuous: bool,
+    pub(crate) enabled: bool,
+    pub(crate) user_data: u64,
+}
+
+/// What moves an Object.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Motion {
+    /// Forces, contacts and Constraints.
+    #[default]
+    Dynamic,
+    /// Only the velocity or target that it is given. It moves as one piece.
+    Kinematic,
+    /// Nothing.
+    Fixed,
+}
+
+/// The coordinates and equations that stand for a dynamic Object.
+///
+/// In a Model that freezes a joint, the joint keeps its coordinates and settings and reads zero
+/// for rates, efforts and forces. Its controls keep their values and do nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Model {
+    /// A free body for each group of parts fixed together, held by the joints. The default for an
+    /// Object of several parts.
+    Maximal,
+    /// One rigid lump, with every joint frozen. The default for an Object of one part.
+    Rigid,
+    /// A lump that never turns: three degrees of freedom, whatever its shapes.
+    Particle,
+}
+
+/// Its name in lower case, as files and the command line spell it.
+impl fmt::Display for Model {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+impl Object {
+    /// A dynamic Object whose root part has a name, by which joints and Connectors refer to it.
+    /// The other constructors call it `root`.
+    pub fn new(root_name: impl AsRef<str>, root: impl Into<Part>) -> Self {
+        Self { root_name: Some(root_name.as_ref().into()), ..Self::dynamic(root) }
+    }
+
+    /// An Object that forces move, of one shape or part.
+    pub fn dynamic(root: impl Into<Part>) -> Self {
+        Self {
+            name: None,
+            root_name: None,
+            root: root.into(),
+            children: Vec::new(),
+            connectors: Vec::new(),
+            controls: Vec::new(),
+            motion: Motion::Dynamic,
+            model: None,
+            pose: Pose::IDENTITY,
+            velocity: DVec3::ZERO,
+            angular_velocity: DVec3::ZERO,
+            linear_damping: 0.0,
+            angular_damping: 0.0,
+            gravity_scale: 1.0,
+            locked_translation: [false; 3],
+            locked_rotation: [false; 3],
+            fixed_base: false,
+            self_collision: true,
+            can_sleep: true,
+            continuous: true,
+            enabled: true,
+            user_data: 0,
+        }
+    }
+
+    /// An Object that moves as it is told to, and pushes dynamic ones aside.
+    pub fn kinematic(root: impl Into<Part>) -> Self {
+        Self::dynamic(root).motion(Motion::Kinematic)
+    }
+
+    /// An Object that stays where it is put.
+    pub fn fixed(root: impl Into<Part>) -> Self {
+        Self::dynamic(root).motion(Motion::Fixed)
+    }
+
+    /// Names the Object, for errors and look-ups. Objects may share a name.
+    pub fn name(self, name: impl AsRef<str>) -> Self {
+        Self { name: Some(name.as_ref().into()), ..self }
+    }
+
+    /// Adds a part, which `joint` hangs from one that was added before it.
+    pub fn part(mut self, name: impl AsRef<str>, part: impl Into<Part>, joint: Joint) -> Self {
+        self.children.push((name.as_ref().into(), part.into(), joint));
+        self
+    }
+
+    /// Adds a Connector, which names the part that it is on.
+    pub fn connector(mut self, name: impl AsRef<str>, connector: Connector) -> Self {
+        self.connectors.push((name.as_ref().into(), connector));
+        self
+    }
+
+    /// Adds a control. Controls keep the order in which they are added.
+    pub fn control(mut self, name: impl AsRef<str>, control: Control) -> Self {
+        self.controls.push((name.as_ref().into(), control));
+        self
+    }
+
+    /// Sets what moves the Object.
+    pub fn motion(self, motion: Motion) -> Self {
+        Self { motion, ..self }
+    }
+
+    /// Sets the Model that the Object starts in.
+    pub fn model(self, model: Model) -> Self {
+        Self { model: Some(model), ..self }
+    }
+
+    /// Fixes the root part to the world, as a robot arm's base is, while the others move.
+    pub fn fixed_base(self, fixed_base: bool) -> Self {
+        Self { fixed_base, ..self }
+    }
+
+    /// Sets whether parts that no joint joins directly collide; they do by default.
+    pub fn self_collision(self, self_collision: bool) -> Self {
+        Self { self_collision, ..self }
+    }
+
+    /// Sets the [mass](Part::mass) of the root part, in kilograms.
+    pub fn mass(self, mass: f64) -> Self {
+        Self { root: self.root.mass(mass), ..self }
+    }
+
+    /// Sets the [mass properties](Part::mass_properties) of the root part.
+    pub fn mass_properties(self, properties: MassProperties) -> Self {
+        Self { root: self.root.mass_properties(properties), ..self }
+    }
+
+    shape_shorthands!();
+
+    fn each_shape(&mut self, mut change: impl FnMut(&mut Shape)) {
+        self.root.each_shape(&mut change);
+        self.children.iter_mut().for_each(|(_, part, _)| part.each_shape(&mut change));
+    }
+
+    /// Sets the position in the world, in metres.
+    pub fn at(mut self, position: impl IntoVec3) -> Self {
+        self.pose.position = position.into_vec3();
+        self
+    }
+
+    /// Sets the orientation in the world.
+    pub fn rotation(mut self, rotation: impl IntoQuat) -> Self {
+        self.pose.rotation = rotation.into_quat();
+        self
+    }
+
+    /// Sets both position and orientation in the world.
+    pub fn pose(self, pose: impl IntoPose) -> Self {
+        Self { pose: pose.into_pose(), ..self }
+    }
+
+    /// Sets the velocity of the Object's origin, in m/s along world axes.
+    pub fn velocity(self, velocity: impl IntoVec3) -> Self {
+        Self { velocity: velocity.into_vec3(), ..self }
+    }
+
+    /// Sets the angular velocity, in rad/s about world axes.
+    pub fn angular_velocity(self, angular_velocity: impl IntoVec3) -> Self {
+        Self { angular_velocity: angular_velocity.into_vec3(), ..self }
+    }
+
+    /// Sets the rates at which linear and angular velocity decay, in 1/s; 0 by default.
+    pub fn damping(self, linear: f64, angular: f64) -> Self {
+        Self { linear_damping: linear, angular_damping: angular, ..self }
+    }
+
+    /// Multiplies gravity for this Object.
+    pub fn gravity_scale(self, gravity_scale: f64) -> Self {
+        Self { gravity_scale, ..self }
+    }
+
+    /// Keeps the root's body from moving along the world's X, Y and Z axes.
+    pub fn lock_translation(self, axes: [bool; 3]) -> Self {
+        Self { locked_translation: axes, ..self }
+    }
+
+    /// Keeps the root's body from turning about the world's X, Y and Z axes.
+    pub fn lock_rotation(self, axes: [bool; 3]) -> Self {
+        Self { locked_rotation: axes, ..self }
+    }
+
+    /// Sets whether the Object may sleep when it comes to rest; it may by default.
+    pub fn can_sleep(self, can_sleep: bool) -> Self {
+        Self { can_sleep, ..self }
+    }
+
+    /// Sets whether collisions are sought along its whole path in a step, so that it passes
+    /// through nothing however fast it goes; they are by default.
+    pub fn continuous(self, continuous: bool) -> Self {
+        Self { continuous, ..self }
+    }
+
+    /// Sets whether the Object starts enabled. A disabled one keeps its state and handles, but
+    /// doesn't move, collide or show in queries, and its Constraints wait.
+    pub fn enabled(self, enabled: bool) -> Self {
+        Self { enabled, ..self }
+    }
+
+    /// Attaches a number.
+    pub fn user_data(self, user_data: u64) -> Self {
+        Self { user_data, ..self }
+    }
+}

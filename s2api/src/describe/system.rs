@@ -1,0 +1,64 @@
+//! How Objects are stepped.
+
+/// The smallest simulated unit: Objects that share a time step and a precision.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct System {
+    pub(crate) time_step: f64,
+    pub(crate) substeps: Substeps,
+    pub(crate) precision: Precision,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Substeps {
+    Longest(f64),
+    Count(u32),
+}
+
+/// The arithmetic of a System's solver. Positions in the world are `f64` in both.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Precision {
+    /// Twice as many SIMD lanes. It works on offsets, so it is as good far from the origin.
+    #[default]
+    F32,
+    /// For mechanisms that need more than six digits.
+    F64,
+}
+
+impl Default for System {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl System {
+    /// Steps of 1/60 s, substeps of at most 1/240 s, and `f32`.
+    pub const fn new() -> Self {
+        Self {
+            time_step: 1.0 / 60.0,
+            substeps: Substeps::Longest(1.0 / 240.0),
+            precision: Precision::F32,
+        }
+    }
+
+    /// Sets the length of a step, in seconds. Collisions are detected once in each.
+    pub const fn time_step(self, seconds: f64) -> Self {
+        Self { time_step: seconds, ..self }
+    }
+
+    /// Cuts each step into the fewest equal substeps that are no longer than this.
+    pub const fn longest_substep(self, seconds: f64) -> Self {
+        Self { substeps: Substeps::Longest(seconds), ..self }
+    }
+
+    /// Cuts each step into this many substeps, whatever its length.
+    pub const fn substeps(self, count: u32) -> Self {
+        Self { substeps: Substeps::Count(count), ..self }
+    }
+
+    /// Sets the solver's arithmetic.
+    pub const fn precision(self, precision: Precision) -> Self {
+        Self { precision, ..self }
+    }
+}

@@ -1,0 +1,111 @@
+//! What a call that fails reports.
+
+use crate::ObjectHandle;
+use std::fmt;
+
+/// The result of a call that can be refused.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call failed, and where: ``Object `car`: part `wheel`: mass is NaN, but must be ...``.
+///
+/// Except for [`ErrorKind::Diverged`], the call changed nothing.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, PartialEq, Eq)]
+struct Details {
+    kind: ErrorKind,
+    place: String,
+    cause: String,
+    objects: Vec<ObjectHandle>,
+}
+
+/// The class of an [`Error`], for programs to match on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A number is NaN, infinite or outside its [limits](crate::limits).
+    BadNumber,
+    /// A geometry can't be built, or can't be used in this way.
+    BadGeometry,
+    /// The handle names something that has been removed.
+    StaleHandle,
+    /// The handle comes from an unrelated Universe or Multiverse.
+    ForeignHandle,
+    /// Nothing has this name.
+    UnknownName,
+    /// Two things have a name that must be unique.
+    DuplicateName,
+    /// A body that must move has no mass.
+    NoMass,
+    /// The request doesn't fit what it is made of, like a velocity for a fixed Object.
+    Mismatch,
+    /// A count or a size is past its stated limit.
+    TooLarge,
+    /// The step was taken, but [some Objects](Error::objects) blew up in it and are now disabled.
+    Diverged,
+    /// A file can't be read.
+    Io,
+    /// A file isn't in the format that it should be.
+    Syntax,
+}
+
+impl Error {
+    #[cold]
+    pub(crate) fn new(kind: ErrorKind, cause: impl fmt::Display) -> Self {
+        let cause = cause.to_string();
+        Self(Box::new(Details { kind, place: String::new(), cause, objects: Vec::new() }))
+    }
+
+    /// Puts a wider place in front of the one named so far.
+    pub(crate) fn within(mut self, place: impl fmt::Display) -> Self {
+        self.0.place = match self.0.place.as_str() {
+            "" => place.to_string(),
+            inner => format!("{place}: {inner}"),
+        };
+        self
+    }
+
+    pub(crate) fn blaming(mut self, objects: impl IntoIterator<Item = ObjectHandle>) -> Self {
+        self.0.objects.extend(objects);
+        self
+    }
+
+    /// The class of the error.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// Where the fault lies, from the outside in: file and line, Object, part. May be empty.
+    pub fn place(&self) -> &str {
+        &self.0.place
+    }
+
+    /// What is wrong there.
+    pub fn cause(&self) -> &str {
+        &self.0.cause
+    }
+
+    /// The Objects of the Universe that the error is about, if any.
+    pub fn objects(&self) -> &[ObjectHandle] {
+        &self.0.objects
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.place() {
+            "" => formatter.write_str(self.cause()),
+            place => write!(formatter, "{place}: {}", self.cause()),
+        }
+    }
+}
+
+/// As readable as `Display`, since this is what `unwrap` and a failing `main` print.
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{:?}: {self}", self.kind())
+    }
+}
+
+impl std::error::Error for Error {}

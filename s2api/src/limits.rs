@@ -1,0 +1,26 @@
+//! The largest and smallest values that the API takes. A call refuses what lies beyond them.
+//!
+//! They are far from any real use, and keep the products that a step forms inside the range of
+//! `f32`. Applied forces and torques need only be finite: a step reports an Object that they blow
+//! up.
+
+/// Any component of a position, in metres, and any joint coordinate.
+pub const MAX_LENGTH: f64 = 1e10;
+/// Any component of a velocity, in m/s or rad/s.
+pub const MAX_SPEED: f64 = 1e8;
+/// The mass of a body that moves, in kilograms.
+pub const MIN_MASS: f64 = 1e-15;
+/// Any other quantity, in SI units: a mass, an inertia, a stiffness, an impulse.
+pub const MAX_MAGNITUDE: f64 = 1e18;
+/// A coefficient of friction, a resistance to rolling or spinning, or a gravity scale.
+pub const MAX_COEFFICIENT: f64 = 1e6;
+/// A time step or substep, in seconds.
+pub const MIN_TIME_STEP: f64 = 1e-9;
+/// A time step, in seconds.
+pub const MAX_TIME_STEP: f64 = 10.0;
+/// Substeps in one step.
+pub const MAX_SUBSTEPS: u32 = 10_000;
+/// Parts in one Object.
+pub const MAX_PARTS: usize = 100_000;
+/// Threads in one pool.
+pub const MAX_THREADS: usize = 1024;
