@@ -7,6 +7,7 @@ mod contact;
 mod error;
 mod filter;
 mod geometry;
+pub mod query;
 
 pub use aabb::Aabb;
 pub use broad_phase::BroadPhase;

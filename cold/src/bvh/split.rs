@@ -76,7 +76,8 @@ fn at_least_cost(items: &mut [Item]) -> usize {
     let (axis, low, high) = widest_spread(items);
     let bin_count = items.len().min(BINS);
     let scale = bin_count as f32 / (high - low);
-    let bin_of = |item: &Item| (((item.centre()[axis] - low) * scale) as u8).min(bin_count as u8 - 1);
+    let bin_of =
+        |item: &Item| (((item.centre()[axis] - low) * scale) as u8).min(bin_count as u8 - 1);
     let mut bins = [Bin::EMPTY; BINS];
     for item in &*items {
         bins[usize::from(bin_of(item)) % BINS].add(Bin { bounds: item.bounds, count: 1 });

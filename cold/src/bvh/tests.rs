@@ -122,6 +122,8 @@ fn a_static_tree_finds_what_a_search_of_all_boxes_finds() {
         let mut found = Vec::new();
         tree.overlapping(&region, |id| found.push(id));
         found.sort_unstable();
-        assert!(found.into_iter().eq((0..count).filter(|&id| boxes[id as usize].intersects(&region))));
+        assert!(
+            found.into_iter().eq((0..count).filter(|&id| boxes[id as usize].intersects(&region)))
+        );
     }
 }

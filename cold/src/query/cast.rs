@@ -1,0 +1,104 @@
+//! Shape casts, by conservative advancement.
+
+use super::gap::Gap;
+use super::pieces::{Piece, Search, Solid, search_pairs};
+use super::{MAX_COORDINATE, STOP, is_usable_pose, unit};
+use crate::Geometry;
+use glam::DVec3;
+use s2math::Pose;
+
+/// A graze halves its gap with each step, and needs the most: about 40.
+const MAX_STEPS: usize = 64;
+
+/// A step that is shorter than this many skins is the last.
+const LAST_STEP: f64 = 100.0;
+
+/// Where a moving geometry first touches a target.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ShapeHit {
+    /// How far the geometry has moved, in metres.
+    pub distance: f64,
+    /// A point of the target at which they touch.
+    pub point: DVec3,
+    /// Of unit length, from the target toward the moving geometry.
+    pub normal: DVec3,
+    /// The target's triangle or child.
+    pub piece: u32,
+}
+
+/// Moves a geometry from `pose` along `direction`, which is normalised, without turning it, and
+/// finds where it first touches `target` within `max` metres.
+///
+/// If they overlap or touch at the start, whichever way it moves, the hit is at distance 0, at a
+/// point that is in both, with the normal against the direction. A pass that misses by less than
+/// about a millionth of the smaller shape's size may count as a hit.
+pub fn cast_shape(
+    moving: &Geometry,
+    pose: &Pose,
+    direction: DVec3,
+    max: f64,
+    target: &Geometry,
+    target_pose: &Pose,
+) -> Option<ShapeHit> {
+    let direction = target_pose.rotation.conjugate() * unit(direction)?;
+    if !(is_usable_pose(pose) && is_usable_pose(target_pose)) {
+        return None;
+    }
+    let mut first = None;
+    let start = target_pose.inverse_mul(pose);
+    search_pairs(moving, &start, target, Search::Along(direction), max, |moving, target, max| {
+        let Some(hit) = cast_piece(moving, direction, max, target) else { return max };
+        first = Some(hit);
+        if hit.distance == 0.0 { STOP } else { hit.distance }
+    });
+    first.map(|hit| ShapeHit {
+        point: target_pose.transform_point(hit.point),
+        normal: target_pose.rotation * hit.normal,
+        ..hit
+    })
+}
+
+/// The gap is a convex function of the distance moved, so Newton's steps never pass its first
+/// zero, and once it stops closing it never closes again.
+fn cast_piece(
+    start: &Piece<'_>,
+    direction: DVec3,
+    max: f64,
+    target: &Piece<'_>,
+) -> Option<ShapeHit> {
+    let skin = skin(start, target);
+    let (mut moving, mut travelled) = (*start, 0.0);
+    let mut estimate = None;
+    for _ in 0..MAX_STEPS {
+        let gap = Gap::between(&moving, target, f64::INFINITY);
+        let hit =
+            |distance, normal| ShapeHit { distance, point: gap.on_b, normal, piece: target.index };
+        if gap.distance == 0.0 {
+            return estimate.or(Some(hit(0.0, -direction)));
+        }
+        let closing = gap.normal.dot(direction);
+        let remaining = gap.distance / closing;
+        if !(closing > 0.0 && travelled + remaining <= max.min(MAX_COORDINATE)) {
+            return None;
+        }
+        estimate = Some(hit(travelled + remaining, -gap.normal));
+        if gap.distance <= 2.0 * skin && remaining <= LAST_STEP * skin {
+            break;
+        }
+        travelled += (gap.distance - skin).max(0.5 * gap.distance) / closing;
+        moving.pose.position = start.pose.position + direction * travelled;
+    }
+    estimate
+}
+
+/// How far short of touching the steps aim. The normal comes from the gap, which must stay well
+/// above the rounding of the larger piece's coordinates.
+fn skin(a: &Piece<'_>, b: &Piece<'_>) -> f64 {
+    let size = |piece: &Piece<'_>| match piece.solid {
+        Solid::Bounded(convex) => Some(convex.outer_radius()),
+        Solid::HalfSpace { .. } => None,
+    };
+    let (a, b) = (size(a).or(size(b)).unwrap_or(1.0), size(b).or(size(a)).unwrap_or(1.0));
+    1e-7 * a.min(b) + 1e-10 * a.max(b)
+}
