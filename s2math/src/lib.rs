@@ -3,6 +3,8 @@
 //! [`Pose`] and [`MassProperties`] are stable. The kernels are internal to the engine, and may
 //! change in any release.
 
+#[doc(hidden)]
+pub mod lanes;
 mod mass;
 mod pose;
 

@@ -3,5 +3,15 @@
 //! Internal to the engine: anything here may change in any release.
 
 mod arena;
+mod disjoint;
+mod id_set;
+mod pool;
+mod slab;
+mod sort;
 
 pub use arena::{Arena, Key};
+pub use disjoint::Disjoint;
+pub use id_set::IdSet;
+pub use pool::{Pool, Spawner};
+pub use slab::Slab;
+pub use sort::Buckets;

@@ -1,0 +1,56 @@
+//! Choosing the lane type at run time.
+
+use super::{Lanes, simd};
+
+/// The arithmetic of a kernel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Precision {
+    /// 24 bits, and twice the lanes.
+    #[default]
+    F32,
+    /// 53 bits.
+    F64,
+}
+
+/// The size of a SIMD register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Width {
+    /// SSE2, NEON, WebAssembly SIMD, or plain arithmetic.
+    Bits128,
+    /// AVX2 with FMA.
+    Bits256,
+    /// AVX-512.
+    Bits512,
+}
+
+/// Code that is generic over the lane type.
+pub trait Kernel {
+    /// What it returns.
+    type Output;
+
+    /// Runs it with a lane type that this machine supports.
+    fn run<V: Lanes>(self) -> Self::Output;
+}
+
+impl Width {
+    /// The widths of this machine, narrowest first.
+    pub fn available() -> Vec<Self> {
+        let all = [Self::Bits128, Self::Bits256, Self::Bits512];
+        all.into_iter().filter(|&width| width <= Self::widest()).collect()
+    }
+
+    /// The widest of this machine.
+    pub fn widest() -> Self {
+        simd::widest()
+    }
+
+    /// The width in bits.
+    pub fn bits(self) -> u32 {
+        128 << self as u32
+    }
+
+    /// Runs a kernel at this width, or at the machine's widest if that is less.
+    pub fn run<K: Kernel>(self, precision: Precision, kernel: K) -> K::Output {
+        simd::run(self, precision, kernel)
+    }
+}

@@ -1,0 +1,123 @@
+//! Several threads writing different elements of one slice.
+#![allow(unsafe_code)]
+
+use crate::{IdSet, Pool, Slab};
+use std::marker::PhantomData;
+use std::ops::Range;
+
+/// A mutable slice that threads share, on their promise to keep to different elements.
+pub struct Disjoint<'a, T> {
+    start: *mut T,
+    len: usize,
+    borrow: PhantomData<&'a mut [T]>,
+}
+
+// SAFETY: a shared `Disjoint` only hands each element to one thread at a time, like sending it.
+unsafe impl<T: Send> Sync for Disjoint<'_, T> {}
+
+#[allow(clippy::mut_from_ref, reason = "the callers vouch for exclusive access")]
+impl<'a, T> Disjoint<'a, T> {
+    /// Borrows the slice for as long as the result lives.
+    pub fn new(slice: &'a mut [T]) -> Self {
+        Self { start: slice.as_mut_ptr(), len: slice.len(), borrow: PhantomData }
+    }
+
+    /// A range of the elements. Panics if it is out of bounds.
+    ///
+    /// # Safety
+    /// While the result lives, nothing else may use those elements.
+    #[inline(always)]
+    pub unsafe fn range(&self, range: Range<usize>) -> &mut [T] {
+        assert!(range.start <= range.end && range.end <= self.len);
+        // SAFETY: the range is in bounds, and the caller has it alone.
+        unsafe { std::slice::from_raw_parts_mut(self.start.add(range.start), range.len()) }
+    }
+
+    /// One element. Panics if it is out of bounds.
+    ///
+    /// # Safety
+    /// While the result lives, nothing else may use that element.
+    #[inline(always)]
+    pub unsafe fn element(&self, index: usize) -> &mut T {
+        assert!(index < self.len);
+        // SAFETY: the index is in bounds, and the caller has it alone.
+        unsafe { &mut *self.start.add(index) }
+    }
+}
+
+impl<T> Disjoint<'_, Option<T>> {
+    /// The value of a live id of a [`Slab`].
+    ///
+    /// # Safety
+    /// While the result lives, nothing else may use that value.
+    #[inline(always)]
+    #[allow(clippy::mut_from_ref, reason = "the callers vouch for exclusive access")]
+    pub unsafe fn live(&self, id: u32) -> &mut T {
+        // SAFETY: the caller has the element alone.
+        unsafe { self.element(id as usize) }.as_mut().expect("the engine keeps only live ids")
+    }
+}
+
+impl Pool {
+    /// Calls `work` on runs of `grain` items that cover the slice, with the index of each run's
+    /// first item.
+    #[inline]
+    pub fn for_each_mut<T: Send>(
+        &self,
+        items: &mut [T],
+        grain: usize,
+        work: impl Fn(usize, &mut [T]) + Sync,
+    ) {
+        let (len, shared) = (items.len(), Disjoint::new(items));
+        // SAFETY: `for_each_range` gives out ranges that don't overlap, each once.
+        self.for_each_range(len, grain, |range| work(range.start, unsafe { shared.range(range) }));
+    }
+
+    /// Splits `0..len` evenly over the shards, and calls `work` on each with its part. Reading the
+    /// shards in order then gives results in the order of the indices, whoever made them.
+    #[inline]
+    pub fn for_each_shard<S: Send>(
+        &self,
+        len: usize,
+        shards: &mut [S],
+        work: impl Fn(Range<usize>, &mut S) + Sync,
+    ) {
+        let share = len.div_ceil(shards.len().max(1));
+        self.for_each_mut(shards, 1, |index, shard| {
+            work((index * share).min(len)..((index + 1) * share).min(len), &mut shard[0]);
+        });
+    }
+
+    /// As [`Pool::for_each_shard`], with each shard getting its part of a slice.
+    #[inline]
+    pub fn for_each_shard_mut<T: Send, S: Send>(
+        &self,
+        items: &mut [T],
+        shards: &mut [S],
+        work: impl Fn(usize, &mut [T], &mut S) + Sync,
+    ) {
+        let (len, shared) = (items.len(), Disjoint::new(items));
+        self.for_each_shard(len, shards, |range, shard| {
+            // SAFETY: the shards' ranges don't overlap.
+            work(range.start, unsafe { shared.range(range) }, shard);
+        });
+    }
+
+    /// As [`Pool::for_each_shard`], over the values of a slab that a set names.
+    #[inline]
+    pub fn for_each_member<T: Send, S: Send>(
+        &self,
+        set: &IdSet,
+        slab: &mut Slab<T>,
+        shards: &mut [S],
+        work: impl Fn(u32, &mut T, &mut S) + Sync,
+    ) {
+        let shared = Disjoint::new(slab.slots_mut());
+        self.for_each_shard(set.ids().len(), shards, |range, shard| {
+            for &id in &set.ids()[range] {
+                // SAFETY: a set holds each id once, and the shards' ranges don't overlap.
+                work(id, unsafe { shared.live(id) }, shard);
+            }
+        });
+    }
+}

@@ -1,0 +1,58 @@
+//! Counting sort.
+
+use std::ops::Range;
+
+/// Sorts items by a small key in linear time, and remembers where each key's items went.
+#[derive(Clone, Debug, Default)]
+pub struct Buckets {
+    ends: Vec<u32>,
+}
+
+impl Buckets {
+    /// Fills `sorted` with the items by ascending key, keeping the order of equal keys. Each item
+    /// comes with its key, which is below `keys`.
+    pub fn sort<T: Copy + Default>(
+        &mut self,
+        keys: usize,
+        items: impl Iterator<Item = (usize, T)> + Clone,
+        sorted: &mut Vec<T>,
+    ) {
+        self.ends.clear();
+        self.ends.resize(keys, 0);
+        items.clone().for_each(|(key, _)| self.ends[key] += 1);
+        let mut total = 0;
+        for end in &mut self.ends {
+            total += std::mem::replace(end, total);
+        }
+        sorted.resize(total as usize, T::default());
+        items.for_each(|(key, item)| {
+            sorted[self.ends[key] as usize] = item;
+            self.ends[key] += 1;
+        });
+    }
+
+    /// The number of keys of the last sort.
+    pub fn keys(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// Where the last sort put the items of a key.
+    #[inline]
+    pub fn range(&self, key: usize) -> Range<usize> {
+        let start = key.checked_sub(1).map_or(0, |previous| self.ends[previous]);
+        start as usize..self.ends[key] as usize
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn equal_keys_keep_their_order() {
+        let (mut buckets, mut sorted) = (Buckets::default(), vec!['?'; 9]);
+        buckets.sort(4, [(3, 'a'), (0, 'b'), (3, 'c'), (1, 'd')].into_iter(), &mut sorted);
+        assert_eq!(sorted, ['b', 'd', 'a', 'c']);
+        assert_eq!([0, 1, 2, 3].map(|key| buckets.range(key)), [0..1, 1..2, 2..2, 2..4]);
+    }
+}
