@@ -68,7 +68,9 @@ pub enum GeometryError {
     #[error("the convex hull of the points could not be computed: {0}")]
     Hull(String),
     /// A child of a compound is a mesh, a height field or a half-space.
-    #[error("child {index} of a compound is a {kind}, but must be convex and finite, or a compound")]
+    #[error(
+        "child {index} of a compound is a {kind}, but must be convex and finite, or a compound"
+    )]
     ChildKind {
         /// The child's place in its list, from 0.
         index: usize,

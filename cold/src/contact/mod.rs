@@ -1,54 +1,90 @@
-//! The narrow phase.
+//! The narrow phase: contact manifolds between two geometries.
+//!
+//! `search` splits the geometries into convex pieces. For each pair of those, `separation` finds
+//! the normal, `motion` decides whether and when they meet, `clip` finds the points, and `reduce`
+//! keeps four. The triangles of a mesh go through `surface`, which asks their `neighbors` which
+//! normals are real, and then through `merge`.
 
+mod clip;
+mod closest;
+mod cuboids;
+pub(crate) mod epa;
+mod feature;
+mod gjk;
+mod half_space;
 mod manifold;
+mod merge;
+mod motion;
+mod neighbors;
+pub(crate) mod pair;
+mod reduce;
+mod search;
+pub(crate) mod separation;
+mod surface;
 mod sweep;
 
 pub use manifold::{ContactPoint, Manifold};
 pub use sweep::Sweep;
 
 use crate::Geometry;
-use crate::geometry::Kind;
+use motion::Motion;
+use search::{Body, Piece, Search};
 
 /// Which contacts to look for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ContactQuery {
-    /// Convex pieces that are nearer than this, in metres, get a manifold.
+    /// Convex pieces that are nearer than this, in metres, get a manifold. It holds the points that
+    /// are within the margin plus the distance that the sweeps can close.
     pub margin: f64,
-    /// Whether pieces that are farther apart get one too, if the sweeps bring them together.
+    /// Whether pieces that are farther apart get one too, if the sweeps bring them together. For
+    /// slow pieces it holds at the start, and for fast ones at the time of impact.
     pub continuous: bool,
 }
 
-/// Buffers that [`manifolds`] reuses. Keep one for each thread.
+/// Buffers that [`manifolds`] reuses, so as not to allocate. Keep one for each thread.
 #[derive(Clone, Debug, Default)]
-pub struct ContactScratch {}
+pub struct ContactScratch {
+    clipper: clip::Clipper,
+    polytope: epa::Polytope,
+    patches: merge::Patches,
+}
 
-/// What [`manifolds`] remembers of a pair from one step to the next.
+/// What [`manifolds`] remembers of a pair: the axis that last separated two boxes. It saves time,
+/// and keeps the choice between axes that are nearly as good from flickering.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct PairCache(u8);
 
-/// Clears `out` and fills it with the contacts between two geometries. Returns a lower bound on
-/// their distance at the start.
+/// Clears `out` and fills it with the contacts between two geometries.
+///
+/// Two convex solids give at most one manifold, and a compound at most one for each pair of
+/// children. A mesh or a height field gives one for each distinct normal: for each solid or mesh
+/// that it meets, at most eight at time 0 and three later. Two half-spaces give none.
+///
+/// Returns a lower bound on the distance at the start of the sweeps, which is zero if the
+/// geometries overlap. The sweeps must be finite, with rotations of unit length, for the results
+/// to mean anything.
+#[expect(clippy::too_many_arguments, reason = "each has a lifetime of its own")]
 pub fn manifolds(
     a: &Geometry,
     sweep_a: &Sweep,
     b: &Geometry,
     sweep_b: &Sweep,
     query: ContactQuery,
-    _cache: &mut PairCache,
-    _scratch: &mut ContactScratch,
+    cache: &mut PairCache,
+    scratch: &mut ContactScratch,
     out: &mut Vec<Manifold>,
 ) -> f64 {
     out.clear();
-    let (&Kind::Sphere { radius: radius_a }, &Kind::Sphere { radius: radius_b }) = (&a.0, &b.0) else {
-        return 0.0;
+    // Measured from one of the pair, no sum loses digits to its distance from the world's origin.
+    let origin = sweep_b.pose.position;
+    let (sweep_a, sweep_b) = (sweep_a.measured_from(origin), sweep_b.measured_from(origin));
+    let mut search = Search { query, origin, scratch, out };
+    let distance = if let (Some(a), Some(b)) = (a.as_convex(), b.as_convex()) {
+        let whole =
+            |convex, sweep| Piece { convex, index: 0, motion: Motion::of_convex(sweep, &convex) };
+        search.pieces(&whole(a, sweep_a), &whole(b, sweep_b), cache)
+    } else {
+        search.bodies(Body { geometry: a, sweep: &sweep_a }, Body { geometry: b, sweep: &sweep_b })
     };
-    let offset = sweep_b.pose.position - sweep_a.pose.position;
-    let normal = offset.normalize_or(glam::DVec3::Y);
-    let separation = offset.length() - radius_a - radius_b;
-    if separation < query.margin {
-        let position = sweep_a.pose.position + normal * (radius_a + 0.5 * separation);
-        let points = [ContactPoint { position, separation, feature: 0 }; 4];
-        out.push(Manifold { normal, pieces: [0; 2], time: 0.0, points, count: 1 });
-    }
-    separation.max(0.0)
+    distance.max(0.0)
 }

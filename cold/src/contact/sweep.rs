@@ -31,4 +31,11 @@ impl Sweep {
         let shift = self.translation * fraction + (turn * arm - arm);
         Pose::new(self.pose.position + shift, turn * self.pose.rotation)
     }
+
+    /// The same motion, with `origin` as the world's.
+    #[inline]
+    pub(super) fn measured_from(&self, origin: DVec3) -> Self {
+        let pose = Pose::new(self.pose.position - origin, self.pose.rotation);
+        Self { pose, pivot: self.pivot - origin, ..*self }
+    }
 }

@@ -40,7 +40,8 @@ fn reach_from(point: DVec3, convex: &Convex<'_>) -> f64 {
         Convex::Hull(hull) => farthest(point, hull.vertices.iter().copied()),
         // The rim's support is its middle for a point on the axis.
         Convex::Cylinder { radius, half_length } => {
-            DVec3::new(point.with_y(0.0).length() + radius, point.y.abs() + half_length, 0.0).length()
+            DVec3::new(point.with_y(0.0).length() + radius, point.y.abs() + half_length, 0.0)
+                .length()
         }
         _ => convex.core_support(-point).distance(point) + convex.rounding(),
     }

@@ -76,6 +76,16 @@ impl HeightField {
             .for_each(visit);
     }
 
+    /// See [`Geometry::for_each_vertex`](super::Geometry::for_each_vertex).
+    pub fn for_each_vertex(&self, mut visit: impl FnMut(u32, DVec3, u32)) {
+        for index in 0..self.heights.len() {
+            let (column, row) = (index % self.columns, index / self.columns);
+            let cell = row.min(self.rows - 2) * (self.columns - 1) + column.min(self.columns - 2);
+            let triangle = 2 * cell + usize::from(column == self.columns - 1);
+            visit(index as u32, self.vertex([column, row]), triangle as u32);
+        }
+    }
+
     /// See [`Geometry::any_neighbor`](super::Geometry::any_neighbor).
     pub fn any_neighbor(
         &self,

@@ -46,7 +46,7 @@ impl Hull {
     pub(super) fn new(points: &[DVec3]) -> Result<Self, GeometryError> {
         let (vertices, triangles) = triangulate(points)?;
         let corners = |triangle: &[u32; 3]| triangle.map(|vertex| vertices[vertex as usize]);
-        let mass = enclosed(vertices[0], triangles.iter().map(corners));
+        let (mass, _) = enclosed(vertices[0], triangles.iter().map(corners));
         let depth = |corners: [DVec3; 3]| {
             triangle_normal(&corners).map(|normal| normal.dot(corners[0] - mass.center).abs())
         };
@@ -211,7 +211,8 @@ fn outline(vertices: &[DVec3], members: Vec<u32>, normal: DVec3) -> Vec<u32> {
         let mut chain: Vec<(DVec2, u32)> = Vec::new();
         for &(point, vertex) in &points {
             while let [.., (a, _), (b, _)] = chain[..]
-                && (b - a).perp_dot(point - b) <= LEAST_SINE * (b - a).length() * (point - b).length()
+                && (b - a).perp_dot(point - b)
+                    <= LEAST_SINE * (b - a).length() * (point - b).length()
             {
                 chain.pop();
             }

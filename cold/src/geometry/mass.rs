@@ -52,7 +52,11 @@ fn capsule(radius: f64, half_length: f64) -> MassProperties {
 
 /// The solid inside a closed surface of either winding, at unit density, as a sum of signed
 /// tetrahedra. They share `apex`, which should be near the surface to keep rounding small.
-pub(super) fn enclosed(apex: DVec3, surface: impl Iterator<Item = [DVec3; 3]>) -> MassProperties {
+/// Also returns the sign of the sum: positive if the surface is anticlockwise from outside.
+pub(super) fn enclosed(
+    apex: DVec3,
+    surface: impl Iterator<Item = [DVec3; 3]>,
+) -> (MassProperties, f64) {
     let square = |v: DVec3| DMat3::from_cols(v * v.x, v * v.y, v * v.z);
     let (mut volume, mut unsigned, mut first, mut second) = (0.0, 0.0, DVec3::ZERO, DMat3::ZERO);
     for triangle in surface {
@@ -65,11 +69,11 @@ pub(super) fn enclosed(apex: DVec3, surface: impl Iterator<Item = [DVec3; 3]>) -
     }
     // A sheet that is given once for each side is closed, and holds nothing but rounding.
     if volume.abs() <= 1e-12 * unsigned {
-        return MassProperties::ZERO;
+        return (MassProperties::ZERO, 0.0);
     }
     let center = first / volume;
     let spread = (second - square(center) * volume) * volume.signum();
     let trace = spread.x_axis.x + spread.y_axis.y + spread.z_axis.z;
     let inertia = DMat3::IDENTITY * trace - spread;
-    MassProperties { mass: volume.abs(), center: apex + center, inertia }
+    (MassProperties { mass: volume.abs(), center: apex + center, inertia }, volume.signum())
 }

@@ -19,6 +19,8 @@ pub(crate) struct Mesh {
     pub outer_radius: f64,
     /// At unit density.
     pub mass: MassProperties,
+    /// See [`Geometry::winding`](super::Geometry::winding).
+    pub winding: Option<f64>,
     /// For each vertex, the first one at its place.
     welded: Vec<u32>,
     /// Over welded vertices and the triangles that have an area.
@@ -38,18 +40,28 @@ impl Mesh {
             .zip(&triangles)
             .filter(|(_, triangle)| triangle_normal(&corners(triangle)).is_some());
         let fans = Fans::new(vertices.len(), with_area.map(|(index, one)| (index, ids(one))));
-        let mass = if is_closed(triangles.iter().map(ids)) {
+        let (mass, sign) = if is_closed(triangles.iter().map(ids)) {
             enclosed(bounds.center(), triangles.iter().map(corners))
         } else {
-            MassProperties::ZERO
+            (MassProperties::ZERO, 0.0)
         };
+        let winding = (sign != 0.0).then_some(sign);
         let bvh = StaticBvh::build(&boxes);
-        Self { vertices, triangles, bvh, bounds, outer_radius, mass, welded, fans }
+        Self { vertices, triangles, bvh, bounds, outer_radius, mass, winding, welded, fans }
     }
 
     #[inline]
     pub fn triangle(&self, index: u32) -> [DVec3; 3] {
         self.triangles[index as usize].map(|vertex| self.vertices[vertex as usize])
+    }
+
+    /// See [`Geometry::for_each_vertex`](super::Geometry::for_each_vertex).
+    pub fn for_each_vertex(&self, mut visit: impl FnMut(u32, DVec3, u32)) {
+        for (index, &vertex) in self.vertices.iter().enumerate() {
+            if let Some(&triangle) = self.fans.around(index).first() {
+                visit(index as u32, vertex, triangle);
+            }
+        }
     }
 
     /// See [`Geometry::any_neighbor`](super::Geometry::any_neighbor).

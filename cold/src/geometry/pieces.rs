@@ -16,7 +16,9 @@ impl Geometry {
             Kind::Sphere { radius } => Some(Convex::Sphere { radius }),
             Kind::Cuboid { half_size } => Some(Convex::Cuboid { half_size }),
             Kind::Capsule { radius, half_length } => Some(Convex::Capsule { radius, half_length }),
-            Kind::Cylinder { radius, half_length } => Some(Convex::Cylinder { radius, half_length }),
+            Kind::Cylinder { radius, half_length } => {
+                Some(Convex::Cylinder { radius, half_length })
+            }
             Kind::Hull(ref hull) => Some(Convex::Hull(hull)),
             _ => None,
         }
@@ -37,7 +39,9 @@ impl Geometry {
     pub(crate) fn piece(&self, index: u32) -> Option<(Pose, Convex<'_>)> {
         match &self.0 {
             Kind::Mesh(mesh) => Some((Pose::IDENTITY, Convex::Triangle(mesh.triangle(index)))),
-            Kind::HeightField(field) => Some((Pose::IDENTITY, Convex::Triangle(field.triangle(index)))),
+            Kind::HeightField(field) => {
+                Some((Pose::IDENTITY, Convex::Triangle(field.triangle(index))))
+            }
             Kind::Compound(compound) => {
                 let (pose, child) = &compound.children[index as usize];
                 Some((*pose, child.as_convex()?))
@@ -54,6 +58,24 @@ impl Geometry {
             Kind::HeightField(field) => field.overlapping(bounds, visit),
             Kind::Compound(compound) => compound.bvh.overlapping(bounds, visit),
             _ => visit(0),
+        }
+    }
+
+    /// Visits each vertex of a mesh or a height field once: its index, its place, and a triangle
+    /// that it belongs to.
+    pub(crate) fn for_each_vertex(&self, visit: impl FnMut(u32, DVec3, u32)) {
+        match &self.0 {
+            Kind::Mesh(mesh) => mesh.for_each_vertex(visit),
+            Kind::HeightField(field) => field.for_each_vertex(visit),
+            _ => {}
+        }
+    }
+
+    /// For a closed mesh: 1 if its triangles run anticlockwise from outside, and else -1.
+    pub(crate) fn winding(&self) -> Option<f64> {
+        match &self.0 {
+            Kind::Mesh(mesh) => mesh.winding,
+            _ => None,
         }
     }
 

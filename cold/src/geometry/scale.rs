@@ -22,7 +22,8 @@ impl Geometry {
         let stretch = scale.abs();
         let round = (stretch.x - stretch.z).abs() <= TOLERANCE * stretch.x;
         let uniform = round && (stretch.x - stretch.y).abs() <= TOLERANCE * stretch.x;
-        let points = |points: &[DVec3]| points.iter().map(|&point| point * scale).collect::<Vec<_>>();
+        let points =
+            |points: &[DVec3]| points.iter().map(|&point| point * scale).collect::<Vec<_>>();
         match self.view() {
             _ if scale == DVec3::ONE => Ok(self.clone()),
             GeometryView::Sphere { .. } | GeometryView::Capsule { .. } if !uniform => {
@@ -71,6 +72,9 @@ fn scale_in_frame(scale: DVec3, pose: &Pose) -> Option<DVec3> {
     let axes = DMat3::from_quat(pose.rotation);
     let local = axes.transpose() * DMat3::from_diagonal(scale) * axes;
     let shear = DVec3::new(local.x_axis.y, local.x_axis.z, local.y_axis.z);
-    (shear.abs().max_element() <= TOLERANCE * scale.abs().max_element())
-        .then_some(DVec3::new(local.x_axis.x, local.y_axis.y, local.z_axis.z))
+    (shear.abs().max_element() <= TOLERANCE * scale.abs().max_element()).then_some(DVec3::new(
+        local.x_axis.x,
+        local.y_axis.y,
+        local.z_axis.z,
+    ))
 }

@@ -126,7 +126,12 @@ fn entry(aabb: &Aabb, origin: DVec3, direction: DVec3, half_extents: DVec3) -> f
     if enters <= leaves { enters } else { f64::INFINITY }
 }
 
-fn all_hits(broad_phase: &BroadPhase, origin: DVec3, direction: DVec3, half: DVec3) -> BTreeSet<u32> {
+fn all_hits(
+    broad_phase: &BroadPhase,
+    origin: DVec3,
+    direction: DVec3,
+    half: DVec3,
+) -> BTreeSet<u32> {
     let mut hits = BTreeSet::new();
     broad_phase.cast(origin, direction, half, 20.0, |id, max| {
         assert!(hits.insert(id));
@@ -248,7 +253,8 @@ fn bad_boxes_ids_and_rays_meet_nothing() {
     broad_phase.new_pairs(0..usize::MAX, |a, b| pairs.push((a, b)));
     assert_eq!(pairs, [(300, 301)]);
     assert!(!broad_phase.overlap(300, 999) && !broad_phase.covers(999, &everything));
-    let hits = |origin, direction, half| Vec::from_iter(all_hits(&broad_phase, origin, direction, half));
+    let hits =
+        |origin, direction, half| Vec::from_iter(all_hits(&broad_phase, origin, direction, half));
     assert_eq!(hits(DVec3::ZERO, DVec3::ZERO, DVec3::ZERO), [300, 301]);
     for bad in [DVec3::NAN, DVec3::INFINITY] {
         assert_eq!(hits(bad, DVec3::X, DVec3::ZERO), []);

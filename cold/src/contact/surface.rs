@@ -1,0 +1,199 @@
+//! Anything bounded against a mesh or a height field, one triangle at a time.
+
+use super::clip::Clipper;
+use super::motion::{Approach, Moment};
+use super::neighbors::{FLAT, Facet};
+use super::pair::{Frame, Pair};
+use super::search::{Body, Piece, Search};
+use super::separation::{FACE_COSINE, Separation, separation};
+use super::{ContactQuery, ContactScratch, PairCache, reduce};
+use crate::geometry::{Convex, Kind, triangle_normal};
+use glam::DVec3;
+
+/// A solid that is larger than the whole mesh is the ground that the mesh lies on. Its normals
+/// then count, unless the mesh rises against them more steeply than this sine.
+const AGAINST_GROUND: f64 = 0.5;
+
+impl Search<'_> {
+    /// Surface A against a convex solid, a compound or a smaller surface.
+    pub(super) fn surface(&mut self, a: Body<'_>, b: Body<'_>) -> f64 {
+        let start = Moment::new(a.sweep, b.sweep, 0.0);
+        let is_compound = matches!(b.geometry.0, Kind::Compound(_));
+        let radius = a.radius();
+        let distance = self.pieces_near_body(b, a, |search, of_b| {
+            let start =
+                if is_compound { Moment::new(a.sweep, &of_b.motion.sweep, 0.0) } else { start };
+            let distance = search.pieces_near_piece(a, of_b, |search, of_a| {
+                let pair =
+                    TrianglePair::new([a, b], [of_a, of_b], radius, search.query, &start.frame);
+                pair.map_or(f64::INFINITY, |pair| pair.collide(&start, search.scratch))
+            });
+            // Each child keeps its own manifolds, and so its own index.
+            if is_compound {
+                search.merge(a, b);
+            }
+            distance
+        });
+        self.merge(a, b);
+        distance
+    }
+}
+
+/// A triangle of surface A, and a piece of B.
+pub(super) struct TrianglePair<'a> {
+    facet: Facet<'a>,
+    pieces: [&'a Piece<'a>; 2],
+    approach: Approach<'a>,
+    /// Of the whole surface.
+    radius: f64,
+    /// If B is a triangle of a closed mesh, its normal out of that mesh, in its frame.
+    outward_b: Option<DVec3>,
+}
+
+impl<'a> TrianglePair<'a> {
+    /// `None` if either is a triangle without an area.
+    #[inline]
+    pub fn new(
+        [a, b]: [Body<'a>; 2],
+        pieces @ [of_a, of_b]: [&'a Piece<'a>; 2],
+        radius: f64,
+        query: ContactQuery,
+        frame: &Frame,
+    ) -> Option<Self> {
+        let Convex::Triangle(corners) = &of_a.convex else { return None };
+        let front = triangle_normal(corners)?;
+        let facet = Facet { surface: a.geometry, index: of_a.index, corners, front };
+        let outward_b = match &of_b.convex {
+            Convex::Triangle(corners) => {
+                let front = triangle_normal(corners)?;
+                b.geometry.winding().map(|sign| front * sign)
+            }
+            _ => None,
+        };
+        let scale = Pair { a: &of_a.convex, b: &of_b.convex, frame }.scale();
+        let approach = Approach { a: &of_a.motion, b: &of_b.motion, query, scale };
+        Some(Self { facet, pieces, approach, radius, outward_b })
+    }
+
+    /// Adds the pair's patch, if it has one. Returns a lower bound on the distance at the start.
+    fn collide(&self, start: &Moment, scratch: &mut ContactScratch) -> f64 {
+        let ContactScratch { clipper, polytope, patches } = scratch;
+        let mut measure = |frame: &Frame, limit| {
+            separation(self.pair(frame), limit, &mut PairCache::default(), polytope)
+        };
+        // Most triangles near a body are ruled out by their plane.
+        let up = self.side_of_center(start);
+        let above = self.pair(&start.frame).gap_along(up);
+        let ContactQuery { margin, continuous } = self.approach.query;
+        if above >= margin && !(continuous && self.approach.closing(start, up) >= above) {
+            return above;
+        }
+        let (mut moment, mut slab) = (*start, measure(&start.frame, self.approach.range()));
+        let distance = slab.distance;
+        if self.approach.meet(&mut moment, &mut slab, |frame| measure(frame, f64::INFINITY))
+            && let Some(normal) = self.contact(&mut moment, &slab, clipper)
+        {
+            self.trim(&moment, normal, clipper);
+            let pieces = self.pieces.map(|piece| piece.index);
+            patches.add(normal, moment.time, pieces, self.approach.scale, &clipper.points);
+        }
+        distance
+    }
+
+    /// Leaves in `clipper` the points on the side of the face that looks along `normal`, at a
+    /// moment before their impact.
+    pub fn points_before_impact(&self, moment: &Moment, normal: DVec3, clipper: &mut Clipper) {
+        let up = self.facet.front * self.facet.front.dot(normal).signum();
+        self.clip_to_face(moment, up, clipper);
+        let reach = self.approach.reach(moment, up);
+        let ahead = -self.approach.query.margin..=reach;
+        clipper.points.retain(|point| ahead.contains(&point.separation));
+    }
+
+    /// Finds the points and returns their normal. It may move `moment` on.
+    fn contact(
+        &self,
+        moment: &mut Moment,
+        slab: &Separation,
+        clipper: &mut Clipper,
+    ) -> Option<DVec3> {
+        let pair = self.pair(&moment.frame);
+        // Where two meshes overlap, B's lowest triangles have passed through, and would be held there.
+        if self.outward_b.is_some_and(|outward| slab.normal.dot(pair.frame.axes * outward) > 0.5) {
+            return None;
+        }
+        let lean = self.facet.front.dot(slab.normal);
+        let up = if lean.abs() > 0.5 {
+            self.facet.front * lean.signum()
+        } else {
+            self.side_of_center(moment)
+        };
+        if lean.abs() > FACE_COSINE && self.clip_to_face(moment, up, clipper) {
+            return self.is_exposed(moment, up, clipper).then_some(up);
+        }
+        let tolerance = if pair.b.bounding_radius() > self.radius { AGAINST_GROUND } else { FLAT };
+        if self.facet.faces(slab.normal, tolerance) {
+            clipper.along(pair, slab);
+            return Some(slab.normal);
+        }
+
+        // The nearest way in is through a neighbour, so only the face itself can push.
+        if !self.clip_to_face(moment, up, clipper) {
+            *moment = self.plane_impact(moment, up)?;
+            self.clip_to_face(moment, up, clipper).then_some(())?;
+        }
+        let pair = self.pair(&moment.frame);
+        let depth = -clipper.least_separation();
+        let is_shortest_way_out = if slab.distance + pair.rounding() > 0.0 {
+            depth <= pair.rounding() + 0.01 * self.approach.scale
+        } else {
+            depth <= self.radius && !self.facet.is_sheltered(pair, depth)
+        };
+        let in_reach = -depth <= self.approach.reach(moment, up);
+        (is_shortest_way_out && in_reach && self.is_exposed(moment, up, clipper)).then_some(up)
+    }
+
+    /// When translation brings B down on the plane, if it does so in the rest of the sweep.
+    fn plane_impact(&self, moment: &Moment, up: DVec3) -> Option<Moment> {
+        let gap = self.pair(&moment.frame).gap_along(up);
+        let closing = self.approach.closing_by_translation(moment.pose_a.rotation * up);
+        let lands =
+            self.approach.query.continuous && 0.0 < gap && gap < closing * (1.0 - moment.time);
+        lands.then(|| self.approach.at(moment.time + gap / closing))
+    }
+
+    /// Whether any of B's lowest feature is over the face.
+    fn clip_to_face(&self, moment: &Moment, up: DVec3, clipper: &mut Clipper) -> bool {
+        clipper.clip_features(self.pair(&moment.frame), up, f64::NEG_INFINITY, DVec3::ZERO);
+        !clipper.points.is_empty()
+    }
+
+    /// Whether B has a clear way to the points. A rounded piece's core always has.
+    fn is_exposed(&self, moment: &Moment, up: DVec3, clipper: &Clipper) -> bool {
+        let pair = self.pair(&moment.frame);
+        if pair.rounding() > 0.0 {
+            return true;
+        }
+        let on_face =
+            clipper.points.iter().map(|point| point.position - up * (0.5 * point.separation));
+        !self.facet.is_hidden(pair, up, on_face.sum::<DVec3>() / clipper.points.len() as f64)
+    }
+
+    fn trim(&self, moment: &Moment, normal: DVec3, clipper: &mut Clipper) {
+        if clipper.points.len() > 1 {
+            reduce::keep_within(&mut clipper.points, self.approach.reach(moment, normal));
+        }
+    }
+
+    /// The normal of the side that B's centre is on.
+    #[inline]
+    fn side_of_center(&self, moment: &Moment) -> DVec3 {
+        let Facet { corners, front, .. } = self.facet;
+        front * 1.0_f64.copysign(front.dot(self.pair(&moment.frame).center_b() - corners[0]))
+    }
+
+    #[inline]
+    fn pair<'f>(&'f self, frame: &'f Frame) -> Pair<'f> {
+        Pair { a: &self.pieces[0].convex, b: &self.pieces[1].convex, frame }
+    }
+}
