@@ -4,6 +4,7 @@ use super::gap::Gap;
 use super::pieces::{Piece, Search, Solid, search_pairs};
 use super::{MAX_COORDINATE, STOP, is_usable_pose, unit};
 use crate::Geometry;
+use crate::geometry::{Convex, triangle_normal};
 use glam::DVec3;
 use s2math::Pose;
 
@@ -11,7 +12,7 @@ use s2math::Pose;
 const MAX_STEPS: usize = 64;
 
 /// A step that is shorter than this many skins is the last.
-const LAST_STEP: f64 = 100.0;
+const LAST_STEP: f64 = 20.0;
 
 /// Where a moving geometry first touches a target.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,7 +50,8 @@ pub fn cast_shape(
     let start = target_pose.inverse_mul(pose);
     search_pairs(moving, &start, target, Search::Along(direction), max, |moving, target, max| {
         let Some(hit) = cast_piece(moving, direction, max, target) else { return max };
-        first = Some(hit);
+        let normal = face_normal(moving, direction, hit.distance, target).unwrap_or(hit.normal);
+        first = Some(ShapeHit { normal, ..hit });
         if hit.distance == 0.0 { STOP } else { hit.distance }
     });
     first.map(|hit| ShapeHit {
@@ -75,7 +77,7 @@ fn cast_piece(
         let hit =
             |distance, normal| ShapeHit { distance, point: gap.on_b, normal, piece: target.index };
         if gap.distance == 0.0 {
-            return estimate.or(Some(hit(0.0, -direction)));
+            return Some(hit(travelled, estimate.map_or(-direction, |last: ShapeHit| last.normal)));
         }
         let closing = gap.normal.dot(direction);
         let remaining = gap.distance / closing;
@@ -90,6 +92,21 @@ fn cast_piece(
         moving.pose.position = start.pose.position + direction * travelled;
     }
     estimate
+}
+
+/// The normal of a triangle on whose plane the moving piece has landed. If it lands on an edge, the
+/// gap's normal depends on the direction of approach, and would make a flat mesh seem bumpy.
+fn face_normal(start: &Piece<'_>, direction: DVec3, distance: f64, target: &Piece<'_>) -> Option<DVec3> {
+    let (Solid::Bounded(convex), Solid::Bounded(Convex::Triangle(corners))) = (start.solid, target.solid) else {
+        return None;
+    };
+    let normal = target.pose.rotation * triangle_normal(&corners)?;
+    let normal = normal * -normal.dot(direction).signum();
+    let lowest = convex.core_support(start.pose.rotation.conjugate() * -normal);
+    let offset = start.pose.transform_point(lowest) - target.pose.transform_point(corners[0]);
+    let (height, closing) = (normal.dot(offset) - convex.rounding(), -normal.dot(direction));
+    let has_landed = height > 0.0 && (height - closing * distance).abs() <= 2.0 * skin(start, target);
+    (has_landed && distance > 0.0).then_some(normal)
 }
 
 /// How far short of touching the steps aim. The normal comes from the gap, which must stay well

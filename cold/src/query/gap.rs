@@ -1,6 +1,6 @@
 //! The distance between two convex pieces.
 
-use super::gjk::nearest_of_cores;
+use super::gjk::{CoreGap, nearest_of_cores};
 use super::pieces::{Piece, Solid};
 use crate::geometry::{Convex, triangle_normal};
 use glam::DVec3;
@@ -70,8 +70,8 @@ impl Gap {
         let rounding = a.rounding() + b.rounding();
         let touching = TOUCHING * (a.outer_radius() + b.outer_radius());
         let projection = matches!(b, Convex::Sphere { .. }).then(|| project(a, pose.position));
-        let [core_a, core_b] = match projection.flatten() {
-            Some(on_a) => [on_a, pose.position],
+        let CoreGap { points: [core_a, core_b], normal } = match projection.flatten() {
+            Some(on_a) => CoreGap { points: [on_a, pose.position], normal: (pose.position - on_a).normalize_or_zero() },
             None => nearest_of_cores(a, b, pose, max + rounding + touching),
         };
         let length = core_a.distance(core_b);
@@ -79,7 +79,6 @@ impl Gap {
             let share = if rounding > 0.0 { a.rounding() / rounding } else { 0.0 };
             return Self::overlapping_at(core_a + (core_b - core_a) * share);
         }
-        let normal = (core_b - core_a) / length;
         let (on_a, on_b) = (core_a + normal * a.rounding(), core_b - normal * b.rounding());
         Self { on_a, on_b, distance: length - rounding, normal }
     }

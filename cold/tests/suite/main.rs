@@ -1,3 +1,4 @@
 //! Tests of the public interface.
 
 mod broad_phase;
+mod query;
