@@ -6,7 +6,7 @@
 //! Meshes and height fields are surfaces with two sides and no inside; every other kind is solid.
 //! A *piece* is the index of a triangle, or of a compound's child, and is 0 for other kinds.
 //!
-//! Bad input finds nothing: a coordinate that is NaN or beyond 10¹⁸ m, a rotation that is not of
+//! Bad input finds nothing: a coordinate that is NaN or beyond 10¹⁴ m, a rotation that is not of
 //! unit length, a zero direction, or a `max` that is negative or NaN. `max` may be infinite.
 //!
 //! ```
@@ -34,8 +34,8 @@ pub use ray::{RayHit, cast_ray};
 use glam::DVec3;
 use s2math::Pose;
 
-/// Below this, the products of several coordinates can't overflow.
-const MAX_COORDINATE: f64 = 1e18;
+/// Within the bounds of a half-space, and far below where products of coordinates overflow.
+const MAX_COORDINATE: f64 = 1e14;
 
 /// Returned by a search's visitor to end the search.
 const STOP: f64 = -1.0;

@@ -281,6 +281,28 @@ proptest! {
         }
     }
 
+    #[test]
+    fn extremes_of_size_and_distance_give_finite_answers(
+        pose_a in poses(1.5),
+        pose_b in poses(1.5),
+        direction in vectors(1.0),
+        [size_a, size_b] in prop::array::uniform2(prop::sample::select(vec![1e-4, 1.0, 1e8])),
+        reach in prop::sample::select(vec![1e-200, 1e-4, 1.0, 1e8, 1e13]),
+    ) {
+        let (pose_a, pose_b) = (scaled(pose_a, reach), scaled(pose_b, reach));
+        let others = every_kind(size_b);
+        for (a, b) in every_kind(size_a).iter().flat_map(|a| others.iter().map(move |b| (a, b))) {
+            let found = nearest_points(a, &pose_a, b, &pose_b, FAR).unwrap();
+            prop_assert!((found.on_a + found.on_b + found.distance).is_finite(), "{a:?} {b:?}");
+            if let Some(hit) = cast_shape(a, &pose_a, direction, FAR, b, &pose_b) {
+                prop_assert!((hit.point + hit.distance).is_finite() && hit.normal.is_normalized());
+            }
+            if let Some(hit) = cast_ray(b, &pose_b, pose_a.position, direction, FAR) {
+                prop_assert!(hit.distance.is_finite() && hit.normal.is_normalized());
+            }
+        }
+    }
+
     /// The floor's cap, face or triangles need GJK, and the half-space has a closed form.
     #[test]
     fn a_wide_floor_stops_a_cast_as_a_half_space_does(
