@@ -149,7 +149,9 @@ impl BroadPhase {
             let mut visit = |other_id: u32| {
                 let other = &self.proxies[other_id as usize];
                 // If both have moved, each finds the other, and the earlier one reports.
-                if !proxy.settled_bounds.intersects(other.settled_bounds) && proxy.move_index < other.move_index {
+                if !proxy.settled_bounds.intersects(other.settled_bounds)
+                    && proxy.move_index < other.move_index
+                {
                     found(id.min(other_id), id.max(other_id));
                 }
                 ControlFlow::Continue(())

@@ -96,8 +96,15 @@ fn cast_piece(
 
 /// The normal of a triangle on whose plane the moving piece has landed. If it lands on an edge, the
 /// gap's normal depends on the direction of approach, and would make a flat mesh seem bumpy.
-fn face_normal(start: &Piece<'_>, direction: DVec3, distance: f64, target: &Piece<'_>) -> Option<DVec3> {
-    let (Solid::Bounded(convex), Solid::Bounded(Convex::Triangle(corners))) = (start.solid, target.solid) else {
+fn face_normal(
+    start: &Piece<'_>,
+    direction: DVec3,
+    distance: f64,
+    target: &Piece<'_>,
+) -> Option<DVec3> {
+    let (Solid::Bounded(convex), Solid::Bounded(Convex::Triangle(corners))) =
+        (start.solid, target.solid)
+    else {
         return None;
     };
     let normal = target.pose.rotation * triangle_normal(&corners)?;
@@ -105,7 +112,8 @@ fn face_normal(start: &Piece<'_>, direction: DVec3, distance: f64, target: &Piec
     let lowest = convex.core_support(start.pose.rotation.conjugate() * -normal);
     let offset = start.pose.transform_point(lowest) - target.pose.transform_point(corners[0]);
     let (height, closing) = (normal.dot(offset) - convex.rounding(), -normal.dot(direction));
-    let has_landed = height > 0.0 && (height - closing * distance).abs() <= 2.0 * skin(start, target);
+    let has_landed =
+        height > 0.0 && (height - closing * distance).abs() <= 2.0 * skin(start, target);
     (has_landed && distance > 0.0).then_some(normal)
 }
 

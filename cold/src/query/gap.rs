@@ -71,7 +71,10 @@ impl Gap {
         let touching = TOUCHING * (a.outer_radius() + b.outer_radius());
         let projection = matches!(b, Convex::Sphere { .. }).then(|| project(a, pose.position));
         let CoreGap { points: [core_a, core_b], normal } = match projection.flatten() {
-            Some(on_a) => CoreGap { points: [on_a, pose.position], normal: (pose.position - on_a).normalize_or_zero() },
+            Some(on_a) => CoreGap {
+                points: [on_a, pose.position],
+                normal: (pose.position - on_a).normalize_or_zero(),
+            },
             None => nearest_of_cores(a, b, pose, max + rounding + touching),
         };
         let length = core_a.distance(core_b);
