@@ -26,6 +26,13 @@ pub(super) struct Clipper {
 }
 
 impl Clipper {
+    pub fn reserve(&mut self) {
+        const CORNERS: usize = 64;
+        self.points.reserve(4 * CORNERS);
+        self.features.iter_mut().for_each(|feature| feature.corners.reserve(CORNERS));
+        self.spare.reserve(CORNERS);
+    }
+
     /// Finds the points for a [`separation::separation`] that left its axis in `cache`, and returns
     /// their normal. `None` if a closer look shows the pieces to be farther apart than `reach`.
     #[inline]
@@ -102,7 +109,9 @@ impl Clipper {
         } else {
             (of_a, of_b, normal, b.rounding())
         };
-        let slack = SLOP * pair.scale();
+        // A triangle's neighbour takes over at its edge, and slack would stretch a sliver's tip far.
+        let fraction = if matches!(a, Convex::Triangle(_)) { 1e-4 * SLOP } else { SLOP };
+        let slack = fraction * pair.scale();
         let point = |corner: &Corner, height: f64| {
             let separation = (height - pair.rounding()).max(gap);
             let position = corner.point - up * (rounding + 0.5 * separation);

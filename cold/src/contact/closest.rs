@@ -54,6 +54,16 @@ pub(super) fn triangle_weights(point: DVec3, corners: &[DVec3; 3]) -> DVec3 {
     weights
 }
 
+/// Whether a segment passes through a triangle, or its edge. If it lies in the plane, it does not.
+#[inline]
+pub(super) fn pierces([start, end]: [DVec3; 2], corners: &[DVec3; 3]) -> bool {
+    let [a, b, c] = corners.map(|corner| corner - start);
+    let (direction, normal) = (end - start, (b - a).cross(c - a));
+    let along = normal.dot(a) / normal.dot(direction);
+    let turns = DVec3::from([a.cross(b), b.cross(c), c.cross(a)].map(|side| side.dot(direction)));
+    (0.0..=1.0).contains(&along) && (turns.min_element() >= 0.0 || turns.max_element() <= 0.0)
+}
+
 /// The point that has these barycentric weights.
 #[inline]
 pub(super) fn blend([a, b, c]: &[DVec3; 3], weights: DVec3) -> DVec3 {

@@ -31,6 +31,12 @@ struct Face {
 }
 
 impl Polytope {
+    pub(super) fn reserve(&mut self) {
+        self.vertices.reserve(MAX_VERTICES);
+        self.faces.reserve(2 * MAX_VERTICES);
+        self.horizon.reserve(MAX_VERTICES);
+    }
+
     /// Leaves the direction of least overlap in `probe`, given a simplex that holds or touches
     /// the origin.
     pub(super) fn expand(&mut self, simplex: &[Vertex], probe: &mut Probe<'_>, scale: f64) {
@@ -57,11 +63,6 @@ impl Polytope {
     fn start(&mut self, simplex: &[Vertex], probe: &mut Probe<'_>, tolerance: f64) -> Option<()> {
         self.vertices.clear();
         self.faces.clear();
-        // The full size at once, so that no later pair has to allocate.
-        self.vertices.reserve(MAX_VERTICES);
-        self.faces.reserve(4 * MAX_VERTICES);
-        self.horizon.clear();
-        self.horizon.reserve(2 * MAX_VERTICES);
         self.vertices.extend_from_slice(simplex);
         while self.vertices.len() < 4 {
             let origin = self.vertices.first()?.point;

@@ -1,6 +1,7 @@
 //! What the narrow phase reports.
 
 use glam::DVec3;
+use std::fmt;
 
 /// One place where two geometries touch, or soon may.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -15,7 +16,7 @@ pub struct ContactPoint {
 }
 
 /// Up to four contact points that share a normal.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Manifold {
     /// In the world, from A to B. Of unit length.
     pub normal: DVec3,
@@ -36,5 +37,17 @@ impl Manifold {
     #[inline]
     pub fn points(&self) -> &[ContactPoint] {
         &self.points[..usize::from(self.count)]
+    }
+}
+
+impl fmt::Debug for Manifold {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Manifold")
+            .field("normal", &self.normal)
+            .field("pieces", &self.pieces)
+            .field("time", &self.time)
+            .field("points", &self.points())
+            .finish()
     }
 }

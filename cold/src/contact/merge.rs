@@ -38,6 +38,13 @@ struct Patch {
 }
 
 impl Patches {
+    pub fn reserve(&mut self) {
+        const TRIANGLES: usize = 64;
+        self.list.reserve(TRIANGLES);
+        self.points.reserve(4 * TRIANGLES);
+        self.gathered.reserve(4 * TRIANGLES);
+    }
+
     pub fn add(
         &mut self,
         normal: DVec3,
@@ -102,7 +109,7 @@ impl Search<'_> {
                     &moment.frame,
                 );
                 let Some(pair) = pair else { continue };
-                pair.points_before_impact(&moment, leader.normal, clipper);
+                pair.points_before(patch.time, &moment, leader.normal, clipper);
                 points = &clipper.points;
             }
             let b_is_solid = !matches!(of_b.convex, Convex::Triangle(_));

@@ -49,6 +49,16 @@ pub struct ContactScratch {
     patches: merge::Patches,
 }
 
+impl ContactScratch {
+    /// Makes room for all but extreme pairs at first use, so that a rare one need not allocate.
+    #[cold]
+    fn reserve(&mut self) {
+        self.clipper.reserve();
+        self.polytope.reserve();
+        self.patches.reserve();
+    }
+}
+
 /// What [`manifolds`] remembers of a pair: the axis that last separated two boxes. It saves time,
 /// and keeps the choice between axes that are nearly as good from flickering.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -75,6 +85,9 @@ pub fn manifolds(
     out: &mut Vec<Manifold>,
 ) -> f64 {
     out.clear();
+    if scratch.clipper.points.capacity() == 0 {
+        scratch.reserve();
+    }
     // Measured from one of the pair, no sum loses digits to its distance from the world's origin.
     let origin = sweep_b.pose.position;
     let (sweep_a, sweep_b) = (sweep_a.measured_from(origin), sweep_b.measured_from(origin));

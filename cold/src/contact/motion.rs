@@ -141,13 +141,15 @@ impl Approach<'_> {
     #[inline]
     pub fn closing(&self, moment: &Moment, normal: DVec3) -> f64 {
         let normal = moment.pose_a.rotation * normal;
-        self.closing_by_translation(normal) + self.a.turn_along(normal) + self.b.turn_along(normal)
+        normal.dot(self.a.sweep.translation - self.b.sweep.translation)
+            + self.a.turn_along(normal)
+            + self.b.turn_along(normal)
     }
 
-    /// The same for translation alone, and a normal in the world.
+    /// How far B's pivot moves against A's in a whole sweep, in A's frame at `moment`.
     #[inline]
-    pub fn closing_by_translation(&self, normal: DVec3) -> f64 {
-        normal.dot(self.a.sweep.translation - self.b.sweep.translation)
+    pub fn translation(&self, moment: &Moment) -> DVec3 {
+        moment.pose_a.rotation.conjugate() * (self.b.sweep.translation - self.a.sweep.translation)
     }
 
     /// Whether the pieces get a contact, given the slab at the start. If it is later in the sweep,

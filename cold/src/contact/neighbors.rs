@@ -3,6 +3,7 @@
 //! Alone, a triangle has sharp edges that face every way. In a mesh most of those directions
 //! point into a neighbour, and a contact along one would be a bump that the surface does not have.
 
+use super::closest::pierces;
 use super::pair::Pair;
 use crate::Geometry;
 use crate::geometry::triangle_normal;
@@ -32,9 +33,14 @@ impl Facet<'_> {
         let ridge = edges.into_iter().find(|&edge| !rises(edge, -normal, FLAT));
         !self.surface.any_neighbor(self.index, top, |[apex, p, q]| {
             let (p, q) = (p - apex, q - apex);
-            let blocks = rises(p, normal, tolerance) || rises(q, normal, tolerance);
-            // Comparing directions also finds a neighbour that shares only part of the edge.
-            blocks && ridge.is_none_or(|edge| runs_along(p, edge) || runs_along(q, edge))
+            let blocks = |offset| rises(offset, normal, tolerance);
+            match ridge {
+                None => blocks(p) || blocks(q),
+                // Comparing directions also finds a neighbour that shares only part of the edge.
+                Some(edge) => [(p, q), (q, p)]
+                    .into_iter()
+                    .any(|(side, wing)| runs_along(side, edge) && blocks(wing.reject_from(edge))),
+            }
         })
     }
 
@@ -73,6 +79,13 @@ impl Facet<'_> {
             let any_along = |up| self.corners.iter().any(|corner| rises(corner - apex, up, FLAT));
             !any_along(outward) && any_along(-outward) && depth_behind(pair, apex, outward) < depth
         })
+    }
+
+    /// Whether the line from B's centre to its lowest point along `up` passes through this triangle
+    /// or a neighbour. If not, B only hangs past a rim, however far below the plane that takes it.
+    pub fn is_pierced(&self, pair: Pair<'_>, up: DVec3) -> bool {
+        let line = [pair.center_b(), pair.support_b(-up)];
+        pierces(line, self.corners) || self.any_neighbor(|neighbor| pierces(line, &neighbor))
     }
 
     fn any_neighbor(&self, test: impl Fn([DVec3; 3]) -> bool) -> bool {

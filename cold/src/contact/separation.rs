@@ -1,6 +1,6 @@
 //! The direction that best separates two convex pieces.
 
-use super::closest::{self, between_segments, blend, on_segment, triangle_weights};
+use super::closest::{self, between_segments, blend, on_segment, pierces, triangle_weights};
 use super::epa::Polytope;
 use super::feature::face_normal;
 use super::pair::{Pair, SLOP};
@@ -158,16 +158,21 @@ fn cuboid_face(pair: Pair<'_>, half_size: DVec3, limit: f64) -> Option<Separatio
 #[inline]
 fn triangle_face(pair: Pair<'_>, corners: &[DVec3; 3], limit: f64) -> Option<Separation> {
     let front = triangle_normal(corners)?;
-    let normal = front * 1.0_f64.copysign(front.dot(pair.center_b() - corners[0]));
+    let center = pair.center_b();
+    let normal = front * 1.0_f64.copysign(front.dot(center - corners[0]));
     let lowest = pair.support_b(-normal);
     let gap = normal.dot(lowest - corners[0]);
     let depth = gap.min(0.0);
-    let inside = |(from, to): (usize, usize)| {
-        let edge = corners[to] - corners[from];
-        let inset = front.cross(edge).dot(lowest - corners[from]);
-        inset >= 0.0 && inset * inset >= depth * depth * edge.length_squared()
+    let is_inside = |point: DVec3| {
+        [(0, 1), (1, 2), (2, 0)].into_iter().all(|(from, to)| {
+            let edge = corners[to] - corners[from];
+            let inset = front.cross(edge).dot(point - corners[from]);
+            inset >= 0.0 && inset * inset >= depth * depth * edge.length_squared()
+        })
     };
-    (gap > limit + pair.rounding() || [(0, 1), (1, 2), (2, 0)].into_iter().all(inside))
+    // A point may be under the face by reaching round its edge.
+    let passes_through = || is_inside(lowest.lerp(center, gap / normal.dot(lowest - center)));
+    (gap > limit + pair.rounding() || is_inside(lowest) && (gap >= 0.0 || passes_through()))
         .then(|| from_cores(pair, normal, gap, lowest - normal * gap))
 }
 
@@ -191,12 +196,8 @@ fn triangle_edges_and_segment(
     &[a, b, c]: &[DVec3; 3],
     segment: [DVec3; 2],
 ) -> Option<Separation> {
-    let heights = segment.map(|end| (b - a).cross(c - a).dot(end - a));
-    if heights[0] * heights[1] <= 0.0 {
-        let crossing = segment[0].lerp(segment[1], heights[0] / (heights[0] - heights[1]));
-        if !crossing.is_finite() || triangle_weights(crossing, &[a, b, c]).min_element() > 0.0 {
-            return None;
-        }
+    if pierces(segment, &[a, b, c]) {
+        return None;
     }
     let candidates = [[a, b], [b, c], [c, a]].map(|edge| between_segments(edge, segment));
     let gap = |[on_a, on_b]: &[DVec3; 2]| on_a.distance_squared(*on_b);

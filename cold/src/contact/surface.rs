@@ -3,7 +3,7 @@
 use super::clip::Clipper;
 use super::motion::{Approach, Moment};
 use super::neighbors::{FLAT, Facet};
-use super::pair::{Frame, Pair};
+use super::pair::{Frame, Pair, SLOP};
 use super::search::{Body, Piece, Search};
 use super::separation::{FACE_COSINE, Separation, separation};
 use super::{ContactQuery, ContactScratch, PairCache, reduce};
@@ -13,6 +13,11 @@ use glam::DVec3;
 /// A solid that is larger than the whole mesh is the ground that the mesh lies on. Its normals
 /// then count, unless the mesh rises against them more steeply than this sine.
 const AGAINST_GROUND: f64 = 0.5;
+/// The same for a solid that lies across a rim. No face can stand in there, so it must be able to
+/// rest on all of a rim that is not quite level with it.
+const ALONG_RIM: f64 = 0.05;
+/// How deep a resting body may lie in a surface, as a fraction of its thickness.
+const SUNK: f64 = 0.1;
 
 impl Search<'_> {
     /// Surface A against a convex solid, a compound or a smaller surface.
@@ -100,14 +105,24 @@ impl<'a> TrianglePair<'a> {
         distance
     }
 
-    /// Leaves in `clipper` the points on the side of the face that looks along `normal`, at a
-    /// moment before their impact.
-    pub fn points_before_impact(&self, moment: &Moment, normal: DVec3, clipper: &mut Clipper) {
+    /// Leaves in `clipper` the points of B that land on the face at time `impact`, as they are at
+    /// an earlier `moment`. The face is the side that looks along `normal`.
+    pub fn points_before(
+        &self,
+        impact: f64,
+        moment: &Moment,
+        normal: DVec3,
+        clipper: &mut Clipper,
+    ) {
         let up = self.facet.front * self.facet.front.dot(normal).signum();
-        self.clip_to_face(moment, up, clipper);
-        let reach = self.approach.reach(moment, up);
-        let ahead = -self.approach.query.margin..=reach;
+        let drift =
+            self.approach.translation(moment).reject_from_normalized(up) * (impact - moment.time);
+        let mut over_face = *moment;
+        over_face.frame.origin += drift;
+        self.clip_to_face(&over_face, up, clipper);
+        let ahead = -SUNK * self.approach.scale..=self.approach.reach(moment, up);
         clipper.points.retain(|point| ahead.contains(&point.separation));
+        clipper.points.iter_mut().for_each(|point| point.position -= drift);
     }
 
     /// Finds the points and returns their normal. It may move `moment` on.
@@ -128,38 +143,82 @@ impl<'a> TrianglePair<'a> {
         } else {
             self.side_of_center(moment)
         };
-        if lean.abs() > FACE_COSINE && self.clip_to_face(moment, up, clipper) {
+        let on_face = lean.abs() > FACE_COSINE;
+        let as_deep = slab.distance + SLOP * self.approach.scale;
+        if on_face
+            && self.clip_to_face(moment, up, clipper)
+            && clipper.least_separation() <= as_deep
+        {
             return self.is_exposed(moment, up, clipper).then_some(up);
         }
-        let tolerance = if pair.b.bounding_radius() > self.radius { AGAINST_GROUND } else { FLAT };
+        let tolerance = match lean.abs() {
+            _ if pair.b.bounding_radius() > self.radius => AGAINST_GROUND,
+            ..0.5 => ALONG_RIM,
+            _ => FLAT,
+        };
         if self.facet.faces(slab.normal, tolerance) {
-            clipper.along(pair, slab);
-            return Some(slab.normal);
+            let normal = if on_face { up } else { slab.normal };
+            clipper.along(pair, &Separation { normal, ..*slab });
+            return Some(normal);
         }
+        let cores_apart = slab.distance + pair.rounding() > 0.0;
+        self.face_contact(moment, up, cores_apart, clipper).then_some(up)
+    }
 
-        // The nearest way in is through a neighbour, so only the face itself can push.
-        if !self.clip_to_face(moment, up, clipper) {
-            *moment = self.plane_impact(moment, up)?;
-            self.clip_to_face(moment, up, clipper).then_some(())?;
+    /// Whether the face has points, when the nearest way to the triangle is through a neighbour.
+    fn face_contact(
+        &self,
+        moment: &mut Moment,
+        up: DVec3,
+        cores_apart: bool,
+        clipper: &mut Clipper,
+    ) -> bool {
+        let is_over_face = self.clip_to_face(moment, up, clipper);
+        if !is_over_face {
+            let Some(landing) = self.landing(moment, up) else { return false };
+            *moment = landing;
+            self.clip_to_face(moment, up, clipper);
         }
         let pair = self.pair(&moment.frame);
         let depth = -clipper.least_separation();
-        let is_shortest_way_out = if slab.distance + pair.rounding() > 0.0 {
-            depth <= pair.rounding() + 0.01 * self.approach.scale
-        } else {
-            depth <= self.radius && !self.facet.is_sheltered(pair, depth)
+        let is_way_out = || {
+            if cores_apart && is_over_face {
+                depth <= pair.rounding() + SLOP * self.approach.scale
+            } else {
+                let is_shallow = depth <= SUNK * self.approach.scale;
+                (is_shallow || self.facet.is_pierced(pair, up))
+                    && !self.facet.is_sheltered(pair, depth)
+            }
         };
-        let in_reach = -depth <= self.approach.reach(moment, up);
-        (is_shortest_way_out && in_reach && self.is_exposed(moment, up, clipper)).then_some(up)
+        -depth <= self.approach.reach(moment, up)
+            && is_way_out()
+            && self.is_exposed(moment, up, clipper)
     }
 
-    /// When translation brings B down on the plane, if it does so in the rest of the sweep.
-    fn plane_impact(&self, moment: &Moment, up: DVec3) -> Option<Moment> {
-        let gap = self.pair(&moment.frame).gap_along(up);
-        let closing = self.approach.closing_by_translation(moment.pose_a.rotation * up);
-        let lands =
-            self.approach.query.continuous && 0.0 < gap && gap < closing * (1.0 - moment.time);
-        lands.then(|| self.approach.at(moment.time + gap / closing))
+    /// When translation first has B's lowest point both on the plane and over the face. So a body
+    /// that slides, a little sunk in the floor, sees a ramp coming.
+    fn landing(&self, moment: &Moment, up: DVec3) -> Option<Moment> {
+        let Approach { query, scale, .. } = self.approach;
+        let travel = self.approach.translation(moment);
+        let closing = -up.dot(travel);
+        if !query.continuous || closing <= SLOP * scale {
+            return None;
+        }
+        let Facet { corners, front, .. } = self.facet;
+        let pair = self.pair(&moment.frame);
+        let (lowest, gap) = (pair.support_b(-up), pair.gap_along(up));
+        let mut earliest = (gap / closing).max(0.0);
+        let mut latest = ((gap + SUNK * scale) / closing).min(1.0 - moment.time);
+        for (from, to) in [(0, 1), (1, 2), (2, 0)] {
+            let inward = front.cross(corners[to] - corners[from]);
+            let (inset, rate) = (inward.dot(lowest - corners[from]), inward.dot(travel));
+            if rate > 0.0 {
+                earliest = earliest.max(-inset / rate);
+            } else if inset + rate * latest < 0.0 {
+                latest = if rate < 0.0 { -inset / rate } else { return None };
+            }
+        }
+        (earliest <= latest).then(|| self.approach.at(moment.time + earliest))
     }
 
     /// Whether any of B's lowest feature is over the face.

@@ -160,37 +160,47 @@ fn highest(points: &[DVec3], among: impl IntoIterator<Item = usize>, direction: 
 
 /// The vertices and triangles of the hull.
 fn triangulate(points: &[DVec3]) -> Result<(Vec<DVec3>, Vec<[u32; 3]>), GeometryError> {
-    // Sorting makes the result independent of the order of the points.
-    let mut points: Vec<DVec3> = points.iter().map(|point| point + DVec3::ZERO).collect();
-    points.sort_unstable_by_key(|point| point.to_array().map(f64::to_bits));
-    points.dedup();
-    if is_flat(&points) {
-        return Err(GeometryError::FlatHull);
-    }
-    let (vertices, triangles) = parry3d_f64::transformation::try_convex_hull(&points)
+    // Sorting makes the result independent of the order of the points. Adding zero mends a -0.
+    let bits = |point: &DVec3| (point + DVec3::ZERO).to_array().map(f64::to_bits);
+    let mut points = points.to_vec();
+    points.sort_unstable_by_key(bits);
+
+    // Parry takes a thin cloud for a flat one, so it gets a plump one, which has the same hull.
+    let stretch = plumping(&points).ok_or(GeometryError::FlatHull)?;
+    let mut plump: Vec<(DVec3, DVec3)> =
+        points.iter().map(|&point| (stretch * (point - points[0]), point)).collect();
+    plump.sort_by_key(|(image, _)| bits(image));
+    plump.dedup_by_key(|(image, _)| bits(image));
+    let images: Vec<DVec3> = plump.iter().map(|&(image, _)| image).collect();
+    let (corners, triangles) = parry3d_f64::transformation::try_convex_hull(&images)
         .map_err(|error| GeometryError::Hull(error.to_string()))?;
-    if vertices.len() < 4 {
-        return Err(GeometryError::FlatHull);
-    }
-    Ok((vertices, triangles))
+
+    let original =
+        |corner: &DVec3| Some(plump[images.binary_search_by_key(&bits(corner), bits).ok()?].1);
+    let vertices: Option<Vec<DVec3>> = corners.iter().map(original).collect();
+    Ok((vertices.filter(|found| found.len() >= 4).ok_or(GeometryError::FlatHull)?, triangles))
 }
 
-/// Whether a tetrahedron of far-apart points has next to no height.
-fn is_flat(points: &[DVec3]) -> bool {
+/// A linear map that makes the points about as wide in every direction, unless they are flat.
+fn plumping(points: &[DVec3]) -> Option<DMat3> {
     const LEAST_ASPECT: f64 = 1e-6;
     let size = 2.0 * Aabb::from_points(points.iter().copied()).half_extents().length();
     let least = (LEAST_ASPECT * size).max(0.5 * Geometry::MIN_LENGTH);
-    // Removes from an offset its parts along the edges that are found so far.
-    let mut reject = DMat3::IDENTITY;
-    for _ in 0..3 {
-        let offsets = points.iter().map(|point| reject * (point - points[0]));
-        let longest = offsets.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
-        let Some(edge) = longest.filter(|edge| edge.length() >= least).map(DVec3::normalize) else {
-            return true;
+    // Each span is the longest offset that is left when those before it are taken out.
+    let mut spans = Vec::with_capacity(3);
+    while spans.len() < 3 {
+        let rest = |point: &DVec3| {
+            spans.iter().fold(point - points[0], |rest, &span| rest.reject_from(span))
         };
-        reject -= DMat3::from_cols(edge * edge.x, edge * edge.y, edge * edge.z);
+        let longest = points
+            .iter()
+            .map(rest)
+            .max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+        spans.push(longest.filter(|span| span.length() >= least)?);
     }
-    false
+    let [x, y, z] = [0, 1, 2].map(|index| spans[index] / spans[index].length_squared());
+    // A mirror would turn the triangles inside out.
+    Some(DMat3::from_cols(x, y, z * z.dot(x.cross(y)).signum()).transpose())
 }
 
 /// The convex outline of coplanar vertices, anticlockwise about `normal`, by Andrew's monotone chain.
