@@ -32,8 +32,8 @@ impl Proxy {
 /// answers spatial queries.
 ///
 /// Ids are the caller's, and should be small and dense: memory follows the largest. Boxes are kept
-/// as given but rounded outward to `f32`, so far from the origin they grow (by up to 1 m at 10⁷ m)
-/// and nothing is missed. Boxes that touch overlap. A box that is inside out or holds a NaN
+/// as given but rounded outward to `f32`, so far from the origin they grow (by up to 1 m at
+/// 10⁷ m) and nothing is missed. Boxes that touch overlap. A box that is inside out or holds a NaN
 /// overlaps nothing, and nor does an id that has no proxy.
 ///
 /// Queries are current after every edit. A step makes its edits, then calls [`optimize`],

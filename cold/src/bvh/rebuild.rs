@@ -26,7 +26,7 @@ const LEAST_REBUILD_LIMIT: usize = 512;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Scratch {
     items: Vec<Item>,
-    /// The nodes that may yet be opened: the bits of the area, which sort as it does, and the index.
+    /// The nodes that may yet be opened: the area's bits, which sort as it does, and the index.
     frontier: BinaryHeap<(u32, u32)>,
 }
 

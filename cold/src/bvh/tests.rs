@@ -57,7 +57,8 @@ fn built_at_once(boxes: impl Iterator<Item = Bounds>) -> DynamicBvh {
 
 #[test]
 fn ordered_edits_keep_the_height_logarithmic() {
-    let layouts: [(u32, fn(u32) -> Bounds); 5] = [
+    type Layout = fn(u32) -> Bounds;
+    let layouts: [(u32, Layout); 5] = [
         (100_000, |id| unit_cube(lattice(id, 46))),
         (20_000, |id| unit_cube(DVec3::X * f64::from(id))),
         (20_000, |_| unit_cube(DVec3::ZERO)),

@@ -238,7 +238,7 @@ proptest! {
     ) {
         let direction = (aim - origin).normalize_or(DVec3::X);
         for kind in &every_kind(1.0) {
-            let clearance = |along: f64| nearest_point(kind, &pose, origin + direction * along).distance;
+            let clearance = |at: f64| nearest_point(kind, &pose, origin + direction * at).distance;
             let hit = cast_ray(kind, &pose, origin, direction, 10.0);
             let marched = (0..40).fold(0.0, |along, _| along + (clearance(along) - 1e-6).max(0.0));
             if let Some(hit) = hit {
@@ -269,7 +269,7 @@ proptest! {
             let reversed = nearest_points(b, &pose_b, a, &pose_a, found.distance + tolerance);
             let reversed = reversed.map_or(FAR, |reversed| reversed.distance);
             for distance in [from_a, from_b, reversed, found.on_a.distance(found.on_b)] {
-                prop_assert!((distance - found.distance).abs() < tolerance, "{a:?} {b:?} {found:?} {distance}");
+                prop_assert!((distance - found.distance).abs() < tolerance, "{a:?} {b:?}");
             }
             let overlaps = intersects(a, &pose_a, b, &pose_b);
             prop_assert!(!overlaps || found.distance < tolerance, "{a:?} {b:?}");
@@ -324,8 +324,8 @@ proptest! {
             for (floor, height) in &floors {
                 let pose = floor_pose * at(0.0, *height, 0.0);
                 let hit = cast_shape(kind, &start, direction, FAR, floor, &pose).unwrap();
-                prop_assert!((hit.distance - exact.distance).abs() < 1e-5, "{kind:?} {floor:?} {hit:?} {exact:?}");
-                prop_assert!(hit.normal.abs_diff_eq(exact.normal, 1e-2), "{kind:?} {floor:?} {hit:?} {exact:?}");
+                prop_assert!((hit.distance - exact.distance).abs() < 1e-5, "{kind:?} {floor:?}");
+                prop_assert!(hit.normal.abs_diff_eq(exact.normal, 1e-2), "{kind:?} {floor:?}");
             }
         }
     }
@@ -353,7 +353,7 @@ proptest! {
             if let Some(hit) = hit {
                 let from_a = nearest_point(a, &after(hit.distance), hit.point).distance;
                 let from_b = nearest_point(b, &pose, hit.point).distance;
-                prop_assert!(from_a.max(from_b) < tolerance, "{a:?} {b:?} {hit:?} {from_a} {from_b}");
+                prop_assert!(from_a.max(from_b) < tolerance, "{a:?} {b:?} {hit:?}");
                 prop_assert!(hit.normal.is_normalized() && hit.normal.dot(direction) < 1e-9);
             }
         }
