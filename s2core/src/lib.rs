@@ -1,1 +1,7 @@
 //! The simulation core of the Saphyre2 physics engine (internal: use s2api).
+
+mod constraint;
+mod dag;
+pub mod sim;
+mod solver;
+mod step;

@@ -33,6 +33,20 @@ impl<'a, T> Disjoint<'a, T> {
         unsafe { std::slice::from_raw_parts_mut(self.start.add(range.start), range.len()) }
     }
 
+    /// A copy of one element. Panics if it is out of bounds.
+    ///
+    /// # Safety
+    /// Nothing may be writing that element.
+    #[inline(always)]
+    pub unsafe fn read(&self, index: usize) -> T
+    where
+        T: Copy + Sync,
+    {
+        assert!(index < self.len);
+        // SAFETY: the index is in bounds, and the element is not being written.
+        unsafe { *self.start.add(index) }
+    }
+
     /// One element. Panics if it is out of bounds.
     ///
     /// # Safety
@@ -58,9 +72,76 @@ impl<T> Disjoint<'_, Option<T>> {
     }
 }
 
+/// A mutable slice, or nested pairs of them, each with a whole number of elements per item.
+pub trait Zip<'a>: Sized + Send {
+    /// The same, as threads share it.
+    type Shared: Sync;
+
+    /// For a loop over `items` items.
+    fn share(self, items: usize) -> Self::Shared;
+
+    /// The elements of some items.
+    ///
+    /// # Safety
+    /// No item may be taken twice.
+    unsafe fn take(shared: &Self::Shared, items: Range<usize>) -> Self;
+}
+
+impl<'a, T: Send> Zip<'a> for &'a mut [T] {
+    type Shared = (Disjoint<'a, T>, usize);
+
+    #[inline]
+    fn share(self, items: usize) -> Self::Shared {
+        let stride = self.len() / items;
+        (Disjoint::new(self), stride)
+    }
+
+    #[inline]
+    unsafe fn take((slice, stride): &Self::Shared, items: Range<usize>) -> Self {
+        // SAFETY: different items have different elements, each taken once, so the result may live
+        // as long as the borrow of the whole slice.
+        unsafe { &mut *std::ptr::from_mut(slice.range(items.start * stride..items.end * stride)) }
+    }
+}
+
+impl<'a, A: Zip<'a>, B: Zip<'a>> Zip<'a> for (A, B) {
+    type Shared = (A::Shared, B::Shared);
+
+    #[inline]
+    fn share(self, items: usize) -> Self::Shared {
+        (self.0.share(items), self.1.share(items))
+    }
+
+    #[inline]
+    unsafe fn take((a, b): &Self::Shared, items: Range<usize>) -> Self {
+        // SAFETY: the caller takes no item twice.
+        unsafe { (A::take(a, items.clone()), B::take(b, items)) }
+    }
+}
+
 impl Pool {
-    /// Calls `work` on runs of `grain` items that cover the slice, with the index of each run's
-    /// first item.
+    /// Calls `work` on runs of `grain` items that cover `0..len`, with the index of each run's first
+    /// item, and the run's part of each slice.
+    #[inline]
+    pub fn for_each_zip<'a, Z: Zip<'a>>(
+        &self,
+        len: usize,
+        slices: Z,
+        grain: usize,
+        work: impl Fn(usize, Z) + Sync,
+    ) {
+        if len > grain {
+            let shared = slices.share(len);
+            // SAFETY: `for_each_range` gives out ranges that don't overlap, each once.
+            self.for_each_range(len, grain, |run| {
+                work(run.start, unsafe { Z::take(&shared, run) })
+            });
+        } else if len > 0 {
+            work(0, slices);
+        }
+    }
+
+    /// As [`Pool::for_each_zip`], for one slice.
     #[inline]
     pub fn for_each_mut<T: Send>(
         &self,
@@ -68,9 +149,7 @@ impl Pool {
         grain: usize,
         work: impl Fn(usize, &mut [T]) + Sync,
     ) {
-        let (len, shared) = (items.len(), Disjoint::new(items));
-        // SAFETY: `for_each_range` gives out ranges that don't overlap, each once.
-        self.for_each_range(len, grain, |range| work(range.start, unsafe { shared.range(range) }));
+        self.for_each_zip(items.len(), items, grain, work);
     }
 
     /// Splits `0..len` evenly over the shards, and calls `work` on each with its part. Reading the

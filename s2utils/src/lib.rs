@@ -10,7 +10,7 @@ mod slab;
 mod sort;
 
 pub use arena::{Arena, Key};
-pub use disjoint::Disjoint;
+pub use disjoint::{Disjoint, Zip};
 pub use id_set::IdSet;
 pub use pool::{Pool, Spawner};
 pub use slab::Slab;

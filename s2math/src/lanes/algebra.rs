@@ -1,6 +1,7 @@
 //! Vectors, rotations and tensors whose components are lanes.
 
 use super::{Lanes, Real};
+use glam::DVec3;
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI, SQRT_2};
 use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
@@ -135,6 +136,22 @@ impl<V: Lanes> Mul<V> for Vector3<V> {
     fn mul(self, factor: V) -> Self {
         Self::new(self.x * factor, self.y * factor, self.z * factor)
     }
+}
+
+impl From<DVec3> for Vector3<f64> {
+    #[inline]
+    fn from(DVec3 { x, y, z }: DVec3) -> Self {
+        Self { x, y, z }
+    }
+}
+
+/// The motion of a rigid body per lane: a velocity, or a small displacement.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Spatial<V> {
+    /// Of its centre.
+    pub linear: Vector3<V>,
+    /// About its centre.
+    pub angular: Vector3<V>,
 }
 
 /// A rotation per lane, as a unit quaternion.
@@ -278,7 +295,7 @@ pub fn atan2<V: Lanes>(y: V, x: V) -> V {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use glam::{DMat3, DQuat, DVec3};
+    use glam::{DMat3, DQuat};
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 

@@ -11,7 +11,7 @@ mod scalar;
 mod simd;
 mod width;
 
-pub use algebra::{Quaternion, Symmetric3, Vector3, atan2};
+pub use algebra::{Quaternion, Spatial, Symmetric3, Vector3, atan2};
 pub use width::{Kernel, Precision, Width};
 
 use std::fmt::Debug;

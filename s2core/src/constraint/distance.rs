@@ -1,0 +1,26 @@
+//! Nothing is locked; the distance between the origins takes limits, a spring or a motor.
+
+use super::{Constraint, Coordinate, Ends, MAX_LOCKS, Row};
+use s2math::lanes::{Lanes, Vector3};
+
+pub(super) struct Distance;
+
+impl Constraint for Distance {
+    const LOCKS: usize = 0;
+    const COORDINATES: &'static [Coordinate] = &[Coordinate::length("distance")];
+
+    #[inline(always)]
+    fn locks<V: Lanes>(_: &Ends<V>, _: &mut [Row<V>; MAX_LOCKS]) {}
+
+    #[inline(always)]
+    fn coordinate<V: Lanes>(ends: &Ends<V>, _: usize) -> Row<V> {
+        let distance = ends.gap.dot(ends.gap).sqrt();
+        // Origins that meet can only move apart along the joint's axis.
+        let apart = V::splat(1e-9).less(distance);
+        ends.gap_along(Vector3::select(
+            apart,
+            ends.gap * (V::splat(1.0) / distance),
+            ends.axes()[0],
+        ))
+    }
+}

@@ -1,0 +1,192 @@
+//! Constraints between two frames, each written once for every precision and width.
+//!
+//! A [`Constraint`] reads the poses of its two ends and writes [`Row`]s. It never learns which
+//! Models carry the ends, or which Solver takes the rows. Its *locks* are rows held at zero. Its
+//! *coordinates* are rows left free, on which a Solver puts limits, springs, motors and friction in
+//! the same way for every Constraint.
+//!
+//! A new Constraint is a file like `hinge.rs`, and a line in the registry at the end of this one.
+
+mod ball;
+mod distance;
+mod ends;
+mod fixed;
+mod hinge;
+mod slider;
+
+pub(crate) use ends::{Ends, Row};
+use s2math::Pose;
+use s2math::lanes::Lanes;
+
+/// The most locks of any Constraint.
+pub(crate) const MAX_LOCKS: usize = 6;
+/// The most coordinates of any Constraint.
+pub(crate) const MAX_COORDINATES: usize = 4;
+
+/// A way in which a joint can move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Coordinate {
+    /// Unique within its joint.
+    pub name: &'static str,
+    /// Whether it is in radians, and not in metres.
+    pub angular: bool,
+    /// Whether it counts whole turns.
+    pub winds: bool,
+}
+
+impl Coordinate {
+    const fn length(name: &'static str) -> Self {
+        Self { name, angular: false, winds: false }
+    }
+
+    const fn angle(name: &'static str) -> Self {
+        Self { name, angular: true, winds: false }
+    }
+}
+
+/// A relation between two frames. Its functions must be `#[inline(always)]`.
+pub(crate) trait Constraint {
+    const LOCKS: usize;
+    const COORDINATES: &'static [Coordinate];
+
+    /// Writes the first `LOCKS` rows.
+    fn locks<V: Lanes>(ends: &Ends<V>, rows: &mut [Row<V>; MAX_LOCKS]);
+
+    /// The row of one of `COORDINATES`. An angle may be off by whole turns if it winds.
+    fn coordinate<V: Lanes>(ends: &Ends<V>, index: usize) -> Row<V>;
+}
+
+/// Code that is generic over the Constraint, and is called once for a batch of one kind.
+pub(crate) trait ConstraintVisitor {
+    type Output;
+
+    fn visit<C: Constraint>(self) -> Self::Output;
+}
+
+impl JointKind {
+    /// The coordinates of frame B at `relative` in frame A, with angles in [-π, π].
+    pub fn positions(self, relative: &Pose) -> [f64; MAX_COORDINATES] {
+        let ends = Ends::from_poses([Pose::IDENTITY, *relative], [Pose::IDENTITY; 2]);
+        let count = self.coordinates().len();
+        std::array::from_fn(|at| if at < count { self.coordinate(ends, at).value } else { 0.0 })
+    }
+
+    pub(crate) fn coordinate(self, ends: Ends<f64>, index: usize) -> Row<f64> {
+        struct Read(Ends<f64>, usize);
+
+        impl ConstraintVisitor for Read {
+            type Output = Row<f64>;
+
+            fn visit<C: Constraint>(self) -> Row<f64> {
+                C::coordinate(&self.0, self.1)
+            }
+        }
+
+        self.visit(Read(ends, index))
+    }
+}
+
+macro_rules! registry {
+    ($($module:ident::$kind:ident),* $(,)?) => {
+        /// Which Constraint a joint is. Its axis is X of both frames, and its coordinates are those
+        /// of the second frame relative to the first.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[allow(missing_docs)]
+        pub enum JointKind {
+            $($kind),*
+        }
+
+        impl JointKind {
+            /// The ways in which the joint can move.
+            pub fn coordinates(self) -> &'static [Coordinate] {
+                match self {
+                    $(Self::$kind => $module::$kind::COORDINATES),*
+                }
+            }
+
+            /// How many degrees of freedom it takes away.
+            pub fn locks(self) -> usize {
+                match self {
+                    $(Self::$kind => $module::$kind::LOCKS),*
+                }
+            }
+
+            #[inline(always)]
+            pub(crate) fn visit<T: ConstraintVisitor>(self, visitor: T) -> T::Output {
+                match self {
+                    $(Self::$kind => visitor.visit::<$module::$kind>()),*
+                }
+            }
+
+            #[cfg(test)]
+            const ALL: &[Self] = &[$(Self::$kind),*];
+        }
+    };
+}
+
+registry! {
+    ball::Ball,
+    hinge::Hinge,
+    slider::Slider,
+    fixed::Fixed,
+    distance::Distance,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::Twist;
+    use glam::{DQuat, DVec3};
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    struct AllRows(Ends<f64>);
+
+    impl ConstraintVisitor for AllRows {
+        type Output = Vec<Row<f64>>;
+
+        fn visit<C: Constraint>(self) -> Self::Output {
+            let mut locks = [Row::default(); MAX_LOCKS];
+            C::locks(&self.0, &mut locks);
+            let coordinates = (0..C::COORDINATES.len()).map(|index| C::coordinate(&self.0, index));
+            locks[..C::LOCKS].iter().copied().chain(coordinates).collect()
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
+        })]
+
+        /// Where the locks hold, each row's rate is the derivative of its value.
+        #[test]
+        fn rates_agree_with_finite_differences(numbers in any::<[[i8; 3]; 10]>()) {
+            let vectors = numbers.map(|v| (DVec3::from(v.map(f64::from)) + 0.3) / 110.0);
+            let [place, turn, arm_a, arm_b, offset, swing, va, wa, vb, wb] = vectors;
+            let twists = [Twist { linear: va, angular: wa }, Twist { linear: vb, angular: wb }];
+            for &kind in JointKind::ALL {
+                let allowed = match kind {
+                    JointKind::Ball => Pose::from_rotation(DQuat::from_scaled_axis(swing)),
+                    JointKind::Hinge => Pose::from_rotation(DQuat::from_rotation_x(2.0 * swing.x)),
+                    JointKind::Slider => Pose::from_position(DVec3::X * offset.x),
+                    JointKind::Fixed => Pose::IDENTITY,
+                    JointKind::Distance => Pose::new(offset, DQuat::from_scaled_axis(swing)),
+                };
+                let frames = [Pose::from_position(arm_a), Pose::new(arm_b, DQuat::from_rotation_y(1.0))];
+                let a = Pose::new(place, DQuat::from_scaled_axis(turn));
+                let bodies = [a, a * frames[0] * allowed * frames[1].inverse()];
+                let rows_at = |time: f64| {
+                    let moved = [0, 1].map(|end| twists[end].advance(bodies[end], time));
+                    kind.visit(AllRows(Ends::from_poses(moved, frames)))
+                };
+                let (before, now, after) = (rows_at(-1e-6), rows_at(0.0), rows_at(1e-6));
+                for (index, row) in now.iter().enumerate() {
+                    let slope = (after[index].value - before[index].value) / 2e-6;
+                    let rate = row.rate(&twists.map(Twist::to_lanes));
+                    prop_assert!((rate - slope).abs() < 1e-6, "{kind:?} {index}: {rate} {slope}");
+                    prop_assert!(index >= kind.locks() || row.value.abs() < 1e-12);
+                }
+            }
+        }
+    }
+}

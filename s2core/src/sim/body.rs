@@ -1,0 +1,298 @@
+//! Bodies: the rigid frames that Models stand on.
+
+use super::settings::{DIVERGED_SPEED, Settings};
+use glam::{BVec3, DMat3, DQuat, DVec3};
+use s2math::Pose;
+use s2math::lanes::Spatial;
+use s2utils::{IdSet, Key, Slab};
+use smallvec::SmallVec;
+use std::ops::{Index, IndexMut};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// A body of a [`Simulation`](super::Simulation).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BodyId(pub u32);
+
+/// What moves a body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Motion {
+    /// Forces.
+    Dynamic,
+    /// The velocity or target that it is given.
+    Kinematic,
+    /// Nothing.
+    Static,
+}
+
+/// World axes along or about which a dynamic body can't move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Locks {
+    /// Along X, Y and Z.
+    pub translation: [bool; 3],
+    /// About X, Y and Z.
+    pub rotation: [bool; 3],
+}
+
+/// All of a body but its state. Its frame is its centre of mass and principal axes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BodyProperties {
+    /// What moves it.
+    pub motion: Motion,
+    /// In kilograms; positive if it is dynamic.
+    pub mass: f64,
+    /// In kg·m²; positive if it is dynamic and can turn.
+    pub moments: DVec3,
+    /// Where it can't move.
+    pub locks: Locks,
+    /// The rate at which its speed decays, in 1/s.
+    pub linear_damping: f64,
+    /// The rate at which its spin decays, in 1/s.
+    pub angular_damping: f64,
+    /// How much of gravity it feels.
+    pub gravity_scale: f64,
+    /// Whether it lets its island sleep.
+    pub can_sleep: bool,
+    /// Whether collisions are looked for along its path.
+    pub continuous: bool,
+    /// Its Object.
+    pub owner: Key,
+    /// Whether it collides with bodies of the same owner.
+    pub self_collision: bool,
+}
+
+/// A velocity, or its rate of change: of the centre of mass, in world axes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Twist {
+    /// In m/s.
+    pub linear: DVec3,
+    /// In rad/s.
+    pub angular: DVec3,
+}
+
+impl Twist {
+    /// No motion.
+    pub const ZERO: Self = Self { linear: DVec3::ZERO, angular: DVec3::ZERO };
+
+    /// The velocity of the point at `arm` from the centre.
+    #[inline]
+    pub fn at(&self, arm: DVec3) -> DVec3 {
+        self.linear + self.angular.cross(arm)
+    }
+
+    /// Where a pose is after moving at this velocity.
+    pub(crate) fn advance(&self, pose: Pose, time: f64) -> Pose {
+        let rotation = DQuat::from_scaled_axis(self.angular * time) * pose.rotation;
+        Pose::new(pose.position + self.linear * time, rotation.normalize())
+    }
+
+    pub(crate) fn add_scaled(&self, other: Self, factor: f64) -> Self {
+        Self {
+            linear: self.linear + other.linear * factor,
+            angular: self.angular + other.angular * factor,
+        }
+    }
+
+    pub(crate) fn is_sane(&self) -> bool {
+        self.linear.length_squared() + self.angular.length_squared() < DIVERGED_SPEED.powi(2)
+    }
+
+    pub(crate) fn to_lanes(self) -> Spatial<f64> {
+        Spatial { linear: self.linear.into(), angular: self.angular.into() }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Body {
+    pub pose: Pose,
+    pub twist: Twist,
+    /// The mean over the last step.
+    pub acceleration: Twist,
+    /// The acceleration from forces applied for the next step.
+    pub applied: Twist,
+    /// The translation and rotation vector foreseen for the next step.
+    pub foreseen: Twist,
+    /// The translation in the last step.
+    pub shift: DVec3,
+    /// A bound on the path of any point of its surface, since it was made, in metres. What depends
+    /// on its pose notes a reading at which to look again, and is skipped until then.
+    pub odometer: f64,
+    /// The reading up to which the broad phase's boxes hold its colliders.
+    pub bounded_until: f64,
+    /// How far its surface can move per radian that it turns, in metres.
+    pub turn_radius: f64,
+    /// The least thickness of its solid colliders, in metres.
+    pub thickness: f64,
+    pub still_time: f64,
+    pub properties: BodyProperties,
+    /// Whether a kinematic body stops at the end of the next step.
+    pub has_target: bool,
+    pub diverged: bool,
+    pub colliders: SmallVec<[u32; 4]>,
+    /// The links of its joints.
+    pub joints: SmallVec<[u32; 4]>,
+}
+
+impl Body {
+    pub fn new(properties: BodyProperties, pose: Pose) -> Self {
+        Self {
+            pose,
+            twist: Twist::ZERO,
+            acceleration: Twist::ZERO,
+            applied: Twist::ZERO,
+            foreseen: Twist::ZERO,
+            shift: DVec3::ZERO,
+            odometer: 0.0,
+            bounded_until: 0.0,
+            turn_radius: 0.0,
+            thickness: f64::INFINITY,
+            still_time: 0.0,
+            properties,
+            has_target: false,
+            diverged: false,
+            colliders: SmallVec::new(),
+            joints: SmallVec::new(),
+        }
+    }
+
+    #[inline]
+    pub fn is_dynamic(&self) -> bool {
+        self.properties.motion == Motion::Dynamic
+    }
+
+    #[inline]
+    pub fn is_static(&self) -> bool {
+        self.properties.motion == Motion::Static
+    }
+
+    /// The part of a velocity that the body can have.
+    pub fn allowed(&self, twist: Twist) -> Twist {
+        let Locks { translation, rotation } = self.properties.locks;
+        match self.properties.motion {
+            Motion::Dynamic => Twist {
+                linear: zero_where(translation, twist.linear),
+                angular: zero_where(rotation, twist.angular),
+            },
+            Motion::Kinematic => twist,
+            Motion::Static => Twist::ZERO,
+        }
+    }
+
+    /// Per world axis, of a dynamic body.
+    #[inline]
+    pub fn inverse_mass(&self) -> DVec3 {
+        zero_where(self.properties.locks.translation, DVec3::splat(self.properties.mass.recip()))
+    }
+
+    /// In world axes, of a dynamic body.
+    #[inline]
+    pub fn inverse_inertia(&self) -> DMat3 {
+        let locked = self.properties.locks.rotation;
+        if locked == [true; 3] {
+            return DMat3::ZERO;
+        }
+        let axes = DMat3::from_quat(self.pose.rotation);
+        let mut inverse =
+            axes.mul_diagonal_scale(self.properties.moments.recip()) * axes.transpose();
+        // A lock answers any torque with the one that stops the turn about its axis.
+        for axis in (0..3).filter(|&axis| locked[axis]) {
+            let (column, mut after) = (inverse.col(axis), inverse.to_cols_array_2d());
+            for (index, entries) in after.iter_mut().enumerate() {
+                *entries = (inverse.col(index) - column * (column[index] / column[axis])).into();
+                entries[axis] = 0.0;
+            }
+            after[axis] = [0.0; 3];
+            inverse = DMat3::from_cols_array_2d(&after);
+        }
+        inverse
+    }
+
+    /// The change in velocity from an impulse at the centre of mass.
+    pub fn response(&self, linear: DVec3, angular: DVec3) -> Twist {
+        if !self.is_dynamic() {
+            return Twist::ZERO;
+        }
+        Twist { linear: self.inverse_mass() * linear, angular: self.inverse_inertia() * angular }
+    }
+
+    /// The acceleration of its centre if nothing held it.
+    #[inline]
+    pub fn free_acceleration(&self, settings: &Settings) -> DVec3 {
+        let weight = settings.gravity * self.properties.gravity_scale;
+        match self.is_dynamic() {
+            true => zero_where(self.properties.locks.translation, weight) + self.applied.linear,
+            false => DVec3::ZERO,
+        }
+    }
+
+    /// A bound on how far a translation and a rotation vector move any point of its surface.
+    #[inline]
+    pub fn travel(&self, motion: &Twist) -> f64 {
+        motion.linear.length() + motion.angular.length() * self.turn_radius
+    }
+
+    /// Predicts the next step's motion, and returns the odometer's reading after it. Gravity is
+    /// left to the margin, so that a body at rest is foreseen to stay.
+    #[inline]
+    pub fn foresee(&mut self, time_step: f64) -> f64 {
+        self.foreseen =
+            Twist::ZERO.add_scaled(self.twist.add_scaled(self.applied, time_step), time_step);
+        self.odometer + self.travel(&self.foreseen)
+    }
+
+    pub fn stop(&mut self) {
+        (self.twist, self.applied, self.foreseen) = (Twist::ZERO, Twist::ZERO, Twist::ZERO);
+        (self.acceleration, self.shift) = (Twist::ZERO, DVec3::ZERO);
+    }
+}
+
+#[inline]
+fn zero_where(locked: [bool; 3], vector: DVec3) -> DVec3 {
+    DVec3::select(BVec3::from_array(locked), DVec3::ZERO, vector)
+}
+
+/// A body's odometer as it is foreseen to read after the next step. These are kept apart from the
+/// bodies, since every pair reads two at every step, and atomic so that threads can set their own.
+#[derive(Debug, Default)]
+pub(crate) struct Horizon(AtomicU64);
+
+impl Horizon {
+    #[inline]
+    pub fn get(&self) -> f64 {
+        f64::from_bits(self.0.load(Relaxed))
+    }
+
+    #[inline]
+    pub fn set(&self, reading: f64) {
+        self.0.store(reading.to_bits(), Relaxed);
+    }
+}
+
+impl Clone for Horizon {
+    fn clone(&self) -> Self {
+        Self(self.0.load(Relaxed).into())
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Bodies {
+    pub slab: Slab<Body>,
+    /// The dynamic bodies that are not asleep, and the kinematic ones that move.
+    pub awake: IdSet,
+    pub horizons: Vec<Horizon>,
+}
+
+impl Index<u32> for Bodies {
+    type Output = Body;
+
+    #[inline]
+    fn index(&self, id: u32) -> &Body {
+        &self.slab[id]
+    }
+}
+
+impl IndexMut<u32> for Bodies {
+    #[inline]
+    fn index_mut(&mut self, id: u32) -> &mut Body {
+        &mut self.slab[id]
+    }
+}

@@ -1,0 +1,171 @@
+//! Colliders: geometry on a body, and its box in the broad phase.
+
+use super::body::Body;
+use super::material::{Material, PieceMaterials};
+use super::settings::{
+    MARGIN_PER_THICKNESS, MARGIN_RANGE, REUSE_PER_MARGIN, SLACK_PER_MARGIN, Settings,
+};
+use cold::{Aabb, BroadPhase, Filter, Geometry, GeometryView, Sweep};
+use glam::DVec3;
+use s2math::Pose;
+use s2utils::{Key, Slab};
+use std::sync::Arc;
+
+/// A collider of a [`Simulation`](super::Simulation), and its id in the broad phase.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ColliderId(pub u32);
+
+/// What a collider is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    /// It makes contacts.
+    #[default]
+    Solid,
+    /// It reports the solid colliders of moving bodies that overlap it.
+    Sensor,
+    /// Only queries see it.
+    QueryOnly,
+}
+
+/// Whose a collider is. Events hold a copy, which outlives the collider.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct Owner {
+    pub object: Key,
+    pub part: Key,
+    pub shape: Key,
+    pub user_data: u64,
+}
+
+/// A collider.
+#[derive(Clone, Debug)]
+pub struct ColliderDef {
+    /// Its form.
+    pub geometry: Geometry,
+    /// In its body's frame.
+    pub pose: Pose,
+    /// Its surface.
+    pub material: Material,
+    /// Surfaces that replace `material`, piece by piece.
+    pub piece_materials: Option<Arc<PieceMaterials>>,
+    /// What it meets.
+    pub filter: Filter,
+    /// What it is for.
+    pub role: Role,
+    /// Whether its contacts send events.
+    pub contact_events: bool,
+    /// Whether its contacts go through the step's hook.
+    pub hooks: bool,
+    /// Whose it is.
+    pub owner: Owner,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Collider {
+    pub def: ColliderDef,
+    pub body: u32,
+    /// The geometry's, in metres.
+    pub thickness: f64,
+    /// How far its surface can move per radian that the body turns, in metres.
+    pub turn_radius: f64,
+}
+
+pub(crate) type Colliders = Slab<Collider>;
+
+impl Collider {
+    pub fn new(def: ColliderDef, body: u32) -> Self {
+        /// Stands for the radius of a half-space, so that no turn at all still gives no motion.
+        const HUGE: f64 = 1e15;
+        // Turning about its own centre, a rounded shape moves no more than its core does.
+        let core_radius = match def.geometry.view() {
+            GeometryView::Sphere { .. } => 0.0,
+            GeometryView::Capsule { length, .. } => length / 2.0,
+            _ => def.geometry.outer_radius().min(HUGE),
+        };
+        let turn_radius = def.pose.position.length() + core_radius;
+        Self { thickness: def.geometry.thickness(), turn_radius, def, body }
+    }
+
+    #[inline]
+    pub fn material(&self, piece: u32) -> &Material {
+        let of_piece = self.def.piece_materials.as_deref().and_then(|materials| {
+            materials.palette.get(usize::from(*materials.indices.get(piece as usize)?))
+        });
+        of_piece.unwrap_or(&self.def.material)
+    }
+
+    /// How near another collider must be to get a contact, in metres. It is at least a step's fall
+    /// from rest, which is not foreseen.
+    #[inline]
+    pub fn margin(&self, fall: f64) -> f64 {
+        let [least, most] = MARGIN_RANGE;
+        let is_surface = self.thickness == 0.0;
+        if is_surface { most } else { self.thickness * MARGIN_PER_THICKNESS }
+            .clamp(least, most)
+            .max(fall)
+    }
+
+    #[inline]
+    pub fn pose(&self, body: &Body) -> Pose {
+        body.pose * self.def.pose
+    }
+
+    #[inline]
+    pub fn sweep(&self, body: &Body) -> Sweep {
+        Sweep {
+            pose: self.pose(body),
+            pivot: body.pose.position,
+            translation: body.foreseen.linear,
+            rotation: body.foreseen.angular,
+        }
+    }
+
+    /// How far its body may travel before its box is looked at again.
+    #[inline]
+    pub fn leeway(&self, settings: &Settings) -> f64 {
+        self.margin(settings.fall()) * REUSE_PER_MARGIN
+    }
+
+    /// A box that holds it, with half its margin and its leeway, all through the next step.
+    #[inline]
+    fn needed_bounds(&self, body: &Body, settings: &Settings) -> Aabb {
+        let mut bounds = self.def.geometry.aabb(&self.pose(body));
+        if body.properties.continuous && !body.is_static() {
+            let reach = self.def.pose.position.length() + self.def.geometry.outer_radius();
+            let ball = Aabb::from_center(body.pose.position, DVec3::splat(reach));
+            let turned = bounds.grown(body.foreseen.angular.length() * self.turn_radius);
+            bounds = Aabb::new(turned.min.max(ball.min), turned.max.min(ball.max));
+            bounds = bounds.swept(body.foreseen.linear);
+        }
+        bounds.grown(self.margin(settings.fall()) / 2.0 + self.leeway(settings))
+    }
+
+    /// The box to keep in the broad phase: with room to move, so that it lasts some steps.
+    pub fn loose_bounds(&self, body: &Body, settings: &Settings) -> Aabb {
+        self.loosen(self.needed_bounds(body, settings), body)
+    }
+
+    #[inline]
+    fn loosen(&self, needed: Aabb, body: &Body) -> Aabb {
+        if body.is_static() {
+            return needed;
+        }
+        let slack = self.margin(0.0) * SLACK_PER_MARGIN;
+        needed.grown(slack).swept(body.foreseen.linear.clamp_length_max(4.0 * slack))
+    }
+
+    /// A new box for the broad phase, if the one there is too small, or far too large.
+    #[inline]
+    pub fn outgrown_bounds(
+        &self,
+        id: u32,
+        body: &Body,
+        broad_phase: &BroadPhase,
+        settings: &Settings,
+    ) -> Option<Aabb> {
+        let needed = self.needed_bounds(body, settings);
+        let roomy = needed.grown(8.0 * SLACK_PER_MARGIN * self.margin(0.0));
+        let fits = |kept: Aabb| kept.contains(&needed) && roomy.contains(&kept);
+        (!broad_phase.bounds(id).is_some_and(fits)).then(|| self.loosen(needed, body))
+    }
+}

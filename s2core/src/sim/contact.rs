@@ -1,0 +1,249 @@
+//! Contacts: manifolds in the form that a Solver takes.
+//!
+//! A contact is a frame (two tangents and a normal) at its centre, with up to four points in the
+//! tangent plane. It is all in world axes and relative to the bodies' centres, so it stays valid
+//! while they barely move: the Solver keeps the separations current, and nothing else is touched.
+
+use super::body::{Body, Twist};
+use super::link::Class;
+use super::material::Material;
+use super::settings::{Settings, TOUCH_RANGE};
+use cold::Manifold;
+use glam::DVec3;
+use s2utils::Slab;
+
+pub(crate) const MAX_POINTS: usize = Manifold::MAX_POINTS;
+
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub(crate) struct Point {
+    /// The speed at which it opens per unit of relative spin about each tangent, in metres.
+    pub levers: [f64; 2],
+    pub separation: f64,
+    /// The normal force in the last substep: where the next step starts from.
+    pub force: f64,
+}
+
+/// Laid out in the groups of four in which it is loaded, the most used first.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub(crate) struct Contact {
+    /// From A to B.
+    pub normal: DVec3,
+    pub friction: f64,
+    /// From A's centre to the contact's.
+    pub arm_a: DVec3,
+    /// About the normal, in the last substep.
+    pub twist_torque: f64,
+    /// From B's centre to the contact's.
+    pub arm_b: DVec3,
+    /// Along the tangents, in the last substep.
+    pub friction_forces: [f64; 2],
+    /// The first tangent; the second is `normal × tangent`.
+    pub tangent: DVec3,
+    pub mean_friction_forces: [f64; 2],
+    pub mean_normal_forces: [f64; MAX_POINTS],
+    pub count: u8,
+    pub points: [Point; MAX_POINTS],
+    pub features: [u32; MAX_POINTS],
+    pub pieces: [u32; 2],
+    /// At the centre, when it was made, in m/s.
+    pub approach_speed: f64,
+    pub extras: Extras,
+}
+
+/// What few contacts have.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub(crate) struct Extras {
+    /// The most rolling and spinning torque per unit of normal force, in metres.
+    pub resistances: [f64; 2],
+    /// Of B's surface over A's, along the tangents.
+    pub surface_velocity: [f64; 2],
+    /// The speed at which each point leaves, if it is hit in the next step.
+    pub rebounds: [f64; MAX_POINTS],
+    /// About the tangents, in the last substep.
+    pub rolling_torques: [f64; 2],
+}
+
+pub(crate) type Contacts = Slab<Contact>;
+
+impl Contact {
+    #[inline]
+    pub fn new(manifold: &Manifold, [a, b]: [&Body; 2]) -> Self {
+        let (normal, time, found) = (manifold.normal, manifold.time, manifold.points());
+        let centre = centre_of_pressure(manifold);
+        let arm = |body: &Body| centre - body.pose.position - body.foreseen.linear * time;
+        let mut contact = Self {
+            normal,
+            tangent: normal.any_orthonormal_vector(),
+            arm_a: arm(a),
+            arm_b: arm(b),
+            count: found.len() as u8,
+            pieces: manifold.pieces,
+            ..Self::default()
+        };
+        contact.approach_speed = -contact.opening([a.twist, b.twist], DVec3::ZERO);
+        let [first, second] = contact.tangents();
+        for (index, point) in found.iter().enumerate() {
+            let (offset, mut separation) = (point.position - centre, point.separation);
+            if time > 0.0 {
+                // Found at a time of impact: wind it back along the motion that the Solver sees.
+                let closed = -time * contact.opening([a.foreseen, b.foreseen], offset);
+                separation = (separation + closed).max(0.0);
+            }
+            let levers = [offset.dot(second), -offset.dot(first)];
+            contact.points[index] = Point { levers, separation, force: 0.0 };
+            contact.features[index] = point.feature;
+        }
+        contact
+    }
+
+    #[inline]
+    pub fn tangents(&self) -> [DVec3; 2] {
+        [self.tangent, self.normal.cross(self.tangent)]
+    }
+
+    #[inline]
+    pub fn points(&self) -> &[Point] {
+        &self.points[..usize::from(self.count)]
+    }
+
+    /// In the world, as carried by the body that it is nearer to: the one that rolls or slides.
+    pub fn centre(&self, [a, b]: [&Body; 2]) -> DVec3 {
+        let on_a = a.is_dynamic() && (!b.is_dynamic() || self.arm_a.length() < self.arm_b.length());
+        if on_a { a.pose.position + self.arm_a } else { b.pose.position + self.arm_b }
+    }
+
+    /// From the centre to a point.
+    pub fn offset(&self, point: &Point) -> DVec3 {
+        self.in_world([-point.levers[1], point.levers[0]])
+    }
+
+    #[inline]
+    pub fn in_world(&self, along_tangents: [f64; 2]) -> DVec3 {
+        let [first, second] = self.tangents();
+        first * along_tangents[0] + second * along_tangents[1]
+    }
+
+    #[inline]
+    fn along_tangents(&self, vector: DVec3) -> [f64; 2] {
+        self.tangents().map(|tangent| tangent.dot(vector))
+    }
+
+    /// The velocity of B's material relative to A's, at `offset` from the centre.
+    #[inline]
+    pub fn relative_velocity(&self, [a, b]: [Twist; 2], offset: DVec3) -> DVec3 {
+        b.at(self.arm_b + offset) - a.at(self.arm_a + offset)
+    }
+
+    #[inline]
+    fn opening(&self, twists: [Twist; 2], offset: DVec3) -> f64 {
+        self.normal.dot(self.relative_velocity(twists, offset))
+    }
+
+    pub fn least_separation(&self) -> f64 {
+        self.points().iter().map(|point| point.separation).fold(f64::INFINITY, f64::min)
+    }
+
+    /// Whether it pushed in the last step, or is within `gap`.
+    pub fn touches(&self, gap: f64) -> bool {
+        self.mean_normal_forces.iter().any(|&force| force > 0.0) || self.least_separation() <= gap
+    }
+
+    #[inline]
+    pub fn class(&self) -> Class {
+        Class::Contact {
+            points: self.count.next_power_of_two(),
+            rich: self.extras != Extras::default(),
+        }
+    }
+
+    #[inline]
+    pub fn set_surface(&mut self, material: &Material, bodies: [&Body; 2], settings: &Settings) {
+        self.friction = material.friction;
+        self.extras.resistances = [material.rolling, material.spinning];
+        if material.restitution > 0.0 {
+            self.aim_rebounds(material.restitution, bodies, settings);
+        }
+    }
+
+    pub fn set_surface_velocity(&mut self, velocity: DVec3) {
+        self.extras.surface_velocity = self.along_tangents(velocity);
+    }
+
+    /// Semi-implicit Euler under an acceleration a conserves (v + a·h/2)²/2 − a·s. Taking the speed
+    /// of impact from that, and not from the step's start, makes an elastic bounce lossless.
+    fn aim_rebounds(&mut self, restitution: f64, [a, b]: [&Body; 2], settings: &Settings) {
+        let pull = self.normal.dot(b.free_acceleration(settings) - a.free_acceleration(settings));
+        let half_kick = pull * settings.substep() / 2.0;
+        for index in 0..usize::from(self.count) {
+            let point = &self.points[index];
+            let opening = self.opening([a.twist, b.twist], self.offset(point));
+            if opening < -settings.bounce_threshold {
+                let squared =
+                    (opening + half_kick).powi(2) - 2.0 * pull * point.separation.max(0.0);
+                self.extras.rebounds[index] =
+                    (restitution * squared.max(0.0).sqrt() - half_kick).max(0.0);
+            }
+        }
+    }
+
+    /// How surely `old` is this contact a step ago; none if it can't be.
+    #[inline]
+    pub fn likeness(&self, old: &Self) -> Option<f64> {
+        const LEAST_COSINE: f64 = 0.8;
+        let cosine = self.normal.dot(old.normal);
+        (cosine > LEAST_COSINE).then(|| cosine + f64::from(self.pieces == old.pieces))
+    }
+
+    /// Starts from the forces of the contact that this one replaces. Points that are new share the
+    /// load of those that are gone, so that a stack doesn't sag when its features change.
+    #[inline]
+    pub fn inherit(&mut self, old: &Self) {
+        let mut unclaimed = old.points.map(|point| point.force);
+        let (mut is_heir, mut heirs) = ([false; MAX_POINTS], 0.0);
+        let bearing = self.least_separation().max(0.0) + TOUCH_RANGE[0];
+        for index in 0..usize::from(self.count) {
+            let old_features = &old.features[..usize::from(old.count)];
+            let point = &mut self.points[index];
+            match old_features.iter().position(|&feature| feature == self.features[index]) {
+                Some(same) => point.force = std::mem::take(&mut unclaimed[same]),
+                None if point.separation <= bearing => {
+                    (is_heir[index], heirs) = (true, heirs + 1.0)
+                }
+                None => {}
+            }
+        }
+        for (point, _) in self.points.iter_mut().zip(is_heir).filter(|&(_, is_heir)| is_heir) {
+            point.force = unclaimed.iter().sum::<f64>() / heirs;
+        }
+        self.friction_forces = self.along_tangents(old.in_world(old.friction_forces));
+        if self.count > 1 || self.extras.resistances[1] > 0.0 {
+            self.twist_torque = old.twist_torque;
+        }
+        if self.extras.resistances[0] > 0.0 {
+            self.extras.rolling_torques =
+                self.along_tangents(old.in_world(old.extras.rolling_torques));
+        }
+    }
+}
+
+/// Where friction acts: among the points that bear the load, and not those still in the air.
+#[inline]
+fn centre_of_pressure(manifold: &Manifold) -> DVec3 {
+    /// A point this much higher than the lowest counts a quarter as much, in metres.
+    const FADE: f64 = 0.002;
+    let (first, points) = (manifold.points()[0], manifold.points());
+    if points.len() == 1 {
+        return first.position;
+    }
+    let lowest = points.iter().map(|point| point.separation).fold(f64::INFINITY, f64::min).max(0.0);
+    let (mut sum, mut total) = (DVec3::ZERO, 0.0);
+    for point in points {
+        let weight = (FADE + (point.separation - lowest).max(0.0)).powi(-2);
+        sum += (point.position - first.position) * weight;
+        total += weight;
+    }
+    first.position + sum / total
+}

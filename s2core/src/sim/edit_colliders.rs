@@ -1,0 +1,108 @@
+//! Adding, changing and removing colliders.
+
+use super::collider::Collider;
+use super::link::NONE;
+use super::pair::Pair;
+use super::{BodyId, ColliderDef, ColliderId, Role, Simulation};
+use crate::step::pairing::Pairing;
+
+impl Simulation {
+    /// Puts a collider on a body.
+    pub fn add_collider(&mut self, BodyId(body): BodyId, def: ColliderDef) -> ColliderId {
+        let id = self.state.colliders.insert(Collider::new(def, body));
+        self.state.bodies[body].colliders.push(id);
+        self.include_extent(id);
+        self.state.network().wake(body);
+        self.announce(id);
+        ColliderId(id)
+    }
+
+    /// Removes a collider.
+    pub fn remove_collider(&mut self, id: ColliderId) {
+        let body = self.state.colliders[id.0].body;
+        self.detach_collider(id);
+        self.measure_extent(body);
+    }
+
+    pub(super) fn detach_collider(&mut self, ColliderId(id): ColliderId) {
+        self.drop_pairs(id, |_, _| true);
+        self.state.broad_phase.remove(id);
+        let body = self.state.colliders.remove(id).body;
+        remove_one(&mut self.state.bodies[body].colliders, id);
+    }
+
+    /// Changes a collider. Contacts and overlaps that it may still have go on, with no event.
+    pub fn set_collider(&mut self, ColliderId(id): ColliderId, def: ColliderDef) {
+        let body = self.state.colliders[id].body;
+        self.state.colliders[id] = Collider::new(def, body);
+        self.measure_extent(body);
+        self.pair_collider_again(id);
+    }
+
+    /// Drops the pairs that a body may no longer have, and looks for those that it now may.
+    pub(super) fn pair_again(&mut self, body: u32) {
+        for index in 0..self.state.bodies[body].colliders.len() {
+            self.pair_collider_again(self.state.bodies[body].colliders[index]);
+        }
+    }
+
+    fn pair_collider_again(&mut self, id: u32) {
+        self.drop_pairs(id, |pairing, pair| pairing.purpose(pair.colliders) != Some(pair.purpose));
+        self.state.broad_phase.remove(id);
+        self.announce(id);
+    }
+
+    /// Disturbs all of a collider's pairs, and removes some.
+    fn drop_pairs(&mut self, id: u32, is_doomed: impl Fn(&Pairing<'_>, &Pair) -> bool) {
+        let mut cursor = self.state.pairs.cursor(id);
+        while let Some(pair) = cursor.next(&self.state.pairs) {
+            if !is_doomed(&self.state.pairing(), &self.state.pairs[pair]) {
+                self.state.network().disturb_pair(pair);
+                continue;
+            }
+            let (mut network, colliders, contacts, events) = self.state.network_and_contacts();
+            if network.pairs[pair].first_link != NONE {
+                network.disturb_pair(pair);
+            }
+            events.pending.extend(network.remove_pair(pair, colliders, contacts));
+        }
+    }
+
+    /// Enters a collider in the broad phase, which then reports all its overlaps as new.
+    fn announce(&mut self, id: u32) {
+        let collider = &self.state.colliders[id];
+        let body = &mut self.state.bodies[collider.body];
+        let horizon = body.foresee(self.settings.time_step);
+        body.bounded_until = f64::NEG_INFINITY;
+        let bounds = collider.loose_bounds(body, &self.settings);
+        self.state.broad_phase.insert(id, bounds, body.is_static());
+        self.state.bodies.horizons[collider.body as usize].set(horizon);
+    }
+
+    fn include_extent(&mut self, id: u32) {
+        let collider = &self.state.colliders[id];
+        let body = &mut self.state.bodies[collider.body];
+        body.turn_radius = body.turn_radius.max(collider.turn_radius);
+        if collider.def.role == Role::Solid {
+            body.thickness = body.thickness.min(collider.thickness);
+        }
+    }
+
+    pub(super) fn measure_extent(&mut self, id: u32) {
+        let body = &mut self.state.bodies[id];
+        // A static body has no use for it, and may have thousands of colliders.
+        if !body.is_static() {
+            (body.turn_radius, body.thickness) = (0.0, f64::INFINITY);
+            for index in 0..body.colliders.len() {
+                self.include_extent(self.state.bodies[id].colliders[index]);
+            }
+        }
+    }
+}
+
+/// Searches from the end, where the ids of a body that is being emptied are.
+pub(super) fn remove_one(ids: &mut smallvec::SmallVec<[u32; 4]>, id: u32) {
+    if let Some(place) = ids.iter().rposition(|&other| other == id) {
+        ids.swap_remove(place);
+    }
+}

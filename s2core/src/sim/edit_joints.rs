@@ -1,0 +1,94 @@
+//! Adding, changing and removing joints.
+
+use super::edit_colliders::remove_one;
+use super::joint::Joint;
+use super::link::{Link, NONE};
+use super::{Axis, JointDef, JointId, Simulation};
+use s2math::Pose;
+
+impl Simulation {
+    /// Joins two bodies, or a body and the world.
+    pub fn add_joint(&mut self, def: JointDef) -> JointId {
+        let collide = def.collide;
+        let id = self.state.joints.insert(Joint::new(def));
+        self.link_joint(id);
+        if !collide {
+            self.pair_ends_again(self.state.joints[id].def.ends);
+        }
+        JointId(id)
+    }
+
+    /// Removes a joint.
+    pub fn remove_joint(&mut self, JointId(id): JointId) {
+        self.unlink_joint(id);
+        let def = self.state.joints.remove(id).def;
+        if !def.collide {
+            self.pair_ends_again(def.ends);
+        }
+    }
+
+    /// Changes what acts on one coordinate.
+    pub fn set_joint_axis(&mut self, JointId(id): JointId, coordinate: usize, axis: Axis) {
+        let joint = &mut self.state.joints[id];
+        // Setting the same target at each frame must not keep a sleeper awake.
+        if joint.def.axes.get(coordinate).copied().unwrap_or_default() != axis {
+            joint.set_axis(coordinate, axis);
+            self.state.links.set_class(joint.link, joint.class());
+            self.wake_joint(id);
+        }
+    }
+
+    /// Moves a joint's frames on their bodies.
+    pub fn set_joint_frames(&mut self, JointId(id): JointId, frames: [Pose; 2]) {
+        let ends = &mut self.state.joints[id].def.ends;
+        ends.iter_mut().zip(frames).for_each(|(end, frame)| end.frame = frame);
+        self.wake_joint(id);
+    }
+
+    /// Says whether a joint's bodies collide.
+    pub fn set_joint_collide(&mut self, JointId(id): JointId, collide: bool) {
+        if std::mem::replace(&mut self.state.joints[id].def.collide, collide) != collide {
+            self.pair_ends_again(self.state.joints[id].def.ends);
+        }
+    }
+
+    /// Picks the whole turns that bring an angle nearest to `near`, if the coordinate winds.
+    pub fn set_joint_turns(&mut self, JointId(id): JointId, coordinate: usize, near: f64) {
+        if let Some(memory) = self.state.joints[id].memory.get_mut(coordinate) {
+            memory.angle = near;
+            self.wake_joint(id);
+        }
+    }
+
+    fn wake_joint(&mut self, id: u32) {
+        let link = self.state.joints[id].link;
+        self.state.network().wake_link(link);
+    }
+
+    pub(super) fn link_joint(&mut self, id: u32) {
+        let joint = &self.state.joints[id];
+        let bodies = joint.def.ends.map(|end| end.body.map_or(NONE, |body| body.0));
+        let link = Link { bodies, item: id, next: NONE, class: joint.class(), ..Link::default() };
+        let link = self.state.network().link(link);
+        self.state.joints[id].link = link;
+        for body in bodies.into_iter().filter(|&body| body != NONE) {
+            self.state.bodies[body].joints.push(link);
+        }
+        self.wake_joint(id);
+    }
+
+    pub(super) fn unlink_joint(&mut self, id: u32) {
+        self.wake_joint(id);
+        let link = self.state.joints[id].link;
+        for body in self.state.links.remove(link).bodies.into_iter().filter(|&body| body != NONE) {
+            remove_one(&mut self.state.bodies[body].joints, link);
+        }
+    }
+
+    /// Either body finds every pair between the two; a dynamic one has far fewer to go through.
+    fn pair_ends_again(&mut self, ends: [super::JointEnd; 2]) {
+        if let [Some(a), Some(b)] = ends.map(|end| end.body) {
+            self.pair_again(if self.state.bodies[b.0].is_dynamic() { b.0 } else { a.0 });
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! The graph whose nodes are bodies and whose edges are contacts and joints.
+
+use crate::constraint::JointKind;
+use s2utils::{IdSet, Slab};
+use std::ops::Index;
+
+/// No id: the world as a body, or the end of a list.
+pub(crate) const NONE: u32 = u32::MAX;
+
+/// The colour of a link whose bodies have used up the 64 others. Such links are solved one by one.
+pub(crate) const OVERFLOW: u8 = 64;
+
+/// Links of one class have rows of one form, so they can share a SIMD pack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Class {
+    Contact {
+        /// 1, 2 or 4.
+        points: u8,
+        /// Whether it bounces, resists rolling or spinning, or has a moving surface.
+        rich: bool,
+    },
+    Joint {
+        kind: JointKind,
+        /// For each coordinate in turn, a bit for each role in use.
+        roles: u16,
+    },
+}
+
+impl Default for Class {
+    fn default() -> Self {
+        Self::Contact { points: 1, rich: false }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Link {
+    pub bodies: [u32; 2],
+    /// The id of its contact or joint.
+    pub item: u32,
+    /// The next link of a contact's pair.
+    pub next: u32,
+    pub class: Class,
+    pub dynamic: [bool; 2],
+    /// Links of one colour share no dynamic body, so they can be solved at once. A link keeps its
+    /// colour for life, so that the order of solving doesn't depend on what happens elsewhere.
+    pub colour: u8,
+}
+
+impl Link {
+    pub fn dynamic_bodies(&self) -> impl Iterator<Item = u32> + use<> {
+        let Self { bodies, dynamic, .. } = *self;
+        (0..2).filter(move |&end| dynamic[end]).map(move |end| bodies[end])
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Links {
+    slab: Slab<Link>,
+    /// Those whose dynamic bodies are awake.
+    awake: IdSet,
+    /// For each body, a bit for each colour that its links have.
+    colours: Vec<u64>,
+    /// Changes whenever the awake bodies or links do.
+    version: u64,
+}
+
+impl Links {
+    /// Gives the link a colour, and adds it asleep.
+    pub fn insert(&mut self, mut link: Link) -> u32 {
+        let mut taken = 0;
+        for body in link.dynamic_bodies() {
+            if self.colours.len() <= body as usize {
+                self.colours.resize(body as usize + 1, 0);
+            }
+            taken |= self.colours[body as usize];
+        }
+        // Contacts with what can't move are solved last, so that nothing is pushed through it.
+        let is_last = link.dynamic != [true; 2] && matches!(link.class, Class::Contact { .. });
+        link.colour = match (taken, is_last) {
+            (u64::MAX, _) => OVERFLOW,
+            (_, true) => 63 - taken.leading_ones() as u8,
+            (_, false) => taken.trailing_ones() as u8,
+        };
+        self.toggle_colour(&link);
+        self.slab.insert(link)
+    }
+
+    pub fn remove(&mut self, id: u32) -> Link {
+        self.set_awake(id, false);
+        let link = self.slab.remove(id);
+        self.toggle_colour(&link);
+        link
+    }
+
+    fn toggle_colour(&mut self, link: &Link) {
+        if link.colour != OVERFLOW {
+            link.dynamic_bodies().for_each(|body| self.colours[body as usize] ^= 1 << link.colour);
+        }
+    }
+
+    pub fn set_awake(&mut self, id: u32, awake: bool) {
+        let changed = if awake { self.awake.insert(id) } else { self.awake.remove(id).is_some() };
+        self.version += u64::from(changed);
+    }
+
+    pub fn set_class(&mut self, id: u32, class: Class) {
+        self.version += u64::from(std::mem::replace(&mut self.slab[id].class, class) != class);
+    }
+
+    pub fn set_next(&mut self, id: u32, next: u32) {
+        self.slab[id].next = next;
+    }
+
+    /// Notes that a body has woken, fallen asleep or gone.
+    pub fn note_body_change(&mut self) {
+        self.version += 1;
+    }
+
+    pub fn version(&self) -> u64 {
+        self.version
+    }
+
+    pub fn awake(&self) -> &[u32] {
+        self.awake.ids()
+    }
+
+    /// The ids of a pair's links, from its first.
+    #[inline]
+    pub fn chain(&self, first: u32) -> impl Iterator<Item = u32> + Clone {
+        let live = |id: u32| (id != NONE).then_some(id);
+        std::iter::successors(live(first), move |&id| live(self.slab[id].next))
+    }
+}
+
+impl Index<u32> for Links {
+    type Output = Link;
+
+    #[inline]
+    fn index(&self, id: u32) -> &Link {
+        &self.slab[id]
+    }
+}

@@ -1,0 +1,194 @@
+//! Pairs of colliders whose boxes overlap, and the watch kept on those that can move.
+
+use super::link::NONE;
+use cold::PairCache;
+use s2utils::{IdSet, Slab};
+use std::ops::{Index, IndexMut};
+
+/// What a pair is for. It is fixed for the pair's life.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Contact {
+        events: bool,
+        hooks: bool,
+    },
+    /// Which of the two is the sensor.
+    Sensor {
+        sensor: u8,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pair {
+    /// The lower id first.
+    pub colliders: [u32; 2],
+    pub bodies: [u32; 2],
+    /// The head of the chain of its contacts' links.
+    pub first_link: u32,
+    pub purpose: Purpose,
+    /// Whether its last event said that it touches, or overlaps.
+    pub is_announced: bool,
+    /// In each collider's list.
+    previous: [u32; 2],
+    next: [u32; 2],
+}
+
+impl Pair {
+    #[inline]
+    fn end_of(&self, collider: u32) -> usize {
+        usize::from(self.colliders[1] == collider)
+    }
+}
+
+/// All that a step reads of a pair that it needn't look at again.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Watch {
+    /// What is known of the pair holds while its bodies' odometers add up to less than this.
+    pub deadline: f64,
+    pub bodies: [u32; 2],
+    pub cache: PairCache,
+}
+
+impl Watch {
+    pub const EXPIRED: f64 = f64::NEG_INFINITY;
+}
+
+#[derive(Clone, Copy, Debug)]
+struct List {
+    first: u32,
+    len: u32,
+}
+
+const EMPTY: List = List { first: NONE, len: 0 };
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Pairs {
+    pub slab: Slab<Pair>,
+    /// Each collider's pairs.
+    lists: Vec<List>,
+    /// The pairs with a body that is awake.
+    pub watched: IdSet,
+    /// In step with `watched`.
+    pub watches: Vec<Watch>,
+    /// The watched pairs that send contact events.
+    pub reporting: IdSet,
+}
+
+impl Pairs {
+    /// Adds a pair, unwatched.
+    pub fn insert(&mut self, colliders: [u32; 2], bodies: [u32; 2], purpose: Purpose) -> u32 {
+        if self.lists.len() <= colliders[1] as usize {
+            self.lists.resize(colliders[1] as usize + 1, EMPTY);
+        }
+        let next = colliders.map(|collider| self.lists[collider as usize].first);
+        let (first_link, previous, is_announced) = (NONE, [NONE; 2], false);
+        let pair = Pair { colliders, bodies, first_link, purpose, is_announced, previous, next };
+        let id = self.slab.insert(pair);
+        for (collider, next) in colliders.into_iter().zip(next) {
+            self.join(collider, NONE, id);
+            self.join(collider, id, next);
+            self.lists[collider as usize].len += 1;
+        }
+        id
+    }
+
+    pub fn remove(&mut self, id: u32) -> Pair {
+        self.unwatch(id);
+        let pair = self.slab.remove(id);
+        for (end, collider) in pair.colliders.into_iter().enumerate() {
+            self.join(collider, pair.previous[end], pair.next[end]);
+            self.lists[collider as usize].len -= 1;
+        }
+        pair
+    }
+
+    /// Makes `next` follow `previous` in a collider's list.
+    fn join(&mut self, collider: u32, previous: u32, next: u32) {
+        if previous == NONE {
+            self.lists[collider as usize].first = next;
+        } else {
+            let pair = &mut self.slab[previous];
+            pair.next[pair.end_of(collider)] = next;
+        }
+        if next != NONE {
+            let pair = &mut self.slab[next];
+            pair.previous[pair.end_of(collider)] = previous;
+        }
+    }
+
+    #[inline]
+    fn list(&self, collider: u32) -> List {
+        self.lists.get(collider as usize).copied().unwrap_or(EMPTY)
+    }
+
+    /// A place in a collider's pairs that borrows nothing, for loops that change them.
+    #[inline]
+    pub fn cursor(&self, collider: u32) -> Cursor {
+        Cursor { collider, upcoming: self.list(collider).first }
+    }
+
+    #[inline]
+    pub fn of(&self, collider: u32) -> impl Iterator<Item = &Pair> {
+        let mut cursor = self.cursor(collider);
+        std::iter::from_fn(move || cursor.next(self).map(|id| &self.slab[id]))
+    }
+
+    #[inline]
+    pub fn contains(&self, colliders: [u32; 2]) -> bool {
+        let [a, b] = colliders;
+        let fewer = if self.list(a).len < self.list(b).len { a } else { b };
+        self.of(fewer).any(|pair| pair.colliders == colliders)
+    }
+
+    /// Has the next step look at the pair.
+    pub fn watch(&mut self, id: u32) {
+        if let Some(place) = self.watched.place(id) {
+            self.watches[place].deadline = Watch::EXPIRED;
+            return;
+        }
+        let Pair { bodies, purpose, .. } = self.slab[id];
+        self.watched.insert(id);
+        self.watches.push(Watch { deadline: Watch::EXPIRED, bodies, cache: PairCache::default() });
+        if matches!(purpose, Purpose::Contact { events: true, .. }) {
+            self.reporting.insert(id);
+        }
+    }
+
+    pub fn unwatch(&mut self, id: u32) {
+        if let Some(place) = self.watched.remove(id) {
+            self.watches.swap_remove(place);
+            self.reporting.remove(id);
+        }
+    }
+}
+
+pub(crate) struct Cursor {
+    collider: u32,
+    upcoming: u32,
+}
+
+impl Cursor {
+    /// The next pair, which the caller may remove.
+    #[inline]
+    pub fn next(&mut self, pairs: &Pairs) -> Option<u32> {
+        let id = Some(self.upcoming).filter(|&id| id != NONE)?;
+        self.upcoming = pairs[id].next[pairs[id].end_of(self.collider)];
+        Some(id)
+    }
+}
+
+impl Index<u32> for Pairs {
+    type Output = Pair;
+
+    #[inline]
+    fn index(&self, id: u32) -> &Pair {
+        &self.slab[id]
+    }
+}
+
+impl IndexMut<u32> for Pairs {
+    #[inline]
+    fn index_mut(&mut self, id: u32) -> &mut Pair {
+        &mut self.slab[id]
+    }
+}

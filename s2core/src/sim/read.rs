@@ -1,0 +1,170 @@
+//! Reading a simulation.
+
+use super::pair::Pair;
+use super::settings::TOUCH_RANGE;
+use super::*;
+use cold::BroadPhase;
+use glam::DVec3;
+use s2math::Pose;
+use smallvec::SmallVec;
+
+/// A point of a [`ContactReport`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PointReport {
+    /// In the world.
+    pub position: DVec3,
+    /// Negative in overlap, in metres.
+    pub separation: f64,
+    /// The mean over the last step, in newtons.
+    pub normal_force: f64,
+}
+
+/// Where two colliders touch.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ContactReport {
+    /// A and B.
+    pub owners: [Owner; 2],
+    /// The triangle or child of each.
+    pub pieces: [u32; 2],
+    /// From A to B.
+    pub normal: DVec3,
+    /// On B: the mean over the last step, in newtons.
+    pub force: DVec3,
+    /// One to four.
+    pub points: SmallVec<[PointReport; 4]>,
+}
+
+impl Simulation {
+    /// All of a body but its state.
+    #[inline]
+    pub fn properties(&self, id: BodyId) -> &BodyProperties {
+        &self.state.bodies[id.0].properties
+    }
+
+    /// Of a body's frame, in the world.
+    #[inline]
+    pub fn pose(&self, id: BodyId) -> Pose {
+        self.state.bodies[id.0].pose
+    }
+
+    /// A body's velocity.
+    #[inline]
+    pub fn twist(&self, id: BodyId) -> Twist {
+        self.state.bodies[id.0].twist
+    }
+
+    /// A dynamic body's mean acceleration over the last step.
+    pub fn acceleration(&self, id: BodyId) -> Twist {
+        self.state.bodies[id.0].acceleration
+    }
+
+    /// Whether a body is dynamic and asleep.
+    pub fn is_asleep(&self, id: BodyId) -> bool {
+        self.state.bodies[id.0].is_dynamic() && !self.state.bodies.awake.contains(id.0)
+    }
+
+    /// The island in which the last step solved a body that is awake.
+    pub fn island(&self, id: BodyId) -> Option<u32> {
+        self.state.plan.island(id.0).filter(|_| self.state.bodies.awake.contains(id.0))
+    }
+
+    /// A collider.
+    #[inline]
+    pub fn collider(&self, id: ColliderId) -> &ColliderDef {
+        &self.state.colliders[id.0].def
+    }
+
+    /// Of a collider, in the world.
+    #[inline]
+    pub fn collider_pose(&self, id: ColliderId) -> Pose {
+        let collider = &self.state.colliders[id.0];
+        collider.pose(&self.state.bodies[collider.body])
+    }
+
+    /// Boxes that hold the colliders of every role.
+    #[inline]
+    pub fn broad_phase(&self) -> &BroadPhase {
+        &self.state.broad_phase
+    }
+
+    /// A joint.
+    pub fn joint(&self, id: JointId) -> &JointDef {
+        &self.state.joints[id.0].def
+    }
+
+    /// One of a joint's coordinates.
+    pub fn joint_coordinate(&self, id: JointId, coordinate: usize) -> CoordinateState {
+        self.state.joints[id.0].read(coordinate, &self.state.bodies)
+    }
+
+    /// A joint's force on B, and its torque about B's frame: means over the last step, in world axes.
+    pub fn joint_load(&self, id: JointId) -> (DVec3, DVec3) {
+        self.state.joints[id.0].load
+    }
+
+    /// Where a collider touches others, as of the last step.
+    pub fn contacts_of(&self, id: ColliderId) -> impl Iterator<Item = ContactReport> {
+        self.state.pairs.of(id.0).flat_map(|pair| self.reports(pair))
+    }
+
+    /// Where any colliders touch, as of the last step.
+    pub fn contacts(&self) -> impl Iterator<Item = ContactReport> {
+        self.state.pairs.slab.iter().flat_map(|(_, pair)| self.reports(pair))
+    }
+
+    fn reports(&self, pair: &Pair) -> impl Iterator<Item = ContactReport> {
+        let State { bodies, colliders, links, contacts, .. } = &self.state;
+        let all = links.chain(pair.first_link).map(|link| &contacts[links[link].item]);
+        all.filter(|contact| contact.touches(TOUCH_RANGE[0])).map(|contact| {
+            let centre = contact.centre(pair.bodies.map(|body| &bodies[body]));
+            let points = contact.points().iter().zip(contact.mean_normal_forces);
+            ContactReport {
+                owners: pair.colliders.map(|collider| colliders[collider].def.owner),
+                pieces: contact.pieces,
+                normal: contact.normal,
+                force: contact.normal * contact.mean_normal_forces.iter().sum::<f64>()
+                    + contact.in_world(contact.mean_friction_forces),
+                points: points
+                    .map(|(point, normal_force)| PointReport {
+                        position: centre + contact.offset(point),
+                        separation: point.separation,
+                        normal_force,
+                    })
+                    .collect(),
+            }
+        })
+    }
+
+    /// What happened in the last step, and in the edits before it.
+    pub fn events(&self) -> &[Event] {
+        &self.state.events.published
+    }
+
+    /// The bodies that the last step moved. Some may have been removed since.
+    pub fn moved(&self) -> &[BodyId] {
+        &self.state.movers.moved
+    }
+
+    /// The bodies that diverged in the last step, and are left at rest at their last good pose.
+    pub fn faults(&self) -> &[BodyId] {
+        &self.state.movers.faults
+    }
+
+    /// A digest of the time, and of every body's pose, velocity and sleep.
+    pub fn state_hash(&self) -> u64 {
+        let mut hash = 0u64;
+        let mut mix = |bits: u64| {
+            hash = (hash ^ bits).wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+            hash ^= hash >> 29;
+        };
+        mix(self.time().to_bits());
+        for (id, body) in self.state.bodies.slab.iter() {
+            mix(u64::from(id) << 1 | u64::from(self.state.bodies.awake.contains(id)));
+            let vectors = [body.pose.position, body.twist.linear, body.twist.angular];
+            let numbers =
+                vectors.iter().flat_map(DVec3::to_array).chain(body.pose.rotation.to_array());
+            numbers.for_each(|number| mix(number.to_bits()));
+        }
+        hash
+    }
+}

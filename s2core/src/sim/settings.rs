@@ -1,0 +1,76 @@
+//! What a step is run with, and the tolerances that it works to.
+
+use glam::DVec3;
+use s2math::lanes::{Precision, Width};
+
+/// The settings of a [`Simulation`](super::Simulation).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Settings {
+    /// In m/s².
+    pub gravity: DVec3,
+    /// In seconds.
+    pub time_step: f64,
+    /// A step is cut into the fewest equal substeps no longer than this, in seconds.
+    pub longest_substep: f64,
+    /// The solver's arithmetic. Positions are always f64.
+    pub precision: Precision,
+    /// Whether islands at rest fall asleep.
+    pub sleeping: bool,
+    /// Slower impacts don't bounce, in m/s.
+    pub bounce_threshold: f64,
+    /// A cap on the SIMD width, which changes no result.
+    pub width: Option<Width>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            gravity: DVec3::new(0.0, -9.81, 0.0),
+            time_step: 1.0 / 60.0,
+            longest_substep: 1.0 / 240.0,
+            precision: Precision::F32,
+            sleeping: true,
+            bounce_threshold: 0.5,
+            width: None,
+        }
+    }
+}
+
+impl Settings {
+    /// How many substeps a step takes.
+    pub fn substeps(&self) -> usize {
+        // The allowance keeps a step written as 0.01667 at four substeps.
+        const ALLOWANCE: f64 = 1e-3;
+        (self.time_step / self.longest_substep - ALLOWANCE).ceil().max(1.0) as usize
+    }
+
+    /// The length of a substep, in seconds.
+    pub fn substep(&self) -> f64 {
+        self.time_step / self.substeps() as f64
+    }
+
+    /// A bound on how far a body falls from rest in a step, in metres.
+    #[inline]
+    pub(crate) fn fall(&self) -> f64 {
+        self.gravity.abs().element_sum() * self.time_step * self.time_step
+    }
+}
+
+/// Shapes this close get a contact before they touch, as a share of the thinner one's thickness.
+/// It covers the motion that a step's start can't foresee.
+pub(crate) const MARGIN_PER_THICKNESS: f64 = 0.25;
+/// Bounds on that margin, in metres.
+pub(crate) const MARGIN_RANGE: [f64; 2] = [0.004, 0.02];
+/// A contact is kept without new collision detection until its bodies have travelled this share of
+/// its margin between them.
+pub(crate) const REUSE_PER_MARGIN: f64 = 0.2;
+/// A moving shape's box in the broad phase has this many margins to spare.
+pub(crate) const SLACK_PER_MARGIN: f64 = 2.0;
+/// A contact begins within the first of these gaps, and ends past the second, in metres.
+pub(crate) const TOUCH_RANGE: [f64; 2] = [0.0005, 0.002];
+/// A body is still while none of its points is faster than this, in m/s.
+pub(crate) const STILL_SPEED: f64 = 0.02;
+/// An island sleeps when all its bodies have been still for this long, in seconds.
+pub(crate) const TIME_TO_SLEEP: f64 = 0.5;
+/// A body faster than this has diverged, in m/s or rad/s. Its cube is still within f32's range.
+pub(crate) const DIVERGED_SPEED: f64 = 1e9;

@@ -1,0 +1,346 @@
+//! Bodies in the solver, and the two halves of their integration.
+
+use super::Env;
+use super::layout::Layout;
+use crate::sim::Settings;
+use crate::sim::body::Body;
+use crate::sim::link::NONE;
+use glam::{DMat3, DVec3};
+use s2math::lanes::{Lanes, MAX_LANES, Quad, Quaternion, Real, Spatial, Symmetric3, Vector3};
+
+/// The bodies in a run for one of several threads.
+const SHARED_RUN: usize = 256;
+
+/// All that a sweep changes of a body.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(32))]
+pub(super) struct Velocity<V: Lanes> {
+    pub linear: Quad<V>,
+    pub angular: Quad<V>,
+}
+
+/// Where a body has got to since the step's start.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Placement<V: Lanes> {
+    /// Its translation.
+    pub shift: Quad<V>,
+    /// Its angular velocity, summed over time.
+    pub turn: Quad<V>,
+    /// Its orientation in the world.
+    pub rotation: Quad<V>,
+}
+
+/// A [`Response`], as it is stored for one body.
+pub(super) type Responses<V> = [Quad<V>; 3];
+
+/// A body's inverse mass per world axis, and its inverse inertia at the step's start.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Response<V> {
+    pub linear: Vector3<V>,
+    pub angular: Symmetric3<V>,
+}
+
+impl<V: Lanes> Response<V> {
+    /// Applies an impulse, and a moment about the centre.
+    #[inline(always)]
+    pub fn apply(&self, velocity: &mut Spatial<V>, linear: Vector3<V>, angular: Vector3<V>) {
+        velocity.linear = velocity.linear.add_product(self.linear, linear);
+        velocity.angular += self.angular.apply(angular);
+    }
+}
+
+/// The bodies of consecutive slots.
+#[derive(Clone, Copy, Default)]
+pub(super) struct BodyPack<V> {
+    /// What forces add to the velocity in a substep.
+    kick: Spatial<V>,
+    /// What damping leaves of the linear and the angular velocity in a substep.
+    decay: [V; 2],
+    /// The velocity had the links not acted in this substep.
+    free: Spatial<V>,
+    is_under_way: bool,
+    /// Euler's equations are ω̇x = `asymmetry`.x · ωy · ωz, and so on round.
+    asymmetry: Vector3<V>,
+    start_rotation: Quaternion<V>,
+    /// Since the step's start, in world axes: kept apart, so that a slow turn isn't rounded away.
+    pub rotation: Quaternion<V>,
+    moved: Spatial<V>,
+}
+
+#[inline(always)]
+fn load<V: Lanes>(velocities: &[Velocity<V>]) -> Spatial<V> {
+    let velocities = &velocities[..V::COUNT];
+    let linear = Vector3::truncate(V::gather(
+        #[inline(always)]
+        |lane| velocities[lane].linear,
+    ));
+    Spatial {
+        linear,
+        angular: Vector3::truncate(V::gather(
+            #[inline(always)]
+            |lane| velocities[lane].angular,
+        )),
+    }
+}
+
+#[inline(always)]
+fn store<V: Lanes>(velocities: &mut [Velocity<V>], Spatial { linear, angular }: Spatial<V>) {
+    let velocities = &mut velocities[..V::COUNT];
+    V::scatter(
+        linear.extend(V::zero()),
+        #[inline(always)]
+        |lane, quad| velocities[lane].linear = quad,
+    );
+    V::scatter(
+        angular.extend(V::zero()),
+        #[inline(always)]
+        |lane, quad| velocities[lane].angular = quad,
+    );
+}
+
+#[inline(always)]
+fn quad<V: Lanes>(vector: DVec3, w: f64) -> Quad<V> {
+    let round = V::Real::from_f64;
+    [round(vector.x), round(vector.y), round(vector.z), round(w)]
+}
+
+/// Returns the linear kick and decay, the angular kick and decay, and the asymmetry.
+#[inline(always)]
+fn forcing<V: Lanes>(body: &Body, settings: &Settings, substep: f64) -> [Quad<V>; 3] {
+    let (properties, moments) = (&body.properties, body.properties.moments);
+    let decay = |rate: f64| if rate > 0.0 { libm::exp(-rate * substep) } else { 1.0 };
+    // A lock on any axis takes up the gyroscopic torque.
+    let asymmetry = match properties.locks.rotation {
+        [false, false, false] => {
+            DVec3::new(moments.y - moments.z, moments.z - moments.x, moments.x - moments.y)
+                / moments
+        }
+        _ => DVec3::ZERO,
+    };
+    [
+        quad::<V>(body.free_acceleration(settings) * substep, decay(properties.linear_damping)),
+        quad::<V>(body.applied.angular * substep, decay(properties.angular_damping)),
+        quad::<V>(asymmetry, 0.0),
+    ]
+}
+
+#[inline(always)]
+fn responses<V: Lanes>(body: &Body) -> Responses<V> {
+    let DMat3 { x_axis, y_axis, z_axis } = body.inverse_inertia();
+    [
+        quad::<V>(body.inverse_mass(), 0.0),
+        quad::<V>(DVec3::new(x_axis.x, y_axis.y, z_axis.z), 0.0),
+        quad::<V>(DVec3::new(y_axis.z, z_axis.x, x_axis.y), 0.0),
+    ]
+}
+
+pub(super) fn load_bodies<V: Lanes>(
+    env: &Env<'_>,
+    layout: &Layout<V>,
+    velocities: &mut Vec<Velocity<V>>,
+    responses: &mut Vec<Responses<V>>,
+    placements: &mut Vec<Placement<V>>,
+    motion: &mut Vec<BodyPack<V>>,
+) {
+    let slots = layout.bodies.len();
+    velocities.resize(slots, Velocity::default());
+    responses.resize(slots, Default::default());
+    placements.resize(slots, Placement::default());
+    motion.resize(slots / V::COUNT, BodyPack::default());
+    let arrays =
+        (&mut motion[..], (&mut velocities[..], (&mut responses[..], &mut placements[..])));
+    let grain = env.grain(SHARED_RUN / V::COUNT);
+    env.problem.pool.for_each_zip(
+        slots / V::COUNT,
+        arrays,
+        grain,
+        |first, (motion, (velocities, rest))| {
+            V::vectorize(
+                #[inline(always)]
+                || {
+                    for (index, pack) in motion.iter_mut().enumerate() {
+                        let lanes = index * V::COUNT..(index + 1) * V::COUNT;
+                        let ids = &layout.bodies[(first + index) * V::COUNT..][..V::COUNT];
+                        let (responses, placements) =
+                            (&mut rest.0[lanes.clone()], &mut rest.1[lanes.clone()]);
+                        *pack = load_pack(env, ids, &mut velocities[lanes], responses, placements);
+                    }
+                },
+            );
+        },
+    );
+}
+
+#[inline(always)]
+fn load_pack<V: Lanes>(
+    env: &Env<'_>,
+    ids: &[u32],
+    velocities: &mut [Velocity<V>],
+    all_responses: &mut [Responses<V>],
+    placements: &mut [Placement<V>],
+) -> BodyPack<V> {
+    let unit = quad::<V>(DVec3::ZERO, 1.0);
+    let mut forcings = [[unit; 3]; MAX_LANES];
+    for (lane, &id) in ids.iter().enumerate() {
+        (velocities[lane], all_responses[lane]) = Default::default();
+        placements[lane] = Placement { rotation: unit, ..Placement::default() };
+        if id == NONE {
+            continue;
+        }
+        let body = &env.problem.bodies[id];
+        velocities[lane].linear = quad::<V>(body.twist.linear, 0.0);
+        velocities[lane].angular = quad::<V>(body.twist.angular, 0.0);
+        placements[lane].rotation = quad::<V>(body.pose.rotation.xyz(), body.pose.rotation.w);
+        if body.is_dynamic() {
+            forcings[lane] = forcing::<V>(body, env.problem.settings, env.tuning.substep);
+            all_responses[lane] = responses::<V>(body);
+        }
+    }
+    let linear = V::gather(
+        #[inline(always)]
+        |lane| forcings[lane][0],
+    );
+    let angular = V::gather(
+        #[inline(always)]
+        |lane| forcings[lane][1],
+    );
+    BodyPack {
+        kick: Spatial { linear: Vector3::truncate(linear), angular: Vector3::truncate(angular) },
+        decay: [linear[3], angular[3]],
+        free: load(velocities),
+        is_under_way: false,
+        asymmetry: Vector3::truncate(V::gather(
+            #[inline(always)]
+            |lane| forcings[lane][2],
+        )),
+        start_rotation: Quaternion::from_array(V::gather(
+            #[inline(always)]
+            |lane| placements[lane].rotation,
+        )),
+        rotation: Quaternion::identity(),
+        moved: Spatial::default(),
+    }
+}
+
+/// Applies the forces, and again whatever the links did to each body in the last substep. That is
+/// the links' warm start, for the price of a pass over the bodies in place of a sweep.
+pub(super) fn kick<V: Lanes>(
+    env: &Env<'_>,
+    velocities: &mut [Velocity<V>],
+    motion: &mut [BodyPack<V>],
+) {
+    let (packs, grain) = (motion.len(), env.grain(SHARED_RUN / V::COUNT));
+    env.problem.pool.for_each_zip(packs, (motion, velocities), grain, |_, (motion, velocities)| {
+        V::vectorize(
+            #[inline(always)]
+            || {
+                for (pack, velocities) in
+                    motion.iter_mut().zip(velocities.chunks_exact_mut(V::COUNT))
+                {
+                    let now = load(velocities);
+                    let (linear, angular) =
+                        (now.linear - pack.free.linear, now.angular - pack.free.angular);
+                    // Before the first substep, the links' part has been added ahead of its time.
+                    let start = if std::mem::replace(&mut pack.is_under_way, true) {
+                        now
+                    } else {
+                        pack.free
+                    };
+                    pack.free.linear = (start.linear + pack.kick.linear) * pack.decay[0];
+                    pack.free.angular = (start.angular + pack.kick.angular) * pack.decay[1];
+                    store(
+                        velocities,
+                        Spatial {
+                            linear: pack.free.linear + linear,
+                            angular: pack.free.angular + angular,
+                        },
+                    );
+                }
+            },
+        );
+    });
+}
+
+/// Moves each body through a substep, as if it were free.
+pub(super) fn drift<V: Lanes>(
+    env: &Env<'_>,
+    velocities: &mut [Velocity<V>],
+    motion: &mut [BodyPack<V>],
+    placements: &mut [Placement<V>],
+) {
+    let (packs, grain) = (motion.len(), env.grain(SHARED_RUN / V::COUNT));
+    let arrays = (motion, (velocities, placements));
+    env.problem.pool.for_each_zip(packs, arrays, grain, |_, (motion, (velocities, placements))| {
+        V::vectorize(
+            #[inline(always)]
+            || {
+                let lanes = velocities
+                    .chunks_exact_mut(V::COUNT)
+                    .zip(placements.chunks_exact_mut(V::COUNT));
+                for (pack, (velocities, placements)) in motion.iter_mut().zip(lanes) {
+                    let (substep, velocity) = (V::splat(env.tuning.substep), load(velocities));
+                    let (mean_spin, change) = pack.tumble(velocity.angular, substep);
+                    pack.free.angular += change;
+                    pack.moved.linear = pack.moved.linear.add_scaled(velocity.linear, substep);
+                    pack.moved.angular = pack.moved.angular.add_scaled(mean_spin, substep);
+
+                    let (zero, rotation) = (V::zero(), pack.rotation * pack.start_rotation);
+                    let spin = (velocity.angular + change).extend(zero);
+                    V::scatter(
+                        spin,
+                        #[inline(always)]
+                        |lane, quad| velocities[lane].angular = quad,
+                    );
+                    V::scatter(
+                        pack.moved.linear.extend(zero),
+                        #[inline(always)]
+                        |lane, quad| placements[lane].shift = quad,
+                    );
+                    V::scatter(
+                        pack.moved.angular.extend(zero),
+                        #[inline(always)]
+                        |lane, quad| placements[lane].turn = quad,
+                    );
+                    V::scatter(
+                        rotation.to_array(),
+                        #[inline(always)]
+                        |lane, quad| placements[lane].rotation = quad,
+                    );
+                }
+            },
+        );
+    });
+}
+
+impl<V: Lanes> BodyPack<V> {
+    /// Turns the bodies by the implicit midpoint rule on Euler's equations, which with a Cayley
+    /// rotation keeps both energy and angular momentum. Returns the mean spin, and its change.
+    #[inline(always)]
+    fn tumble(&mut self, spin: Vector3<V>, substep: V) -> (Vector3<V>, Vector3<V>) {
+        // With seven rounds, what the iteration leaves undone damps a wobble, and never feeds one.
+        const ROUNDS: usize = 7;
+        let (one, half_step, speed_squared) =
+            (V::splat(1.0), substep * V::splat(0.5), spin.dot(spin));
+        // tan(x)/x, so that the Cayley rotation turns through the full angle.
+        let x2 = (speed_squared * half_step * half_step).min(V::splat(2.0));
+        let series = x2.mul_add(V::splat(17.0 / 315.0), V::splat(2.0 / 15.0));
+        let half_step = half_step * x2.mul_add(x2.mul_add(series, V::splat(1.0 / 3.0)), one);
+        // Past about a radian a substep the iteration would diverge, so the wobble is slowed.
+        let Vector3 { x, y, z } = self.asymmetry;
+        let wobble_rate = x.abs().max(y.abs()).max(z.abs()) * speed_squared.sqrt();
+        let gains =
+            self.asymmetry * (half_step / (half_step * wobble_rate * V::splat(2.0)).max(one));
+
+        let orientation = self.rotation * self.start_rotation;
+        let local = orientation.inverse().rotate(spin);
+        let (mut middle, mut products) = (local, Vector3::zero());
+        for _ in 0..ROUNDS {
+            products = Vector3::new(middle.y * middle.z, middle.z * middle.x, middle.x * middle.y);
+            middle = local.add_product(gains, products);
+        }
+        let half_change = orientation.rotate(gains.product(products));
+        let turn = Quaternion::from_tangent((spin + half_change) * half_step);
+        self.rotation = turn * self.rotation;
+        (spin + half_change, half_change + turn.rotate(half_change))
+    }
+}

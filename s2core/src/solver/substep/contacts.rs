@@ -1,0 +1,491 @@
+//! The rows of contacts.
+//!
+//! A contact's points share its normal n, so they open at u₀ + l₁·u₁ + l₂·u₂: u₀ is the relative
+//! velocity along n at the centre, u₁ and u₂ the relative spins about the tangents, and l a point's
+//! levers. The points are solved against each other in those terms, and the bodies then get one
+//! impulse. Friction is a cone at the centre, with a twist about n.
+
+use super::Env;
+use super::bodies::Response;
+use super::softness::Tuning;
+use super::sweep::{BatchBodies, Borrowed, PackBodies, Stage};
+use crate::sim::contact::{Contact, MAX_POINTS};
+use s2math::lanes::{Lanes, Spatial, Vector3};
+
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub(super) struct ContactPack<V> {
+    normal: Vector3<V>,
+    arms: [Vector3<V>; 2],
+    responses: [Response<V>; 2],
+    tangents: [Vector3<V>; 2],
+    friction: V,
+    slide_mass: PlaneMass<V>,
+    pub slide_impulses: [V; 2],
+    /// Summed over the substeps.
+    pub slide_totals: [V; 2],
+    twist_mass: V,
+    /// The slip along each tangent per unit of twist impulse.
+    twist_coupling: [V; 2],
+    pub twist_impulse: V,
+}
+
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub(super) struct PointRow<V> {
+    pub separation: V,
+    pub impulse: V,
+    mass: V,
+    start_separation: V,
+    /// Summed over the substeps.
+    pub total: V,
+    levers: [V; 2],
+    /// From the centre.
+    radius: V,
+    /// How fast each point opens per unit of impulse at this one.
+    coupling: [V; MAX_POINTS],
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct ExtrasPack<V> {
+    rolling: V,
+    spinning: V,
+    surface_velocity: [V; 2],
+    rebounds: [V; MAX_POINTS],
+    roll_mass: PlaneMass<V>,
+    pub roll_impulses: [V; 2],
+}
+
+/// The inverse of a symmetric 2 × 2 matrix of responses.
+#[derive(Clone, Copy, Default)]
+struct PlaneMass<V> {
+    diagonal: [V; 2],
+    product: V,
+    /// A scalar no greater than its least eigenvalue.
+    least: V,
+}
+
+const TINY: f64 = 1e-30;
+
+impl<V: Lanes> PlaneMass<V> {
+    #[inline(always)]
+    fn invert([a, b]: [V; 2], product: V) -> Self {
+        let least = (a.max(b) + product.abs()).inverse_above(V::splat(TINY));
+        // Scaled to about 1, and padded in case a lock leaves only one direction free.
+        let pad = V::splat(1e-4);
+        let (a, b, product) = (a.mul_add(least, pad), b.mul_add(least, pad), product * least);
+        let scale = least / (a * b).sub_product(product, product);
+        Self { diagonal: [b * scale, a * scale], product: -product * scale, least }
+    }
+
+    /// Updates an impulse that opposes a slip, within a disc, and returns the change. On the rim it
+    /// uses a scalar mass: a matrix would leave it pointing beside the slip, not against it.
+    #[inline(always)]
+    fn resist(&self, impulses: &mut [V; 2], [u, v]: [V; 2], bound: V) -> [V; 2] {
+        let [x, y] = *impulses;
+        let stuck_x = x.sub_product(self.diagonal[0], u).sub_product(self.product, v);
+        let stuck_y = y.sub_product(self.diagonal[1], v).sub_product(self.product, u);
+        let sticks = stuck_x.mul_add(stuck_x, stuck_y * stuck_y).less(bound * bound);
+        let (slid_x, slid_y) = (x.sub_product(self.least, u), y.sub_product(self.least, v));
+        let length = slid_x.mul_add(slid_x, slid_y * slid_y).sqrt();
+        let scale = bound / length.max(bound).max(V::splat(TINY));
+        *impulses = [
+            V::select(sticks, stuck_x, slid_x * scale),
+            V::select(sticks, stuck_y, slid_y * scale),
+        ];
+        [impulses[0] - x, impulses[1] - y]
+    }
+}
+
+/// One pack of contacts with `N` points.
+struct Rows<'a, V: Lanes, const N: usize> {
+    pack: &'a mut ContactPack<V>,
+    points: &'a mut [PointRow<V>; N],
+    extras: Option<&'a mut ExtrasPack<V>>,
+    bodies: PackBodies<'a, V>,
+}
+
+type Batch<'a, V> = Borrowed<'a, ContactPack<V>, PointRow<V>, ExtrasPack<V>>;
+
+pub(super) fn solve<V: Lanes>(
+    stage: Stage,
+    env: &Env<'_>,
+    points: u8,
+    bodies: BatchBodies<'_, V>,
+    batch: Batch<'_, V>,
+) {
+    match points {
+        1 => solve_sized::<V, 1>(stage, env, bodies, batch),
+        2 => solve_sized::<V, 2>(stage, env, bodies, batch),
+        _ => solve_sized::<V, MAX_POINTS>(stage, env, bodies, batch),
+    }
+}
+
+fn solve_sized<V: Lanes, const N: usize>(
+    stage: Stage,
+    env: &Env<'_>,
+    bodies: BatchBodies<'_, V>,
+    batch: Batch<'_, V>,
+) {
+    macro_rules! for_each_pack {
+        ($method:ident($argument:expr)) => {
+            V::vectorize(
+                #[inline(always)]
+                || {
+                    let packs = batch.packs.iter_mut().zip(batch.rows.as_chunks_mut::<N>().0);
+                    for (index, (pack, points)) in packs.enumerate() {
+                        let (extras, bodies) = (batch.extras.get_mut(index), bodies.pack(index));
+                        Rows { pack, points, extras, bodies }.$method($argument);
+                    }
+                },
+            )
+        };
+    }
+    let tuning = *env.tuning;
+    match stage {
+        Stage::WarmStart => for_each_pack!(warm_start(env)),
+        Stage::Push => for_each_pack!(push(&tuning)),
+        Stage::Relax => for_each_pack!(relax(&tuning)),
+        Stage::Bounce => for_each_pack!(bounce(&tuning)),
+    }
+}
+
+impl<V: Lanes> ContactPack<V> {
+    /// Of B relative to A, at the centre.
+    #[inline(always)]
+    fn relative(&self, [a, b]: &[Spatial<V>; 2]) -> Spatial<V> {
+        let linear = b.linear.add_cross(b.angular, self.arms[1])
+            - a.linear.add_cross(a.angular, self.arms[0]);
+        Spatial { linear, angular: b.angular - a.angular }
+    }
+
+    /// Gives B an impulse at the centre and a moment, and A their opposites.
+    #[inline(always)]
+    fn apply(&self, [a, b]: &mut [Spatial<V>; 2], impulse: Vector3<V>, moment: Option<Vector3<V>>) {
+        let [moment_a, moment_b] = match moment {
+            Some(moment) => {
+                [moment.add_cross(self.arms[0], impulse), moment.add_cross(self.arms[1], impulse)]
+            }
+            None => [self.arms[0].cross(impulse), self.arms[1].cross(impulse)],
+        };
+        self.responses[0].apply(a, -impulse, -moment_a);
+        self.responses[1].apply(b, impulse, moment_b);
+    }
+
+    /// What `apply` would add to `relative`.
+    #[inline(always)]
+    fn response(&self, impulse: Vector3<V>) -> Spatial<V> {
+        let ([a, b], [arm_a, arm_b]) = (&self.responses, self.arms);
+        let (spin_a, spin_b) =
+            (a.angular.apply(arm_a.cross(impulse)), b.angular.apply(arm_b.cross(impulse)));
+        let linear = (a.linear + b.linear)
+            .product(impulse)
+            .add_cross(spin_a, arm_a)
+            .add_cross(spin_b, arm_b);
+        Spatial { linear, angular: spin_a + spin_b }
+    }
+
+    #[inline(always)]
+    fn spin_response(&self, moment: Vector3<V>) -> Vector3<V> {
+        self.responses[0].angular.apply(moment) + self.responses[1].angular.apply(moment)
+    }
+
+    #[inline(always)]
+    fn along_tangents(&self, vector: Vector3<V>) -> [V; 2] {
+        [self.tangents[0].dot(vector), self.tangents[1].dot(vector)]
+    }
+
+    #[inline(always)]
+    fn in_world(&self, [first, second]: [V; 2]) -> Vector3<V> {
+        (self.tangents[0] * first).add_scaled(self.tangents[1], second)
+    }
+}
+
+impl<V: Lanes, const N: usize> Rows<'_, V, N> {
+    /// How fast each point opens under a motion of the bodies, or how far.
+    #[inline(always)]
+    fn openings(&self, motion: &[Spatial<V>; 2]) -> [V; N] {
+        let relative = self.pack.relative(motion);
+        let mut openings = [self.pack.normal.dot(relative.linear); N];
+        if N > 1 {
+            let [first, second] = self.pack.along_tangents(relative.angular);
+            for (opening, PointRow { levers, .. }) in openings.iter_mut().zip(&*self.points) {
+                *opening = levers[0].mul_add(first, levers[1].mul_add(second, *opening));
+            }
+        }
+        openings
+    }
+
+    /// The sum of impulses at the points, and their moment about the centre.
+    #[inline(always)]
+    fn resultant(&self, impulses: [V; N]) -> (Vector3<V>, Option<Vector3<V>>) {
+        if N == 1 {
+            return (self.pack.normal * impulses[0], None);
+        }
+        let (mut sum, mut moment) = (V::zero(), [V::zero(); 2]);
+        for (impulse, PointRow { levers, .. }) in impulses.into_iter().zip(&*self.points) {
+            sum += impulse;
+            moment = [levers[0].mul_add(impulse, moment[0]), levers[1].mul_add(impulse, moment[1])];
+        }
+        (self.pack.normal * sum, Some(self.pack.in_world(moment)))
+    }
+
+    /// Projected Gauss-Seidel among the points. `excess` is how much faster than its target each
+    /// one opens. Returns the impulses.
+    #[inline(always)]
+    fn settle(
+        &self,
+        mut impulses: [V; N],
+        mut excess: [V; N],
+        firmness: Option<[V; N]>,
+        rounds: usize,
+    ) -> [V; N] {
+        for _ in 0..if N == 1 { 1 } else { rounds } {
+            for index in 0..N {
+                let (point, old) = (&self.points[index], impulses[index]);
+                let wanted = old.sub_product(point.mass, excess[index]);
+                impulses[index] = match firmness {
+                    Some(firmness) => wanted * firmness[index],
+                    None => wanted,
+                }
+                .max(V::zero());
+                for (excess, coupling) in excess.iter_mut().zip(point.coupling) {
+                    *excess = coupling.mul_add(impulses[index] - old, *excess);
+                }
+            }
+        }
+        impulses
+    }
+
+    #[inline(always)]
+    fn solve_points(&mut self, velocities: &mut [Spatial<V>; 2], tuning: &Tuning, is_biased: bool) {
+        let (mut excess, mut firmness, mut old) =
+            (self.openings(velocities), [V::zero(); N], [V::zero(); N]);
+        for (index, point) in self.points.iter().enumerate() {
+            let target;
+            (target, firmness[index]) =
+                tuning.contact.one_sided(point.separation, tuning, is_biased);
+            excess[index] -= target;
+            old[index] = point.impulse;
+        }
+        let mut changes =
+            self.settle(old, excess, is_biased.then_some(firmness), tuning.iterations);
+        for (point, change) in self.points.iter_mut().zip(&mut changes) {
+            (point.impulse, *change) = (*change, *change - point.impulse);
+        }
+        let (impulse, moment) = self.resultant(changes);
+        self.pack.apply(velocities, impulse, moment);
+    }
+
+    #[inline(always)]
+    fn solve_friction(&mut self, velocities: &mut [Spatial<V>; 2]) {
+        let (pack, mut load, mut twist_bound) = (&mut *self.pack, V::zero(), V::zero());
+        for point in &*self.points {
+            load += point.impulse;
+            twist_bound = point.radius.mul_add(point.impulse, twist_bound);
+        }
+        twist_bound = twist_bound * pack.friction;
+        let mut surface_velocity = [V::zero(); 2];
+        if let Some(extras) = &mut self.extras {
+            let rolling = pack.along_tangents(velocities[1].angular - velocities[0].angular);
+            let change =
+                extras.roll_mass.resist(&mut extras.roll_impulses, rolling, extras.rolling * load);
+            pack.apply(velocities, Vector3::zero(), Some(pack.in_world(change)));
+            twist_bound = extras.spinning.mul_add(load, twist_bound);
+            surface_velocity = extras.surface_velocity;
+        }
+
+        let relative = pack.relative(velocities);
+        let (mut slip, mut moment) = (pack.along_tangents(relative.linear), None);
+        if N > 1 || self.extras.is_some() {
+            let wanted =
+                pack.twist_impulse.sub_product(pack.twist_mass, pack.normal.dot(relative.angular));
+            let change = wanted.clamp_magnitude(twist_bound) - pack.twist_impulse;
+            pack.twist_impulse += change;
+            slip[0] = pack.twist_coupling[0].mul_add(change, slip[0] + surface_velocity[0]);
+            slip[1] = pack.twist_coupling[1].mul_add(change, slip[1] + surface_velocity[1]);
+            moment = Some(pack.normal * change);
+        }
+        let change = pack.slide_mass.resist(&mut pack.slide_impulses, slip, pack.friction * load);
+        pack.apply(velocities, pack.in_world(change), moment);
+    }
+
+    #[inline(always)]
+    fn push(&mut self, tuning: &Tuning) {
+        let mut velocities = self.bodies.velocities();
+        self.solve_points(&mut velocities, tuning, true);
+        if tuning.friction > 0.0 {
+            self.solve_friction(&mut velocities);
+        }
+        self.bodies.set_velocities(velocities);
+    }
+
+    #[inline(always)]
+    fn relax(&mut self, tuning: &Tuning) {
+        // To first order in the turn, which unlike following the material is exact for what rolls.
+        let opened = self.openings(&[self.bodies.displacement(0), self.bodies.displacement(1)]);
+        for (point, opened) in self.points.iter_mut().zip(opened) {
+            point.separation = point.start_separation + opened;
+        }
+        let mut velocities = self.bodies.velocities();
+        self.solve_points(&mut velocities, tuning, false);
+        self.solve_friction(&mut velocities);
+        self.bodies.set_velocities(velocities);
+        for point in self.points.iter_mut() {
+            point.total += point.impulse;
+        }
+        self.pack.slide_totals[0] += self.pack.slide_impulses[0];
+        self.pack.slide_totals[1] += self.pack.slide_impulses[1];
+    }
+
+    #[inline(always)]
+    fn bounce(&mut self, _: &Tuning) {
+        /// Enough for a box that lands flat to leave without spin.
+        const ROUNDS: usize = 12;
+        let Some(extras) = &self.extras else { return };
+        let (mut velocities, zero) = (self.bodies.velocities(), V::zero());
+        let mut excess = self.openings(&velocities);
+        // Points that don't bounce are only kept from closing.
+        for ((excess, point), rebound) in excess.iter_mut().zip(&*self.points).zip(extras.rebounds)
+        {
+            let is_hit = zero.less(point.total.min(rebound));
+            *excess =
+                V::select(is_hit, *excess - rebound, excess.max(zero) + point.separation.max(zero));
+        }
+        let impulses = self.settle([zero; N], excess, None, ROUNDS);
+        let (impulse, moment) = self.resultant(impulses);
+        self.pack.apply(&mut velocities, impulse, moment);
+        self.bodies.set_velocities(velocities);
+        for (point, impulse) in self.points.iter_mut().zip(impulses) {
+            point.total += impulse;
+        }
+    }
+
+    #[inline(always)]
+    fn warm_start(&mut self, env: &Env<'_>) {
+        let mut lanes = [&env.problem.contacts[self.bodies.item(0)]; s2math::lanes::MAX_LANES];
+        for (lane, contact) in lanes[..V::COUNT].iter_mut().enumerate() {
+            *contact = &env.problem.contacts[self.bodies.item(lane)];
+        }
+        self.load(&lanes, V::splat(env.tuning.substep));
+        self.weigh(&lanes);
+
+        let mut impulses = [V::zero(); N];
+        for (impulse, point) in impulses.iter_mut().zip(&*self.points) {
+            *impulse = point.impulse;
+        }
+        let (pack, (impulse, moment)) = (&*self.pack, self.resultant(impulses));
+        let mut moment =
+            moment.unwrap_or(Vector3::zero()).add_scaled(pack.normal, pack.twist_impulse);
+        if let Some(extras) = &self.extras {
+            moment += pack.in_world(extras.roll_impulses);
+        }
+        let mut velocities = self.bodies.velocities();
+        pack.apply(&mut velocities, impulse + pack.in_world(pack.slide_impulses), Some(moment));
+        self.bodies.set_velocities(velocities);
+    }
+
+    #[inline(always)]
+    fn load(&mut self, lanes: &[&Contact], substep: V) {
+        macro_rules! gather {
+            ($contact:ident => $quad:expr) => {
+                V::gather_f64(
+                    #[inline(always)]
+                    |lane| {
+                        let $contact = lanes[lane];
+                        $quad
+                    },
+                )
+            };
+        }
+        let pack = &mut *self.pack;
+        let normal = gather!(it => it.normal.extend(it.friction).to_array());
+        let arm_a = gather!(it => it.arm_a.extend(it.twist_torque).to_array());
+        let arm_b = gather!(it => it.arm_b.extend(it.friction_forces[0]).to_array());
+        let [second_force, x, y, z] =
+            gather!(it => [it.friction_forces[1], it.tangent.x, it.tangent.y, it.tangent.z]);
+        (pack.normal, pack.friction) = (Vector3::truncate(normal), normal[3]);
+        pack.arms = [Vector3::truncate(arm_a), Vector3::truncate(arm_b)];
+        pack.tangents = [Vector3::new(x, y, z), pack.normal.cross(Vector3::new(x, y, z))];
+        pack.responses = [self.bodies.response(0), self.bodies.response(1)];
+        pack.twist_impulse = arm_a[3] * substep;
+        pack.slide_impulses = [arm_b[3] * substep, second_force * substep];
+        pack.slide_totals = [V::zero(); 2];
+        for (index, point) in self.points.iter_mut().enumerate() {
+            let [first, second, separation, force] = gather!(it => {
+                let point = &it.points[index];
+                [point.levers[0], point.levers[1], point.separation, point.force]
+            });
+            (point.separation, point.start_separation) = (separation, separation);
+            (point.impulse, point.total) = (force * substep, V::zero());
+            (point.levers, point.radius) =
+                ([first, second], first.mul_add(first, second * second).sqrt());
+        }
+        if let Some(extras) = &mut self.extras {
+            [
+                extras.rolling,
+                extras.spinning,
+                extras.surface_velocity[0],
+                extras.surface_velocity[1],
+            ] = gather!(it => {
+                let ([rolling, spinning], [first, second]) = (it.extras.resistances, it.extras.surface_velocity);
+                [rolling, spinning, first, second]
+            });
+            extras.rebounds = gather!(it => it.extras.rebounds);
+            let [first, second, ..] = gather!(it => [it.extras.rolling_torques[0], it.extras.rolling_torques[1], 0.0, 0.0]);
+            extras.roll_impulses = [first * substep, second * substep];
+        }
+    }
+
+    /// Finds the mass that each row moves, and how the rows move each other.
+    #[inline(always)]
+    fn weigh(&mut self, lanes: &[&Contact]) {
+        let (pack, tiny) = (&mut *self.pack, V::splat(TINY));
+        let ([first, second], normal) = (pack.tangents, pack.normal);
+        let (pushed, slid) = (pack.response(normal), [pack.response(first), pack.response(second)]);
+        let direct = normal.dot(pushed.linear);
+        let slips = [first.dot(slid[0].linear), second.dot(slid[1].linear)];
+        pack.slide_mass = PlaneMass::invert(slips, first.dot(slid[1].linear));
+        if N == 1 {
+            self.points[0].mass = direct.inverse_above(tiny);
+            if self.extras.is_none() {
+                return;
+            }
+        }
+
+        pack.twist_mass = normal.dot(pack.spin_response(normal)).inverse_above(tiny);
+        pack.twist_coupling = [normal.dot(slid[0].angular), normal.dot(slid[1].angular)];
+        let [tilt_11, tilt_12] = pack.along_tangents(pack.spin_response(first));
+        let tilt_22 = second.dot(pack.spin_response(second));
+        if let Some(extras) = &mut self.extras {
+            extras.roll_mass = PlaneMass::invert([tilt_11, tilt_22], tilt_12);
+        }
+        if N == 1 {
+            return;
+        }
+        let [tilt_1, tilt_2] = pack.along_tangents(pushed.angular);
+        for index in 0..N {
+            let [a, b] = self.points[index].levers;
+            let opening = a.mul_add(tilt_1, b.mul_add(tilt_2, direct));
+            let spins = [
+                a.mul_add(tilt_11, b.mul_add(tilt_12, tilt_1)),
+                a.mul_add(tilt_12, b.mul_add(tilt_22, tilt_2)),
+            ];
+            for other in 0..N {
+                let [a, b] = self.points[other].levers;
+                self.points[index].coupling[other] =
+                    a.mul_add(spins[0], b.mul_add(spins[1], opening));
+            }
+            self.points[index].mass = self.points[index].coupling[index].inverse_above(tiny);
+        }
+        if N == MAX_POINTS {
+            // Contacts of three points share the packs of those of four.
+            let count = V::from_fn(
+                #[inline(always)]
+                |lane| lanes[lane].count.into(),
+            );
+            let last = &mut self.points[N - 1];
+            last.mass = V::select(count.less(V::splat(N as f64)), V::zero(), last.mass);
+        }
+    }
+}

@@ -1,0 +1,378 @@
+//! The rows of joints, for any Constraint.
+//!
+//! A joint's locks are solved together, through LDLᵀ factors of J·M⁻¹·Jᵀ, and its coordinates on
+//! what the locks leave (the Schur complement). So a motor or a limit feels the true inertia about
+//! its joint at once. The rows are written again after each move of the bodies.
+
+use super::Env;
+use super::bodies::Response;
+use super::drives::{FreeRow, active_coordinates};
+use super::softness::Tuning;
+use super::sweep::{BatchBodies, Borrowed, PackBodies, Stage};
+use crate::constraint::{Constraint, ConstraintVisitor, Ends, MAX_COORDINATES, MAX_LOCKS, Row};
+use glam::DVec3;
+use s2math::Pose;
+use s2math::lanes::{Lanes, MAX_LANES, Quaternion, Real, Spatial, Vector3};
+use std::f64::consts::TAU;
+use std::marker::PhantomData;
+
+/// An impulse on B, and the moments about A's and B's centres that go with it. A gets opposites.
+#[derive(Clone, Copy, Default)]
+struct Wrench<V> {
+    linear: Vector3<V>,
+    angular: [Vector3<V>; 2],
+}
+
+impl<V: Lanes> Wrench<V> {
+    #[inline(always)]
+    fn add(&mut self, row: &Row<V>, impulse: V) {
+        self.linear = self.linear.add_scaled(row.linear, impulse);
+        self.angular[0] = self.angular[0].add_scaled(row.angular[0], impulse);
+        self.angular[1] = self.angular[1].add_scaled(row.angular[1], impulse);
+    }
+
+    #[inline(always)]
+    fn dot(&self, row: &Row<V>) -> V {
+        self.linear.dot(row.linear)
+            + self.angular[0].dot(row.angular[0])
+            + self.angular[1].dot(row.angular[1])
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub(super) struct JointPack<V> {
+    responses: [Response<V>; 2],
+    /// A kick repeats the last substep's impulses along the old rows. This turns them to the new.
+    correction: Wrench<V>,
+    /// In the bodies' frames.
+    arms: [Vector3<V>; 2],
+    frames: [Quaternion<V>; 2],
+    /// From A's centre to B's, at the step's start.
+    offset: Vector3<V>,
+    /// The impulse on B, and the moment about its frame, summed over the substeps.
+    pub total: Spatial<V>,
+}
+
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub(super) struct LockRow<V> {
+    row: Row<V>,
+    pub impulse: V,
+    /// Its entry of D.
+    pivot: V,
+    /// The inverse of that, or zero if earlier rows leave this one nothing to move.
+    mass: V,
+    /// Its row of L.
+    lower: [V; MAX_LOCKS - 1],
+}
+
+pub(super) struct JointBatch<'a, V: Lanes> {
+    pub stage: Stage,
+    pub env: &'a Env<'a>,
+    pub roles: u16,
+    pub bodies: BatchBodies<'a, V>,
+    pub storage: Borrowed<'a, JointPack<V>, LockRow<V>, FreeRow<V>>,
+}
+
+impl<V: Lanes> ConstraintVisitor for JointBatch<'_, V> {
+    type Output = ();
+
+    fn visit<C: Constraint>(self) {
+        let Self { stage, env, roles, bodies, storage } = self;
+        let (mut active, mut count) = ([(0, 0); MAX_COORDINATES], 0);
+        for coordinate in active_coordinates(C::COORDINATES, roles) {
+            (active[count], count) = (coordinate, count + 1);
+        }
+        macro_rules! for_each_pack {
+            ($method:ident($argument:expr)) => {
+                V::vectorize(
+                    #[inline(always)]
+                    || {
+                        let count = count.min(C::COORDINATES.len());
+                        for (index, pack) in storage.packs.iter_mut().enumerate() {
+                            let locks = &mut storage.rows[index * C::LOCKS..][..C::LOCKS];
+                            let frees = &mut storage.extras[index * count..][..count];
+                            let (active, bodies) = (&active[..count], bodies.pack(index));
+                            Rows { pack, locks, frees, active, bodies, kind: PhantomData::<C> }
+                                .$method($argument);
+                        }
+                    },
+                )
+            };
+        }
+        let tuning = *env.tuning;
+        match stage {
+            Stage::WarmStart => for_each_pack!(warm_start(env)),
+            Stage::Push => for_each_pack!(push(&tuning)),
+            Stage::Relax => for_each_pack!(relax(&tuning)),
+            Stage::Bounce => {}
+        }
+    }
+}
+
+/// One pack of joints.
+struct Rows<'a, V: Lanes, C> {
+    pack: &'a mut JointPack<V>,
+    locks: &'a mut [LockRow<V>],
+    frees: &'a mut [FreeRow<V>],
+    /// For each of `frees`, its coordinate and its roles.
+    active: &'a [(usize, u16)],
+    bodies: PackBodies<'a, V>,
+    kind: PhantomData<C>,
+}
+
+/// A row, less its parts along the locks before it.
+struct Eliminated<V> {
+    /// M⁻¹·Jᵀ.
+    response: Wrench<V>,
+    lower: [V; MAX_LOCKS],
+    /// `lower` times D.
+    scaled: [V; MAX_LOCKS],
+    pivot: V,
+    mass: V,
+}
+
+impl<V: Lanes, C: Constraint> Rows<'_, V, C> {
+    #[inline(always)]
+    fn apply(&self, [a, b]: &mut [Spatial<V>; 2], wrench: &Wrench<V>) {
+        self.pack.responses[0].apply(a, -wrench.linear, -wrench.angular[0]);
+        self.pack.responses[1].apply(b, wrench.linear, wrench.angular[1]);
+    }
+
+    /// The impulses so far, along the rows as they are now.
+    #[inline(always)]
+    fn wrench(&self) -> Wrench<V> {
+        let mut wrench = Wrench::default();
+        for lock in &*self.locks {
+            wrench.add(&lock.row, lock.impulse);
+        }
+        for free in &*self.frees {
+            wrench.add(&free.row, free.impulse());
+        }
+        wrench
+    }
+
+    #[inline(always)]
+    fn eliminate(&self, row: &Row<V>, locks: usize) -> Eliminated<V> {
+        let [a, b] = &self.pack.responses;
+        let angular = [a.angular.apply(row.angular[0]), b.angular.apply(row.angular[1])];
+        let response = Wrench { linear: (a.linear + b.linear).product(row.linear), angular };
+        let (mut lower, mut scaled) = ([V::zero(); MAX_LOCKS], [V::zero(); MAX_LOCKS]);
+        let whole = response.dot(row);
+        let mut pivot = whole;
+        for (index, lock) in self.locks[..locks].iter().enumerate() {
+            scaled[index] = response.dot(&lock.row);
+            for earlier in 0..index {
+                scaled[index] = scaled[index].sub_product(scaled[earlier], lock.lower[earlier]);
+            }
+            lower[index] = scaled[index] * lock.mass;
+            pivot = pivot.sub_product(scaled[index], lower[index]);
+        }
+        let mass =
+            pivot.inverse_above(whole.mul_add(V::splat(8.0 * V::Real::EPSILON), V::splat(1e-30)));
+        Eliminated { response, lower, scaled, pivot: pivot.max(V::zero()), mass }
+    }
+
+    /// Writes and factors the rows for the bodies' present poses. Returns B's arm.
+    #[inline(always)]
+    fn write_rows(&mut self) -> Vector3<V> {
+        let (pack, turns) = (&*self.pack, [self.bodies.rotation(0), self.bodies.rotation(1)]);
+        let arms = [turns[0].rotate(pack.arms[0]), turns[1].rotate(pack.arms[1])];
+        let gap =
+            (pack.offset + (arms[1] - arms[0])) + (self.bodies.shift(1) - self.bodies.shift(0));
+        let ends =
+            Ends { arms, gap, rotations: [turns[0] * pack.frames[0], turns[1] * pack.frames[1]] };
+
+        let mut rows = [Row::default(); MAX_LOCKS];
+        C::locks(&ends, &mut rows);
+        for (index, row) in rows[..C::LOCKS].iter().enumerate() {
+            let Eliminated { lower, pivot, mass, .. } = self.eliminate(row, index);
+            let lock = &mut self.locks[index];
+            (lock.row, lock.pivot, lock.mass) = (*row, pivot, mass);
+            for (kept, entry) in lock.lower[..index].iter_mut().zip(lower) {
+                *kept = entry;
+            }
+        }
+        for (index, &(coordinate, _)) in self.active.iter().enumerate() {
+            let mut row = C::coordinate(&ends, coordinate);
+            if C::COORDINATES[coordinate].winds {
+                let turns =
+                    ((self.frees[index].row.value - row.value) * V::splat(1.0 / TAU)).round();
+                row.value = turns.mul_add(V::splat(TAU), row.value);
+            }
+            let Eliminated { response, lower, scaled, pivot, mass } =
+                self.eliminate(&row, C::LOCKS);
+            for other in 0..index {
+                let mut coupling = response.dot(&self.frees[other].row);
+                for (&scaled, lower) in scaled[..C::LOCKS].iter().zip(self.frees[other].lower) {
+                    coupling = coupling.sub_product(scaled, lower);
+                }
+                (self.frees[index].coupling[other], self.frees[other].coupling[index]) =
+                    (coupling, coupling);
+            }
+            let free = &mut self.frees[index];
+            (free.row, free.lower, free.mass) = (row, lower, mass);
+            free.coupling[index] = V::select(V::zero().less(mass), pivot, V::zero());
+        }
+        arms[1]
+    }
+
+    /// Solves all the rows at once, and returns what that adds to the wrench.
+    #[inline(always)]
+    fn solve(
+        &mut self,
+        velocities: &[Spatial<V>; 2],
+        tuning: &Tuning,
+        is_biased: bool,
+    ) -> Wrench<V> {
+        // In the basis Lᵀλ, where the locks don't move each other: each one's change of impulse,
+        // and the change of rate that it makes.
+        let (mut changes, mut effects) = ([V::zero(); MAX_LOCKS], [V::zero(); MAX_LOCKS]);
+        let mut errors = [V::zero(); MAX_LOCKS];
+        for (index, lock) in self.locks.iter().enumerate() {
+            errors[index] = lock.row.rate(velocities);
+            if is_biased {
+                errors[index] = lock.row.value.mul_add(V::splat(tuning.joint.rate), errors[index]);
+            }
+            for earlier in 0..index {
+                errors[index] = errors[index].sub_product(lock.lower[earlier], errors[earlier]);
+            }
+            changes[index] = -errors[index] * lock.mass;
+            if is_biased {
+                let mut held = lock.impulse;
+                for later in &self.locks[index + 1..] {
+                    held = later.lower[index].mul_add(later.impulse, held);
+                }
+                changes[index] =
+                    (changes[index] + held).mul_add(V::splat(tuning.joint.firmness), -held);
+            }
+            effects[index] = changes[index] * lock.pivot;
+        }
+
+        let (mut wrench, mut added) = (Wrench::default(), [V::zero(); MAX_COORDINATES]);
+        for (index, (free, &(_, roles))) in self.frees.iter_mut().zip(self.active).enumerate() {
+            let mut rate = free.row.rate(velocities);
+            for (&lower, effect) in free.lower[..C::LOCKS].iter().zip(effects) {
+                rate = lower.mul_add(effect, rate);
+            }
+            for (&coupling, added) in free.coupling[..index].iter().zip(added) {
+                rate = coupling.mul_add(added, rate);
+            }
+            added[index] = free.solve(rate, free.coupling[index], roles, tuning, is_biased);
+            wrench.add(&free.row, added[index]);
+            for (change, lower) in changes[..C::LOCKS].iter_mut().zip(free.lower) {
+                *change = change.sub_product(lower, added[index]);
+            }
+        }
+
+        for (index, lock) in self.locks.iter_mut().enumerate().rev() {
+            for earlier in 0..index {
+                changes[earlier] =
+                    changes[earlier].sub_product(lock.lower[earlier], changes[index]);
+            }
+            lock.impulse += changes[index];
+            wrench.add(&lock.row, changes[index]);
+        }
+        wrench
+    }
+
+    #[inline(always)]
+    fn push(&mut self, tuning: &Tuning) {
+        let mut velocities = self.bodies.velocities();
+        self.apply(&mut velocities, &self.pack.correction);
+        let added = self.solve(&velocities, tuning, true);
+        self.apply(&mut velocities, &added);
+        self.bodies.set_velocities(velocities);
+    }
+
+    #[inline(always)]
+    fn relax(&mut self, tuning: &Tuning) {
+        let applied = self.wrench();
+        let arm = self.write_rows();
+        let turned = self.wrench();
+        self.pack.correction = Wrench {
+            linear: turned.linear - applied.linear,
+            angular: [
+                turned.angular[0] - applied.angular[0],
+                turned.angular[1] - applied.angular[1],
+            ],
+        };
+        let mut velocities = self.bodies.velocities();
+        let added = self.solve(&velocities, tuning, false);
+        self.apply(&mut velocities, &added);
+        self.bodies.set_velocities(velocities);
+
+        let (total, impulse) = (&mut self.pack.total, applied.linear + added.linear);
+        total.linear += impulse;
+        total.angular +=
+            (turned.angular[1] + added.angular[1]).add_cross(turned.linear + added.linear, arm);
+        for free in self.frees.iter_mut() {
+            for (total, impulse) in free.totals.iter_mut().zip(free.impulses) {
+                *total += impulse;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn warm_start(&mut self, env: &Env<'_>) {
+        self.load(env);
+        self.write_rows();
+        let mut velocities = self.bodies.velocities();
+        self.apply(&mut velocities, &self.wrench());
+        self.bodies.set_velocities(velocities);
+    }
+
+    #[inline(always)]
+    fn load(&mut self, env: &Env<'_>) {
+        let mut lanes = [&env.problem.joints[self.bodies.item(0)]; MAX_LANES];
+        let (mut frames, mut offsets) =
+            ([[Pose::IDENTITY; MAX_LANES]; 2], [DVec3::ZERO; MAX_LANES]);
+        for lane in 0..V::COUNT {
+            lanes[lane] = &env.problem.joints[self.bodies.item(lane)];
+            let mut centres = [DVec3::ZERO; 2];
+            for (end, mount) in lanes[lane].def.ends.iter().enumerate() {
+                let body =
+                    mount.body.map_or(&Pose::IDENTITY, |body| &env.problem.bodies[body.0].pose);
+                (centres[end], frames[end][lane]) = (body.position, mount.frame);
+                // An end that is still is centred on its frame, however far off its body's centre is.
+                if self.bodies.is_still(end, lane) {
+                    let frame = *body * mount.frame;
+                    (centres[end], frames[end][lane]) =
+                        (frame.position, Pose::from_rotation(frame.rotation));
+                }
+            }
+            offsets[lane] = centres[1] - centres[0];
+        }
+        let pack = &mut *self.pack;
+        for (end, frames) in frames.iter().enumerate() {
+            let arm = V::gather_f64(
+                #[inline(always)]
+                |lane| frames[lane].position.extend(0.0).to_array(),
+            );
+            let frame = V::gather_f64(
+                #[inline(always)]
+                |lane| frames[lane].rotation.to_array(),
+            );
+            (pack.arms[end], pack.frames[end]) =
+                (Vector3::truncate(arm), Quaternion::from_array(frame));
+            pack.responses[end] = self.bodies.response(end);
+        }
+        pack.offset = Vector3::truncate(V::gather_f64(
+            #[inline(always)]
+            |lane| offsets[lane].extend(0.0).to_array(),
+        ));
+        (pack.correction, pack.total) = (Wrench::default(), Spatial::default());
+
+        let substep = env.tuning.substep;
+        for (index, lock) in self.locks.iter_mut().enumerate() {
+            lock.impulse = V::from_fn(
+                #[inline(always)]
+                |lane| lanes[lane].lock_forces[index] * substep,
+            );
+        }
+        for (free, &(coordinate, roles)) in self.frees.iter_mut().zip(self.active) {
+            free.load(&lanes, coordinate, roles, substep);
+        }
+    }
+}

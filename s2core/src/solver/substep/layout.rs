@@ -1,0 +1,191 @@
+//! Packing a bundle's links across lanes, colour by colour.
+
+use super::Env;
+use super::drives::active_coordinates;
+use crate::sim::link::{Class, Link, NONE, OVERFLOW};
+use s2math::lanes::Lanes;
+use s2utils::Buckets;
+use std::ops::Range;
+
+/// Who is in a pack. Lanes past `lanes` repeat the first item, between two bodies that can't move.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Head<V: Lanes> {
+    pub slots: [V::Indices; 2],
+    /// Ids of contacts or joints.
+    pub items: V::Indices,
+    pub lanes: u32,
+}
+
+/// Counts of the three kinds of storage that contacts, or joints, take.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Extent {
+    pub packs: usize,
+    /// Points, or locks.
+    pub rows: usize,
+    /// Extras, or coordinates.
+    pub extras: usize,
+}
+
+/// Packs of one class and colour, which one thread takes together. No two share storage.
+#[derive(Clone, Debug)]
+pub(super) struct Batch {
+    pub class: Class,
+    pub heads: Range<usize>,
+    pub storage: Range<Extent>,
+    first_slot: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    slots: [u32; 2],
+    item: u32,
+    /// An index into `classes`.
+    class: u32,
+    colour: u8,
+}
+
+impl Entry {
+    /// Dynamic bodies have the lowest slots.
+    fn first_slot(&self) -> u32 {
+        self.slots[0].min(self.slots[1])
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Layout<V: Lanes> {
+    revision: u64,
+    /// The body in each slot: the dynamic ones; `NONE` for all that are still; a copy of a moving
+    /// kinematic one for each of its links; then `NONE` to fill the last pack.
+    pub bodies: Vec<u32>,
+    pub dynamic: usize,
+    pub heads: Vec<Head<V>>,
+    pub batches: Vec<Batch>,
+    /// Ranges of batches, in the order of solving. No dynamic body is twice in one range.
+    pub colours: Vec<Range<usize>>,
+    pub contacts: Extent,
+    pub joints: Extent,
+    classes: Vec<Class>,
+    entries: Vec<Entry>,
+    spare: Vec<Entry>,
+    buckets: Buckets,
+}
+
+/// The links in a batch for one of several threads: a few microseconds of work.
+const SHARED_BATCH: usize = 64;
+
+impl<V: Lanes> Layout<V> {
+    fn list_entries(&mut self, env: &Env<'_>) {
+        self.dynamic = env.bundle.bodies.len();
+        self.bodies.clear();
+        self.bodies.extend(env.bundle.bodies);
+        self.bodies.push(NONE);
+        self.classes.clear();
+        self.entries.clear();
+        for link @ &Link { item, colour, class, .. } in env.bundle.links {
+            let slots = [self.slot(env, link, 0), self.slot(env, link, 1)];
+            let class =
+                self.classes.iter().position(|&known| known == class).unwrap_or_else(|| {
+                    self.classes.push(class);
+                    self.classes.len() - 1
+                });
+            self.entries.push(Entry { slots, item, class: class as u32, colour });
+        }
+        self.bodies.resize(self.bodies.len().next_multiple_of(V::COUNT), NONE);
+    }
+
+    #[inline]
+    fn slot(&mut self, env: &Env<'_>, link: &Link, end: usize) -> u32 {
+        let body = link.bodies[end];
+        if link.dynamic[end] {
+            env.problem.plan.slot(body)
+        } else if env.problem.bodies.awake.contains(body) {
+            self.bodies.push(body);
+            self.bodies.len() as u32 - 1
+        } else {
+            self.dynamic as u32
+        }
+    }
+
+    /// By colour and class. Overflowing links come last, in the order that they had.
+    fn sort_entries(&mut self, is_large: bool) {
+        let Self { entries, spare, buckets, .. } = self;
+        if is_large {
+            // Then by slot, so that a thread meets the same bodies in every colour.
+            const SLOTS_PER_KEY: usize = 32;
+            let key = |it: &Entry| {
+                if it.colour == OVERFLOW { 0 } else { it.first_slot() as usize / SLOTS_PER_KEY }
+            };
+            buckets.sort(
+                self.dynamic.div_ceil(SLOTS_PER_KEY),
+                entries.iter().map(|it| (key(it), *it)),
+                spare,
+            );
+            std::mem::swap(entries, spare);
+        }
+        let used = entries.iter().fold(0u128, |used, entry| used | 1 << entry.colour);
+        let (mut first_keys, mut keys) = ([0; OVERFLOW as usize + 1], 0);
+        for colour in (0..first_keys.len()).filter(|colour| used >> colour & 1 == 1) {
+            (first_keys[colour], keys) = (keys, keys + self.classes.len());
+        }
+        let key = |it: &Entry| {
+            first_keys[usize::from(it.colour)]
+                + if it.colour == OVERFLOW { 0 } else { it.class as usize }
+        };
+        buckets.sort(keys, entries.iter().map(|it| (key(it), *it)), spare);
+    }
+
+    fn pack_entries(&mut self, batch_size: usize) {
+        (self.contacts, self.joints) = Default::default();
+        self.heads.clear();
+        self.batches.clear();
+        self.colours.clear();
+        let sorted = std::mem::take(&mut self.spare);
+        for colour in sorted.chunk_by(|a, b| a.colour == b.colour && a.colour != OVERFLOW) {
+            let first = self.batches.len();
+            for alike in colour.chunk_by(|a, b| a.class == b.class) {
+                alike.chunks(batch_size).for_each(|entries| self.add_batch(entries));
+            }
+            self.batches[first..].sort_unstable_by_key(|batch| batch.first_slot);
+            self.colours.push(first..self.batches.len());
+        }
+        self.spare = sorted;
+    }
+
+    fn add_batch(&mut self, entries: &[Entry]) {
+        let (class, first_head) = (self.classes[entries[0].class as usize], self.heads.len());
+        for pack in entries.chunks(V::COUNT) {
+            let mut head = Head::<V> { lanes: pack.len() as u32, ..Head::default() };
+            let filler = Entry { slots: [self.dynamic as u32; 2], ..pack[0] };
+            for lane in 0..V::COUNT {
+                let entry = pack.get(lane).unwrap_or(&filler);
+                head.slots[0].as_mut()[lane] = entry.slots[0];
+                head.slots[1].as_mut()[lane] = entry.slots[1];
+                head.items.as_mut()[lane] = entry.item;
+            }
+            self.heads.push(head);
+        }
+        let (used, rows, extras) = match class {
+            Class::Contact { points, rich } => (&mut self.contacts, points.into(), rich.into()),
+            Class::Joint { kind, roles } => (
+                &mut self.joints,
+                kind.locks(),
+                active_coordinates(kind.coordinates(), roles).count(),
+            ),
+        };
+        let (start, packs) = (*used, self.heads.len() - first_head);
+        used.packs += packs;
+        used.rows += packs * rows;
+        used.extras += packs * extras;
+        let (heads, first_slot) = (first_head..self.heads.len(), entries[0].first_slot());
+        self.batches.push(Batch { class, heads, storage: start..*used, first_slot });
+    }
+}
+
+pub(super) fn lay_out<V: Lanes>(env: &Env<'_>, layout: &mut Layout<V>) {
+    let revision = env.problem.plan.revision();
+    if std::mem::replace(&mut layout.revision, revision) != revision {
+        layout.list_entries(env);
+        layout.sort_entries(env.bundle.is_large);
+        layout.pack_entries(env.grain(SHARED_BATCH));
+    }
+}

@@ -1,0 +1,148 @@
+//! The default Solver: substeps of soft, warm-started impulses, for rigid bodies and particles.
+//!
+//! Each substep kicks the velocities, sweeps the links once with a bias that closes their errors,
+//! moves the bodies, and sweeps again without it, so that closing an error adds no energy. This is
+//! Erin Catto's "soft step". The links of a colour are packed across SIMD lanes.
+
+mod bodies;
+mod contacts;
+mod drives;
+mod joints;
+mod layout;
+mod softness;
+mod store;
+mod sweep;
+
+use super::{Problem, Solver};
+use crate::dag::{Context, Graph, GraphError, GraphOutline, Node, accesses, block};
+use crate::sim::Settings;
+use crate::sim::body::Bodies;
+use crate::sim::contact::Contacts;
+use crate::step::Joints;
+use crate::step::plan::Bundle;
+use bodies::{BodyPack, Placement, Responses, Velocity, drift, kick, load_bodies};
+use layout::{Layout, lay_out};
+use s2math::lanes::{Kernel, Lanes, Precision, Width};
+use s2utils::Pool;
+use softness::Tuning;
+use std::sync::{Arc, OnceLock};
+use sweep::{Rows, bounce, push, relax, warm_start};
+
+#[rustfmt::skip]
+fn graph<V: Lanes>() -> Result<Graph<Workspace<V>>, GraphError> {
+    let substep = Graph::<Workspace<V>>::new(&["layout", "responses", "placements", "velocities", "motion", "rows"], [
+        block!(kick; ; velocities: start => kicked, motion: start => kicked),
+        block!(push; layout: start, responses: start, placements: start;
+            velocities: kicked => pushed, rows: start => pushed),
+        block!(drift; ; velocities: pushed => turned, motion: kicked => moved, placements: start => moved),
+        block!(relax; layout: start, responses: start, placements: moved;
+            velocities: turned => relaxed, rows: pushed => relaxed),
+    ])?;
+    Graph::new(&["layout"], [
+        block!(lay_out; ; layout: start => current),
+        block!(load_bodies; layout: current;
+            velocities: _ => loaded, responses: _ => loaded, placements: _ => loaded, motion: _ => loaded),
+        block!(warm_start; layout: current, responses: loaded, placements: loaded;
+            velocities: loaded => warm, rows: _ => loaded),
+        Node::repeat("substeps", |env: &Env<'_>| env.tuning.substeps, substep, accesses!(layout: current, responses: loaded;
+            velocities: warm => solved, rows: loaded => solved, placements: loaded => end, motion: loaded => end)),
+        block!(bounce; layout: current, responses: loaded, placements: end;
+            velocities: solved => end, rows: solved => end),
+    ])
+}
+
+/// What every block of a bundle may read.
+struct Env<'a> {
+    problem: &'a Problem<'a>,
+    bundle: Bundle<'a>,
+    tuning: &'a Tuning,
+}
+
+impl Env<'_> {
+    /// How many items a thread takes at once: all, unless the bundle is for several threads.
+    fn grain(&self, shared: usize) -> usize {
+        if self.bundle.is_large && self.problem.pool.threads() > 1 { shared } else { usize::MAX }
+    }
+}
+
+/// The data blocks of one bundle. Bodies are by slot.
+#[derive(Default)]
+struct Workspace<V: Lanes> {
+    layout: Layout<V>,
+    velocities: Vec<Velocity<V>>,
+    responses: Vec<Responses<V>>,
+    placements: Vec<Placement<V>>,
+    motion: Vec<BodyPack<V>>,
+    rows: Rows<V>,
+}
+
+impl<V: Lanes> Context for Workspace<V> {
+    type Env<'a> = Env<'a>;
+}
+
+struct Substepper<V: Lanes> {
+    graph: Arc<Graph<Workspace<V>>>,
+    /// One for each bundle, and spares.
+    workspaces: Vec<Workspace<V>>,
+    bundles: usize,
+}
+
+impl<V: Lanes> Substepper<V> {
+    fn for_each_solved(&self, pool: &Pool, work: impl Fn(&Workspace<V>) + Sync) {
+        pool.for_each_range(self.bundles, 1, |range| work(&self.workspaces[range.start]));
+    }
+}
+
+impl<V: Lanes> Solver for Substepper<V> {
+    fn solve(&mut self, problem: &Problem<'_>) {
+        self.bundles = problem.plan.bundle_count();
+        if self.workspaces.len() < self.bundles {
+            self.workspaces.reserve_exact(self.bundles - self.workspaces.len());
+            self.workspaces.resize_with(self.bundles, Workspace::default);
+        }
+        let tuning = &Tuning::new(problem.settings);
+        problem.pool.for_each_mut(&mut self.workspaces[..self.bundles], 1, |index, workspace| {
+            let env = Env { problem, bundle: problem.plan.bundle(index), tuning };
+            self.graph.run(&mut workspace[0], &env, None);
+        });
+    }
+
+    fn store_bodies(&self, bodies: &mut Bodies, settings: &Settings, pool: &Pool) {
+        store::bodies(self, bodies, settings, pool);
+    }
+
+    fn store_contacts(&self, contacts: &mut Contacts, settings: &Settings, pool: &Pool) {
+        store::contacts(self, contacts, settings, pool);
+    }
+
+    fn store_joints(&self, joints: &mut Joints, settings: &Settings, pool: &Pool) {
+        store::joints(self, joints, settings, pool);
+    }
+
+    fn outline(&self) -> GraphOutline {
+        self.graph.outline()
+    }
+
+    fn fresh(&self) -> Box<dyn Solver> {
+        Box::new(Self { graph: Arc::clone(&self.graph), workspaces: Vec::new(), bundles: 0 })
+    }
+}
+
+pub(super) fn solver(precision: Precision, width: Option<Width>) -> Box<dyn Solver> {
+    struct Build;
+
+    impl Kernel for Build {
+        type Output = Box<dyn Solver>;
+
+        fn run<V: Lanes>(self) -> Box<dyn Solver> {
+            let graph = Arc::new(graph::<V>().expect("the substeps are a valid graph"));
+            Box::new(Substepper { graph, workspaces: Vec::new(), bundles: 0 })
+        }
+    }
+
+    // By precision and width, so that all Universes share their graphs.
+    static FIRST: [[OnceLock<Box<dyn Solver>>; 3]; 2] =
+        [const { [const { OnceLock::new() }; 3] }; 2];
+    let width = width.unwrap_or_else(Width::widest);
+    FIRST[precision as usize][width as usize].get_or_init(|| width.run(precision, Build)).fresh()
+}

@@ -1,0 +1,200 @@
+//! Writing a step's results back, in f64.
+//!
+//! Threads write different records of one store. The plan puts each awake body and link in one
+//! bundle, once, and a layout gives it one slot, or one lane below its pack's `lanes`.
+#![allow(unsafe_code)]
+
+use super::bodies::{Placement, Velocity};
+use super::drives::{active_coordinates, whole_turns};
+use super::layout::{Batch, Head};
+use super::{Substepper, Workspace};
+use crate::sim::body::{Bodies, Body};
+use crate::sim::contact::Contacts;
+use crate::sim::link::Class;
+use crate::sim::settings::STILL_SPEED;
+use crate::sim::{Settings, Twist};
+use crate::step::Joints;
+use glam::{DQuat, DVec3};
+use s2math::lanes::{Lanes, Quad, Real, Vector3};
+use s2utils::{Disjoint, Pool};
+
+/// The bodies, and the batches, in a run for one thread.
+const BODY_RUN: usize = 512;
+const BATCH_RUN: usize = 16;
+
+#[inline]
+fn widen<V: Lanes>([x, y, z, _]: Quad<V>) -> DVec3 {
+    DVec3::new(x.to_f64(), y.to_f64(), z.to_f64())
+}
+
+#[inline]
+fn lane_of<V: Lanes>(vector: &Vector3<V>, lane: usize) -> DVec3 {
+    DVec3::new(vector.x.lane(lane), vector.y.lane(lane), vector.z.lane(lane))
+}
+
+pub(super) fn bodies<V: Lanes>(
+    solver: &Substepper<V>,
+    bodies: &mut Bodies,
+    settings: &Settings,
+    pool: &Pool,
+) {
+    let bodies = Disjoint::new(bodies.slab.slots_mut());
+    solver.for_each_solved(pool, |Workspace { layout, velocities, placements, motion, .. }| {
+        pool.for_each_range(layout.dynamic, BODY_RUN, |slots| {
+            for slot in slots {
+                let (turn, lane) = (&motion[slot / V::COUNT].rotation, slot % V::COUNT);
+                let turn =
+                    DQuat::from_vec4(lane_of(&turn.vector, lane).extend(turn.scalar.lane(lane)));
+                // SAFETY: the body has this slot alone, and one thread has the slot.
+                let body = unsafe { bodies.live(layout.bodies[slot]) };
+                advance(body, &velocities[slot], &placements[slot], turn, settings);
+            }
+        });
+    });
+}
+
+#[inline]
+fn advance<V: Lanes>(
+    body: &mut Body,
+    velocity: &Velocity<V>,
+    placement: &Placement<V>,
+    turn: DQuat,
+    settings: &Settings,
+) {
+    let twist =
+        Twist { linear: widen::<V>(velocity.linear), angular: widen::<V>(velocity.angular) };
+    let moved = Twist { linear: widen::<V>(placement.shift), angular: widen::<V>(placement.turn) };
+    let frequency = settings.time_step.recip();
+    let mean = Twist::ZERO.add_scaled(moved, frequency);
+    if !(twist.is_sane() && mean.is_sane()) {
+        body.diverged = true;
+        return;
+    }
+    body.pose.position += moved.linear;
+    body.pose.rotation = (turn * body.pose.rotation).normalize();
+    body.acceleration = Twist::ZERO.add_scaled(twist.add_scaled(body.twist, -1.0), frequency);
+    (body.twist, body.applied, body.shift) = (twist, Twist::ZERO, moved.linear);
+    body.odometer += body.travel(&moved);
+    let is_still = settings.sleeping && body.properties.can_sleep && {
+        // A ball's surface doesn't move as it spins, but its mass does.
+        let properties = &body.properties;
+        let radius =
+            body.turn_radius.max((2.5 * properties.moments.max_element() / properties.mass).sqrt());
+        [twist, mean]
+            .iter()
+            .all(|it| it.linear.length() + it.angular.length() * radius < STILL_SPEED)
+    };
+    body.still_time = if is_still { body.still_time + settings.time_step } else { 0.0 };
+}
+
+fn for_each_batch<V: Lanes>(
+    solver: &Substepper<V>,
+    pool: &Pool,
+    has_work: impl Fn(&Workspace<V>) -> bool + Sync,
+    work: impl Fn(&Workspace<V>, &Batch, &[Head<V>]) + Sync,
+) {
+    solver.for_each_solved(pool, |workspace| {
+        let layout = &workspace.layout;
+        let batches = if has_work(workspace) { &layout.batches[..] } else { &[] };
+        let run = if layout.heads.len() * V::COUNT > 2 * BODY_RUN { BATCH_RUN } else { usize::MAX };
+        pool.for_each_range(batches.len(), run, |range| {
+            for batch in &batches[range] {
+                work(workspace, batch, &layout.heads[batch.heads.clone()]);
+            }
+        });
+    });
+}
+
+/// The ids in a pack's lanes.
+fn items<V: Lanes>(head: &Head<V>) -> impl Iterator<Item = (usize, u32)> {
+    head.items.as_ref()[..head.lanes as usize].iter().copied().enumerate()
+}
+
+pub(super) fn contacts<V: Lanes>(
+    solver: &Substepper<V>,
+    contacts: &mut Contacts,
+    settings: &Settings,
+    pool: &Pool,
+) {
+    let contacts = Disjoint::new(contacts.slots_mut());
+    let (per_substep, per_step) = (settings.substep().recip(), settings.time_step.recip());
+    for_each_batch(
+        solver,
+        pool,
+        |it| it.layout.contacts.packs > 0,
+        |workspace, batch, heads| {
+            let Class::Contact { points: count, .. } = batch.class else { return };
+            let storage = workspace.rows.contacts.of(&batch.storage);
+            let packs = storage.packs.iter().zip(storage.rows.chunks_exact(count.into()));
+            for (index, (head, (pack, points))) in heads.iter().zip(packs).enumerate() {
+                for (lane, id) in items(head) {
+                    // SAFETY: the contact has this lane alone, and one thread has the batch.
+                    let contact = unsafe { contacts.live(id) };
+                    let forces = |impulses: &[V; 2], rate: f64| {
+                        [impulses[0].lane(lane) * rate, impulses[1].lane(lane) * rate]
+                    };
+                    contact.twist_torque = pack.twist_impulse.lane(lane) * per_substep;
+                    contact.friction_forces = forces(&pack.slide_impulses, per_substep);
+                    contact.mean_friction_forces = forces(&pack.slide_totals, per_step);
+                    for ((row, point), mean) in
+                        points.iter().zip(&mut contact.points).zip(&mut contact.mean_normal_forces)
+                    {
+                        (point.separation, point.force) =
+                            (row.separation.lane(lane), row.impulse.lane(lane) * per_substep);
+                        *mean = row.total.lane(lane) * per_step;
+                    }
+                    if let Some(extras) = storage.extras.get(index) {
+                        contact.extras.rolling_torques = forces(&extras.roll_impulses, per_substep);
+                    }
+                }
+            }
+        },
+    );
+}
+
+pub(super) fn joints<V: Lanes>(
+    solver: &Substepper<V>,
+    joints: &mut Joints,
+    settings: &Settings,
+    pool: &Pool,
+) {
+    let joints = Disjoint::new(joints.slots_mut());
+    let (per_substep, per_step) = (settings.substep().recip(), settings.time_step.recip());
+    for_each_batch(
+        solver,
+        pool,
+        |it| it.layout.joints.packs > 0,
+        |workspace, batch, heads| {
+            let Class::Joint { kind, roles } = batch.class else { return };
+            let (storage, active) = (
+                workspace.rows.joints.of(&batch.storage),
+                active_coordinates(kind.coordinates(), roles),
+            );
+            let (lock_count, free_count) = (kind.locks(), active.clone().count());
+            for (index, (head, pack)) in heads.iter().zip(storage.packs).enumerate() {
+                let locks = &storage.rows[index * lock_count..][..lock_count];
+                let frees = &storage.extras[index * free_count..][..free_count];
+                for (lane, id) in items(head) {
+                    // SAFETY: the joint has this lane alone, and one thread has the batch.
+                    let joint = unsafe { joints.live(id) };
+                    joint.load = (
+                        lane_of(&pack.total.linear, lane) * per_step,
+                        lane_of(&pack.total.angular, lane) * per_step,
+                    );
+                    for (force, lock) in joint.lock_forces.iter_mut().zip(locks) {
+                        *force = lock.impulse.lane(lane) * per_substep;
+                    }
+                    for (free, (coordinate, _)) in frees.iter().zip(active.clone()) {
+                        let angle = whole_turns(joint, coordinate) + free.row.value.lane(lane);
+                        let memory = &mut joint.memory[coordinate];
+                        memory.angle = if angle.is_finite() { angle } else { memory.angle };
+                        memory.efforts =
+                            free.impulses.each_ref().map(|it| it.lane(lane) * per_substep);
+                        memory.mean_efforts =
+                            free.totals.each_ref().map(|it| it.lane(lane) * per_step);
+                    }
+                }
+            }
+        },
+    );
+}

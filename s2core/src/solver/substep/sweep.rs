@@ -1,0 +1,313 @@
+//! Sweeping over a bundle's links, colour by colour, with a colour's batches in parallel.
+//!
+//! This is where threads share the velocities and the rows. A [`Layout`] gives each batch storage
+//! of its own, and has no dynamic body twice in a colour; no other body is ever written.
+#![allow(unsafe_code)]
+
+use super::Env;
+use super::bodies::{Placement, Response, Responses, Velocity};
+use super::contacts::{self, ContactPack, ExtrasPack, PointRow};
+use super::drives::FreeRow;
+use super::joints::{JointBatch, JointPack, LockRow};
+use super::layout::{Batch, Extent, Head, Layout};
+use crate::sim::link::Class;
+use s2math::lanes::{Lanes, Quad, Quaternion, Spatial, Symmetric3, Vector3};
+use s2utils::Disjoint;
+use std::ops::Range;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Stage {
+    /// Load the links, and apply the last step's forces.
+    WarmStart,
+    /// Solve, with a bias that closes errors.
+    Push,
+    /// Catch up with the bodies' motion, and solve without the bias.
+    Relax,
+    /// Give back the speed that elastic impacts took.
+    Bounce,
+}
+
+/// The three kinds of storage that an [`Extent`] counts.
+#[derive(Default)]
+pub(super) struct Storage<Packs, Rows, Extras> {
+    pub packs: Packs,
+    pub rows: Rows,
+    pub extras: Extras,
+}
+
+pub(super) type Owned<P, R, E> = Storage<Vec<P>, Vec<R>, Vec<E>>;
+pub(super) type Borrowed<'a, P, R, E> = Storage<&'a mut [P], &'a mut [R], &'a mut [E]>;
+type Shared<'a, P, R, E> = Storage<Disjoint<'a, P>, Disjoint<'a, R>, Disjoint<'a, E>>;
+
+impl<P: Default, R: Default, E: Default> Owned<P, R, E> {
+    /// It only grows, since a warm start fills all that is used.
+    fn share(&mut self, extent: Extent) -> Shared<'_, P, R, E> {
+        fn share<T: Default>(items: &mut Vec<T>, len: usize) -> Disjoint<'_, T> {
+            if items.capacity() < len {
+                // Freed first: a copy would hold twice the memory, for contents that are stale.
+                *items = Vec::new();
+                items.reserve_exact(len + len / 4);
+            }
+            items.resize_with(items.len().max(len), T::default);
+            Disjoint::new(items)
+        }
+        Storage {
+            packs: share(&mut self.packs, extent.packs),
+            rows: share(&mut self.rows, extent.rows),
+            extras: share(&mut self.extras, extent.extras),
+        }
+    }
+
+    pub fn of(&self, Range { start, end }: &Range<Extent>) -> Storage<&[P], &[R], &[E]> {
+        Storage {
+            packs: &self.packs[start.packs..end.packs],
+            rows: &self.rows[start.rows..end.rows],
+            extras: &self.extras[start.extras..end.extras],
+        }
+    }
+}
+
+impl<P, R, E> Shared<'_, P, R, E> {
+    /// # Safety
+    /// While the result lives, nothing else may use that range.
+    unsafe fn of(&self, Range { start, end }: &Range<Extent>) -> Borrowed<'_, P, R, E> {
+        // SAFETY: the caller has the range alone.
+        unsafe {
+            Storage {
+                packs: self.packs.range(start.packs..end.packs),
+                rows: self.rows.range(start.rows..end.rows),
+                extras: self.extras.range(start.extras..end.extras),
+            }
+        }
+    }
+}
+
+/// The links in the solver.
+#[derive(Default)]
+pub(super) struct Rows<V: Lanes> {
+    pub contacts: Owned<ContactPack<V>, PointRow<V>, ExtrasPack<V>>,
+    pub joints: Owned<JointPack<V>, LockRow<V>, FreeRow<V>>,
+}
+
+struct Field<'a, V: Lanes> {
+    velocities: Disjoint<'a, Velocity<V>>,
+    responses: &'a [Responses<V>],
+    placements: &'a [Placement<V>],
+    dynamic: usize,
+}
+
+/// A batch's way to its bodies. Only a sweep makes one, for the thread that has the batch.
+#[derive(Clone, Copy)]
+pub(super) struct BatchBodies<'a, V: Lanes> {
+    field: &'a Field<'a, V>,
+    heads: &'a [Head<V>],
+}
+
+impl<'a, V: Lanes> BatchBodies<'a, V> {
+    #[inline(always)]
+    pub fn pack(&self, index: usize) -> PackBodies<'a, V> {
+        PackBodies { field: self.field, head: &self.heads[index] }
+    }
+}
+
+/// The two ends of each link of a pack.
+#[derive(Clone, Copy)]
+pub(super) struct PackBodies<'a, V: Lanes> {
+    field: &'a Field<'a, V>,
+    head: &'a Head<V>,
+}
+
+impl<V: Lanes> PackBodies<'_, V> {
+    #[inline(always)]
+    pub fn item(&self, lane: usize) -> u32 {
+        self.head.items.as_ref()[lane]
+    }
+
+    #[inline(always)]
+    fn slot(&self, end: usize, lane: usize) -> usize {
+        self.head.slots[end].as_ref()[lane] as usize
+    }
+
+    /// Whether an end stays where it is, and so has no slot of its own.
+    #[inline(always)]
+    pub fn is_still(&self, end: usize, lane: usize) -> bool {
+        self.slot(end, lane) == self.field.dynamic
+    }
+
+    #[inline(always)]
+    fn vector(&self, end: usize, quad: impl Fn(usize) -> Quad<V>) -> Vector3<V> {
+        Vector3::truncate(V::gather(
+            #[inline(always)]
+            |lane| quad(self.slot(end, lane)),
+        ))
+    }
+
+    #[inline(always)]
+    fn velocity(&self, end: usize) -> Spatial<V> {
+        let velocities = &self.field.velocities;
+        // SAFETY: a dynamic body of this pack is in no other of its colour; no other is written.
+        unsafe {
+            Spatial {
+                linear: self.vector(
+                    end,
+                    #[inline(always)]
+                    |slot| velocities.read(slot).linear,
+                ),
+                angular: self.vector(
+                    end,
+                    #[inline(always)]
+                    |slot| velocities.read(slot).angular,
+                ),
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn velocities(&self) -> [Spatial<V>; 2] {
+        [self.velocity(0), self.velocity(1)]
+    }
+
+    #[inline(always)]
+    fn set_velocity(&self, end: usize, Spatial { linear, angular }: Spatial<V>) {
+        let mut lanes = [Velocity::<V>::default(); s2math::lanes::MAX_LANES];
+        V::scatter(
+            linear.extend(linear.z),
+            #[inline(always)]
+            |lane, quad| lanes[lane].linear = quad,
+        );
+        V::scatter(
+            angular.extend(angular.z),
+            #[inline(always)]
+            |lane, quad| lanes[lane].angular = quad,
+        );
+        for (lane, &velocity) in lanes[..V::COUNT].iter().enumerate() {
+            let slot = self.slot(end, lane);
+            if slot < self.field.dynamic {
+                // SAFETY: the body is dynamic, so it is in no other pack of this colour.
+                *unsafe { self.field.velocities.element(slot) } = velocity;
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn set_velocities(&self, [a, b]: [Spatial<V>; 2]) {
+        self.set_velocity(0, a);
+        self.set_velocity(1, b);
+    }
+
+    #[inline(always)]
+    pub fn response(&self, end: usize) -> Response<V> {
+        let responses = self.field.responses;
+        Response {
+            linear: self.vector(
+                end,
+                #[inline(always)]
+                |slot| responses[slot][0],
+            ),
+            angular: Symmetric3 {
+                diagonal: self.vector(
+                    end,
+                    #[inline(always)]
+                    |slot| responses[slot][1],
+                ),
+                products: self.vector(
+                    end,
+                    #[inline(always)]
+                    |slot| responses[slot][2],
+                ),
+            },
+        }
+    }
+
+    #[inline(always)]
+    pub fn shift(&self, end: usize) -> Vector3<V> {
+        self.vector(
+            end,
+            #[inline(always)]
+            |slot| self.field.placements[slot].shift,
+        )
+    }
+
+    /// The translation and the summed turn since the step's start.
+    #[inline(always)]
+    pub fn displacement(&self, end: usize) -> Spatial<V> {
+        let angular = self.vector(
+            end,
+            #[inline(always)]
+            |slot| self.field.placements[slot].turn,
+        );
+        Spatial { linear: self.shift(end), angular }
+    }
+
+    #[inline(always)]
+    pub fn rotation(&self, end: usize) -> Quaternion<V> {
+        let placements = self.field.placements;
+        Quaternion::from_array(V::gather(
+            #[inline(always)]
+            |lane| placements[self.slot(end, lane)].rotation,
+        ))
+    }
+}
+
+fn sweep<V: Lanes>(
+    stage: Stage,
+    env: &Env<'_>,
+    layout: &Layout<V>,
+    field: &Field<'_, V>,
+    rows: &mut Rows<V>,
+) {
+    let (contacts, joints) =
+        (rows.contacts.share(layout.contacts), rows.joints.share(layout.joints));
+    let solve = |batch: &Batch| {
+        let bodies = BatchBodies { field, heads: &layout.heads[batch.heads.clone()] };
+        match batch.class {
+            Class::Contact { points, .. } => {
+                // SAFETY: the batch's storage is its own, and one thread has the batch.
+                contacts::solve(stage, env, points, bodies, unsafe { contacts.of(&batch.storage) });
+            }
+            Class::Joint { kind, roles } => {
+                // SAFETY: as above.
+                let storage = unsafe { joints.of(&batch.storage) };
+                kind.visit(JointBatch { stage, env, roles, bodies, storage });
+            }
+        }
+    };
+    for colour in &layout.colours {
+        let batches = &layout.batches[colour.clone()];
+        let packs = batches.iter().take(4).map(|batch| batch.heads.len()).sum::<usize>();
+        // A barrier costs as much as a few packs.
+        let grain = if batches.len() > 4 || packs > 8 { env.grain(1) } else { usize::MAX };
+        env.problem
+            .pool
+            .for_each_range(batches.len(), grain, |range| batches[range].iter().for_each(solve));
+    }
+}
+
+macro_rules! stage {
+    ($block:ident, $stage:expr) => {
+        pub(super) fn $block<V: Lanes>(
+            env: &Env<'_>,
+            layout: &Layout<V>,
+            responses: &[Responses<V>],
+            placements: &[Placement<V>],
+            velocities: &mut [Velocity<V>],
+            rows: &mut Rows<V>,
+        ) {
+            if $stage != Stage::Bounce || layout.contacts.extras > 0 {
+                let (velocities, dynamic) = (Disjoint::new(velocities), layout.dynamic);
+                sweep(
+                    $stage,
+                    env,
+                    layout,
+                    &Field { velocities, responses, placements, dynamic },
+                    rows,
+                );
+            }
+        }
+    };
+}
+
+stage!(warm_start, Stage::WarmStart);
+stage!(push, Stage::Push);
+stage!(relax, Stage::Relax);
+stage!(bounce, Stage::Bounce);

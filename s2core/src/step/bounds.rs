@@ -1,0 +1,120 @@
+//! Foreseeing the next step's motion, and keeping the broad phase's boxes round it.
+
+use super::Env;
+use super::shards::Shards;
+use crate::sim::body::{Bodies, Body};
+use crate::sim::collider::Colliders;
+use crate::sim::event::Movers;
+use crate::sim::{BodyId, Motion, Settings, Twist};
+use cold::{Aabb, BroadPhase};
+
+#[derive(Debug, Default)]
+pub(super) struct Moves {
+    boxes: Vec<(u32, Aabb)>,
+    /// Bodies that went far from the path on which their contacts were looked for.
+    pub strays: Vec<u32>,
+    faults: Vec<BodyId>,
+}
+
+pub(super) fn tune_tree(_: &Env<'_>, broad_phase: &mut BroadPhase) {
+    broad_phase.optimize();
+}
+
+pub(super) fn foresee(
+    env: &Env<'_>,
+    broad_phase: &BroadPhase,
+    colliders: &Colliders,
+    Bodies { slab, awake, horizons }: &mut Bodies,
+    shards: &mut Shards<Moves>,
+) {
+    let shards = shards.split(awake.ids().len(), 256, env.pool);
+    for Moves { boxes, strays, faults } in shards.iter_mut() {
+        boxes.clear();
+        strays.clear();
+        faults.clear();
+    }
+    env.pool.for_each_member(awake, slab, shards, |id, body, moves| {
+        if body.diverged {
+            body.stop();
+            moves.faults.push(BodyId(id));
+        } else if body.properties.motion == Motion::Kinematic {
+            advance_kinematic(body, env.settings.time_step);
+        } else if has_strayed(body) {
+            moves.strays.push(id);
+        }
+        let horizon = body.foresee(env.settings.time_step);
+        horizons[id as usize].set(horizon);
+        if horizon >= body.bounded_until {
+            check_boxes(body, colliders, env.settings, |id, body| {
+                let outgrown = colliders[id].outgrown_bounds(id, body, broad_phase, env.settings);
+                moves.boxes.extend(outgrown.map(|bounds| (id, bounds)));
+            });
+        }
+    });
+}
+
+/// In f64 whatever the precision, so that it arrives where it was sent.
+fn advance_kinematic(body: &mut Body, time_step: f64) {
+    body.pose = body.twist.advance(body.pose, time_step);
+    body.odometer += body.travel(&body.twist) * time_step;
+    // It stays awake through one still step, in case a new target comes.
+    body.still_time = if body.twist == Twist::ZERO { body.still_time + time_step } else { 0.0 };
+    if std::mem::take(&mut body.has_target) {
+        body.twist = Twist::ZERO;
+    }
+}
+
+#[inline]
+fn has_strayed(body: &Body) -> bool {
+    let least = body.shift.length_squared().min(body.shift.distance_squared(body.foreseen.linear));
+    body.properties.continuous && least > body.thickness * body.thickness
+}
+
+/// Calls `check` on each collider, and notes how long their boxes then last.
+#[inline]
+fn check_boxes(
+    body: &mut Body,
+    colliders: &Colliders,
+    settings: &Settings,
+    mut check: impl FnMut(u32, &Body),
+) {
+    let mut leeway = f64::INFINITY;
+    for &id in &body.colliders {
+        check(id, body);
+        leeway = leeway.min(colliders[id].leeway(settings));
+    }
+    body.bounded_until = body.odometer + leeway;
+}
+
+pub(super) fn move_boxes(
+    _: &Env<'_>,
+    shards: &Shards<Moves>,
+    bodies: &Bodies,
+    broad_phase: &mut BroadPhase,
+    movers: &mut Movers,
+) {
+    for &(id, bounds) in shards.iter().flat_map(|moves| &moves.boxes) {
+        broad_phase.set_bounds(id, bounds);
+    }
+    movers.moved.clear();
+    movers.moved.extend(bodies.awake.ids().iter().copied().map(BodyId));
+    movers.faults.clear();
+    movers.faults.extend(shards.iter().flat_map(|moves| &moves.faults));
+}
+
+/// Does for one body what `foresee` and `move_boxes` do for all.
+pub(crate) fn refit(
+    id: u32,
+    bodies: &mut Bodies,
+    colliders: &Colliders,
+    broad_phase: &mut BroadPhase,
+    settings: &Settings,
+) {
+    let body = &mut bodies.slab[id];
+    bodies.horizons[id as usize].set(body.foresee(settings.time_step));
+    check_boxes(body, colliders, settings, |id, body| {
+        if let Some(bounds) = colliders[id].outgrown_bounds(id, body, broad_phase, settings) {
+            broad_phase.set_bounds(id, bounds);
+        }
+    });
+}

@@ -1,0 +1,269 @@
+//! The narrow phase: looking again at the pairs whose bodies have moved enough to matter.
+//!
+//! `collide` runs in parallel, and rewrites contacts where they lie. What would change the graph of
+//! links it only notes, for `update_contacts` to do in a fixed order.
+
+use super::Env;
+use super::shards::Shards;
+use crate::sim::body::{Bodies, Body};
+use crate::sim::collider::{Collider, Colliders};
+use crate::sim::contact::{Contact, Contacts};
+use crate::sim::event::{Event, Events};
+use crate::sim::link::{Class, Links};
+use crate::sim::network::Network;
+use crate::sim::pair::{Pair, Pairs, Purpose, Watch};
+use crate::sim::settings::{DIVERGED_SPEED, REUSE_PER_MARGIN};
+use crate::sim::{ContactEdit, ContactHook, Material};
+use cold::{BroadPhase, ContactQuery, ContactScratch, Manifold, PairCache};
+use glam::DVec3;
+use s2utils::Disjoint;
+
+#[derive(Clone, Copy, Debug)]
+enum Change {
+    /// The pair's boxes have parted.
+    Part {
+        pair: u32,
+    },
+    /// Something has entered or left a sensor.
+    Sense {
+        pair: u32,
+    },
+    Reclass {
+        link: u32,
+        class: Class,
+    },
+    Truncate {
+        pair: u32,
+        kept: u32,
+    },
+    /// The next contact of the shard's `added`.
+    Add {
+        pair: u32,
+    },
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Shard {
+    changes: Vec<Change>,
+    added: Vec<Contact>,
+    fresh: Vec<Contact>,
+    manifolds: Vec<Manifold>,
+    scratch: ContactScratch,
+}
+
+#[allow(clippy::too_many_arguments, reason = "a block's arguments are its declaration")]
+pub(super) fn collide(
+    env: &Env<'_>,
+    broad_phase: &BroadPhase,
+    bodies: &Bodies,
+    colliders: &Colliders,
+    links: &Links,
+    pairs: &mut Pairs,
+    contacts: &mut Contacts,
+    shards: &mut Shards<Shard>,
+) {
+    let Pairs { slab, watched, watches, .. } = pairs;
+    let contacts = Disjoint::new(contacts.slots_mut());
+    let phase = NarrowPhase { env, broad_phase, bodies, colliders, links, contacts };
+    let shards = shards.split(watches.len(), 128, env.pool);
+    env.pool.for_each_shard_mut(watches, shards, |first, watches, shard| {
+        shard.changes.clear();
+        shard.added.clear();
+        for (watch, &id) in watches.iter_mut().zip(&watched.ids()[first..]) {
+            let [a, b] = watch.bodies.map(|body| bodies.horizons[body as usize].get());
+            if a + b >= watch.deadline {
+                phase.look(id, &slab[id], watch, shard);
+            }
+        }
+    });
+}
+
+struct NarrowPhase<'a> {
+    env: &'a Env<'a>,
+    broad_phase: &'a BroadPhase,
+    bodies: &'a Bodies,
+    colliders: &'a Colliders,
+    links: &'a Links,
+    contacts: Disjoint<'a, Option<Contact>>,
+}
+
+impl NarrowPhase<'_> {
+    fn look(&self, id: u32, pair: &Pair, watch: &mut Watch, shard: &mut Shard) {
+        if !self.broad_phase.overlap(pair.colliders[0], pair.colliders[1]) {
+            return shard.changes.push(Change::Part { pair: id });
+        }
+        let colliders @ [a, b] = pair.colliders.map(|id| &self.colliders[id]);
+        let bodies = pair.bodies.map(|id| &self.bodies[id]);
+        let leeway = match pair.purpose {
+            Purpose::Sensor { .. } => {
+                let poses = [a.pose(bodies[0]), b.pose(bodies[1])];
+                let overlaps =
+                    cold::query::intersects(&a.def.geometry, &poses[0], &b.def.geometry, &poses[1]);
+                shard
+                    .changes
+                    .extend((overlaps != pair.is_announced).then_some(Change::Sense { pair: id }));
+                Watch::EXPIRED
+            }
+            Purpose::Contact { hooks, .. } => {
+                let hook = self.env.hook.filter(|_| hooks);
+                let leeway = self.find_contacts(colliders, bodies, hook, &mut watch.cache, shard);
+                self.replace_contacts(id, pair, shard);
+                if hooks { Watch::EXPIRED } else { leeway }
+            }
+        };
+        watch.deadline = bodies[0].odometer + bodies[1].odometer + leeway;
+    }
+
+    /// Fills the shard's `fresh`, and returns how far the bodies may travel before it is stale.
+    #[inline]
+    fn find_contacts(
+        &self,
+        [a, b]: [&Collider; 2],
+        bodies: [&Body; 2],
+        hook: Option<&dyn ContactHook>,
+        cache: &mut PairCache,
+        Shard { fresh, manifolds, scratch, .. }: &mut Shard,
+    ) -> f64 {
+        fresh.clear();
+        if hook.is_some_and(|hook| !hook.keeps_pair(&[a.def.owner, b.def.owner])) {
+            return Watch::EXPIRED;
+        }
+        let settings = self.env.settings;
+        let margin = a.margin(settings.fall()).min(b.margin(settings.fall()));
+        let continuous = bodies.iter().any(|body| body.properties.continuous && !body.is_static());
+        let (query, sweeps) =
+            (ContactQuery { margin, continuous }, [a.sweep(bodies[0]), b.sweep(bodies[1])]);
+        let (geometry_a, geometry_b) = (&a.def.geometry, &b.def.geometry);
+        let distance = cold::manifolds(
+            geometry_a, &sweeps[0], geometry_b, &sweeps[1], query, cache, scratch, manifolds,
+        );
+
+        let mut leeway = margin * REUSE_PER_MARGIN;
+        if manifolds.is_empty() {
+            return leeway + (distance - margin).max(0.0);
+        }
+        for manifold in manifolds.iter() {
+            let mut contact = Contact::new(manifold, bodies);
+            let mut material =
+                a.material(manifold.pieces[0]).against(b.material(manifold.pieces[1]));
+            if hook.is_some_and(|hook| !adjust(hook, [a, b], bodies, &mut contact, &mut material)) {
+                continue;
+            }
+            contact.set_surface(&material, bodies, settings);
+            if manifold.time > 0.0 || contact.extras.rebounds.iter().any(|&speed| speed > 0.0) {
+                leeway = Watch::EXPIRED;
+            } else if material.restitution > 0.0 {
+                leeway = leeway.min(settings.bounce_threshold * settings.time_step);
+            }
+            fresh.push(contact);
+        }
+        leeway
+    }
+
+    #[inline]
+    #[allow(unsafe_code)]
+    fn replace_contacts(&self, id: u32, pair: &Pair, shard: &mut Shard) {
+        // SAFETY: a contact belongs to one link of one pair, and a pair is looked at by one thread.
+        // No result outlives the statement that uses it.
+        let stored = |link: u32| unsafe { self.contacts.live(self.links[link].item) };
+        let old_links = self.links.chain(pair.first_link);
+
+        // Each old contact's forces go to one heir. Past 64 contacts a pair, they start from none.
+        let mut inherited = 0u64;
+        for contact in &mut shard.fresh {
+            let heirless = old_links.clone().zip(0..64).filter(|(_, at)| inherited >> at & 1 == 0);
+            let alike =
+                heirless.filter_map(|(link, at)| Some((contact.likeness(stored(link))?, link, at)));
+            if let Some((_, link, at)) = alike.max_by(|a, b| a.0.total_cmp(&b.0)) {
+                contact.inherit(stored(link));
+                inherited |= 1 << at;
+            }
+        }
+
+        let mut fresh = shard.fresh.iter();
+        for (link, kept) in old_links.zip(0..) {
+            let Some(contact) = fresh.next() else {
+                return shard.changes.push(Change::Truncate { pair: id, kept });
+            };
+            *stored(link) = *contact;
+            let class = contact.class();
+            shard.changes.extend(
+                (class != self.links[link].class).then_some(Change::Reclass { link, class }),
+            );
+        }
+        for contact in fresh {
+            shard.changes.push(Change::Add { pair: id });
+            shard.added.push(*contact);
+        }
+    }
+}
+
+/// Lets the hook change a contact, and says whether it is kept.
+#[cold]
+fn adjust(
+    hook: &dyn ContactHook,
+    colliders: [&Collider; 2],
+    bodies: [&Body; 2],
+    contact: &mut Contact,
+    material: &mut Material,
+) -> bool {
+    let mut edit = ContactEdit {
+        normal: contact.normal,
+        point: contact.centre(bodies),
+        separation: contact.least_separation(),
+        relative_velocity: contact.relative_velocity(bodies.map(|body| body.twist), DVec3::ZERO),
+        pieces: contact.pieces,
+        enabled: true,
+        friction: material.friction,
+        restitution: material.restitution,
+        surface_velocity: DVec3::ZERO,
+    };
+    hook.adjust(&colliders.map(|collider| collider.def.owner), &mut edit);
+    let is_valid = |value: f64| (0.0..DIVERGED_SPEED).contains(&value);
+    if is_valid(edit.friction) {
+        material.friction = edit.friction;
+    }
+    if is_valid(edit.restitution) {
+        material.restitution = edit.restitution;
+    }
+    if is_valid(edit.surface_velocity.length()) {
+        contact.set_surface_velocity(edit.surface_velocity);
+    }
+    edit.enabled
+}
+
+#[allow(clippy::too_many_arguments, reason = "a block's arguments are its declaration")]
+pub(super) fn update_contacts(
+    _: &Env<'_>,
+    shards: &Shards<Shard>,
+    colliders: &Colliders,
+    bodies: &mut Bodies,
+    pairs: &mut Pairs,
+    links: &mut Links,
+    contacts: &mut Contacts,
+    events: &mut Events,
+) {
+    let mut network = Network { bodies, pairs, links };
+    for shard in shards.iter() {
+        let mut added = 0;
+        for &change in &shard.changes {
+            match change {
+                Change::Part { pair } => {
+                    events.pending.extend(network.remove_pair(pair, colliders, contacts));
+                }
+                Change::Sense { pair } => {
+                    events.pending.push(Event::toggling(&network.pairs[pair], colliders));
+                    network.pairs[pair].is_announced ^= true;
+                }
+                Change::Reclass { link, class } => network.links.set_class(link, class),
+                Change::Truncate { pair, kept } => {
+                    network.truncate_contacts(pair, kept as usize, contacts)
+                }
+                Change::Add { pair } => {
+                    network.add_contact(pair, &shard.added[added], contacts);
+                    added += 1;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! The step: its data blocks, and its processing blocks in order.
+
+pub(crate) mod bounds;
+mod collide;
+pub(crate) mod pairing;
+pub(crate) mod plan;
+mod report;
+mod shards;
+mod sleep;
+#[cfg(test)]
+mod tests;
+mod tunnelling;
+
+use crate::dag::{Context, Graph, GraphError, block};
+use crate::sim::body::Bodies;
+use crate::sim::collider::Colliders;
+use crate::sim::contact::Contacts;
+use crate::sim::event::{Events, Movers};
+use crate::sim::joint::Joint;
+use crate::sim::link::Links;
+use crate::sim::network::Network;
+use crate::sim::pair::Pairs;
+use crate::sim::{ContactHook, Settings};
+use crate::solver::{Problem, Solver};
+use bounds::{foresee, move_boxes, tune_tree};
+use cold::BroadPhase;
+use collide::{collide, update_contacts};
+use pairing::{Pairing, add_pairs, find_pairs};
+use plan::{Plan, plan};
+use report::{publish_events, report_contacts};
+use s2utils::{Pool, Slab};
+use shards::Shards;
+use sleep::{set_aside_faults, sleep};
+use std::sync::LazyLock;
+use tunnelling::stop_tunnelling;
+
+/// Each line is `block; what it reads; what it changes`, with the versions of each.
+#[rustfmt::skip]
+fn graph() -> Result<Graph<State>, GraphError> {
+    let inputs = [
+        "bodies", "colliders", "joints", "broad_phase", "pairs", "links", "contacts", "plan", "solver",
+        "events",
+    ];
+    Graph::new(&inputs, [
+        // Find what may touch.
+        block!(tune_tree; ; broad_phase: start => tuned),
+        block!(find_pairs; broad_phase: tuned, bodies: start, colliders: start, joints: start, links: start, pairs: start;
+            new_pairs: _ => found),
+        block!(add_pairs; new_pairs: found, colliders: start;
+            broad_phase: tuned => settled, bodies: start => paired, pairs: start => grown, links: start => paired),
+
+        // Find what does.
+        block!(collide; broad_phase: settled, bodies: paired, colliders: start, links: paired;
+            pairs: grown => checked, contacts: start => refreshed, changes: _ => found),
+        block!(update_contacts; changes: found, colliders: start;
+            bodies: paired => woken, pairs: checked => current, links: paired => current,
+            contacts: refreshed => current, events: start => sensed),
+
+        // Move.
+        block!(plan; bodies: woken, links: current; plan: start => current),
+        block!(solve; plan: current, bodies: woken, contacts: current, joints: start; solver: start => solved),
+        block!(store_bodies; solver: solved; bodies: woken => moved),
+        block!(store_contacts; solver: solved; contacts: current => solved),
+        block!(store_joints; solver: solved; joints: start => solved),
+
+        // Make ready for queries, and for the next step.
+        block!(foresee; broad_phase: settled, colliders: start; bodies: moved => foreseen, moves: _ => found),
+        block!(move_boxes; moves: found, bodies: foreseen; broad_phase: settled => moved, movers: _ => listed),
+        block!(stop_tunnelling; moves: found, colliders: start, joints: solved, links: current;
+            bodies: foreseen => checked, broad_phase: moved => current, pairs: current => rechecked),
+        block!(set_aside_faults; movers: listed;
+            bodies: checked => sane, pairs: rechecked => sane, links: current => sane,
+            contacts: solved => sane, joints: solved => sane),
+        block!(report_contacts; bodies: sane, colliders: start, links: sane, contacts: sane;
+            pairs: sane => reported, events: sensed => complete),
+        block!(publish_events; ; events: complete => published),
+        block!(sleep; plan: current, joints: sane;
+            bodies: sane => end, pairs: reported => end, links: sane => end, restless: _ => found),
+    ])
+}
+
+pub(crate) fn shared_graph() -> &'static Graph<State> {
+    static GRAPH: LazyLock<Graph<State>> =
+        LazyLock::new(|| graph().expect("the step is a valid graph"));
+    &GRAPH
+}
+
+/// What every block of a step may read.
+pub(crate) struct Env<'a> {
+    pub settings: &'a Settings,
+    pub pool: &'a Pool,
+    pub hook: Option<&'a dyn ContactHook>,
+}
+
+pub(crate) type Joints = Slab<Joint>;
+
+/// The data blocks.
+#[derive(Clone, Debug)]
+pub(crate) struct State {
+    pub bodies: Bodies,
+    pub colliders: Colliders,
+    pub joints: Joints,
+    pub broad_phase: BroadPhase,
+    pub pairs: Pairs,
+    pub links: Links,
+    pub contacts: Contacts,
+    pub plan: Plan,
+    pub solver: Box<dyn Solver>,
+    pub events: Events,
+    pub movers: Movers,
+    new_pairs: pairing::NewPairs,
+    changes: Shards<collide::Shard>,
+    moves: Shards<bounds::Moves>,
+    restless: Vec<bool>,
+}
+
+impl Context for State {
+    type Env<'a> = Env<'a>;
+}
+
+impl State {
+    pub fn new(solver: Box<dyn Solver>) -> Self {
+        Self {
+            bodies: Bodies::default(),
+            colliders: Colliders::default(),
+            joints: Joints::default(),
+            broad_phase: BroadPhase::default(),
+            pairs: Pairs::default(),
+            links: Links::default(),
+            contacts: Contacts::default(),
+            plan: Plan::default(),
+            solver,
+            events: Events::default(),
+            movers: Movers::default(),
+            new_pairs: pairing::NewPairs::default(),
+            changes: Shards::default(),
+            moves: Shards::default(),
+            restless: Vec::new(),
+        }
+    }
+
+    pub fn network(&mut self) -> Network<'_> {
+        self.network_and_contacts().0
+    }
+
+    pub fn network_and_contacts(
+        &mut self,
+    ) -> (Network<'_>, &Colliders, &mut Contacts, &mut Events) {
+        let Self { bodies, pairs, links, colliders, contacts, events, .. } = self;
+        (Network { bodies, pairs, links }, colliders, contacts, events)
+    }
+
+    pub fn pairing(&self) -> Pairing<'_> {
+        let Self { bodies, colliders, joints, links, .. } = self;
+        Pairing { bodies, colliders, joints, links }
+    }
+}
+
+fn solve(
+    env: &Env<'_>,
+    plan: &Plan,
+    bodies: &Bodies,
+    contacts: &Contacts,
+    joints: &Joints,
+    solver: &mut Box<dyn Solver>,
+) {
+    solver.solve(&Problem {
+        settings: env.settings,
+        pool: env.pool,
+        plan,
+        bodies,
+        contacts,
+        joints,
+    });
+}
+
+fn store_bodies(env: &Env<'_>, solver: &impl AsRef<dyn Solver>, bodies: &mut Bodies) {
+    solver.as_ref().store_bodies(bodies, env.settings, env.pool);
+}
+
+fn store_contacts(env: &Env<'_>, solver: &impl AsRef<dyn Solver>, contacts: &mut Contacts) {
+    solver.as_ref().store_contacts(contacts, env.settings, env.pool);
+}
+
+fn store_joints(env: &Env<'_>, solver: &impl AsRef<dyn Solver>, joints: &mut Joints) {
+    solver.as_ref().store_joints(joints, env.settings, env.pool);
+}

@@ -1,0 +1,102 @@
+//! Turning the broad phase's new overlaps into pairs.
+
+use super::shards::Shards;
+use super::{Env, Joints};
+use crate::sim::Role;
+use crate::sim::body::Bodies;
+use crate::sim::collider::Colliders;
+use crate::sim::link::Links;
+use crate::sim::network::Network;
+use crate::sim::pair::{Pairs, Purpose};
+use cold::BroadPhase;
+
+/// What decides whether two colliders meet.
+pub(crate) struct Pairing<'a> {
+    pub bodies: &'a Bodies,
+    pub colliders: &'a Colliders,
+    pub joints: &'a Joints,
+    pub links: &'a Links,
+}
+
+impl Pairing<'_> {
+    /// What the pair would be for, if anything.
+    pub fn purpose(&self, colliders: [u32; 2]) -> Option<Purpose> {
+        let [a, b] = colliders.map(|id| &self.colliders[id]);
+        if a.body == b.body || !a.def.filter.accepts(b.def.filter) {
+            return None;
+        }
+        let (body_a, body_b) = (&self.bodies[a.body], &self.bodies[b.body]);
+        let purpose = match (a.def.role, b.def.role) {
+            (Role::Solid, Role::Solid) if body_a.is_dynamic() || body_b.is_dynamic() => {
+                let events = a.def.contact_events || b.def.contact_events;
+                Purpose::Contact { events, hooks: a.def.hooks || b.def.hooks }
+            }
+            (Role::Sensor, Role::Solid) if !body_b.is_static() => Purpose::Sensor { sensor: 0 },
+            (Role::Solid, Role::Sensor) if !body_a.is_static() => Purpose::Sensor { sensor: 1 },
+            _ => return None,
+        };
+        if body_a.properties.owner == body_b.properties.owner && !body_a.properties.self_collision {
+            return None;
+        }
+        let fewer = if body_a.joints.len() < body_b.joints.len() { body_a } else { body_b };
+        let keeps_apart = |&link: &u32| {
+            let link = &self.links[link];
+            (link.bodies == [a.body, b.body] || link.bodies == [b.body, a.body])
+                && !self.joints[link.item].def.collide
+        };
+        (!fewer.joints.iter().any(keeps_apart)).then_some(purpose)
+    }
+}
+
+type Found = Vec<([u32; 2], Purpose)>;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct NewPairs {
+    shards: Shards<Found>,
+    /// Sorted, so that the shape of the tree leaves no mark on the results.
+    sorted: Found,
+}
+
+#[allow(clippy::too_many_arguments, reason = "a block's arguments are its declaration")]
+pub(super) fn find_pairs(
+    env: &Env<'_>,
+    broad_phase: &BroadPhase,
+    bodies: &Bodies,
+    colliders: &Colliders,
+    joints: &Joints,
+    links: &Links,
+    pairs: &Pairs,
+    new_pairs: &mut NewPairs,
+) {
+    let (pairing, moved) =
+        (Pairing { bodies, colliders, joints, links }, broad_phase.moved_count());
+    env.pool.for_each_shard(moved, new_pairs.shards.split(moved, 32, env.pool), |range, found| {
+        found.clear();
+        broad_phase.new_pairs(range, |a, b| {
+            let colliders = [a.min(b), a.max(b)];
+            // A pair outlives its boxes' overlap until it is next looked at.
+            let purpose = pairing.purpose(colliders).filter(|_| !pairs.contains(colliders));
+            found.extend(purpose.map(|purpose| (colliders, purpose)));
+        });
+    });
+    new_pairs.sorted.clear();
+    new_pairs.sorted.extend(new_pairs.shards.iter().flatten());
+    new_pairs.sorted.sort_unstable_by_key(|&([a, b], _)| u64::from(a) << 32 | u64::from(b));
+}
+
+pub(super) fn add_pairs(
+    _: &Env<'_>,
+    new_pairs: &NewPairs,
+    colliders: &Colliders,
+    broad_phase: &mut BroadPhase,
+    bodies: &mut Bodies,
+    pairs: &mut Pairs,
+    links: &mut Links,
+) {
+    broad_phase.settle();
+    let mut network = Network { bodies, pairs, links };
+    for &(ids, purpose) in &new_pairs.sorted {
+        let pair = network.pairs.insert(ids, ids.map(|id| colliders[id].body), purpose);
+        network.disturb_pair(pair);
+    }
+}
