@@ -1,1 +1,5 @@
 //! The Saphyre2 manual, whose code the tests compile.
+
+#[cfg(doctest)]
+#[doc = include_str!("../tutorial.md")]
+mod tutorial {}

@@ -109,3 +109,18 @@ impl fmt::Debug for Error {
 }
 
 impl std::error::Error for Error {}
+
+#[cold]
+pub(crate) fn mismatch(cause: impl fmt::Display) -> Error {
+    Error::new(ErrorKind::Mismatch, cause)
+}
+
+#[cold]
+pub(crate) fn unknown_name(noun: &str, name: &str) -> Error {
+    Error::new(ErrorKind::UnknownName, format_args!("no {noun} is named `{name}`"))
+}
+
+/// A place in an error: a noun, with its name if it has one.
+pub(crate) fn label(noun: &str, name: Option<&str>) -> String {
+    name.map_or_else(|| noun.to_owned(), |name| format!("{noun} `{name}`"))
+}

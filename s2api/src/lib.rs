@@ -1,12 +1,66 @@
 //! Saphyre2, a real-time 3D physics engine for games, vehicles and robots.
+//!
+//! ```
+//! use s2api::prelude::*;
+//!
+//! fn main() -> s2api::Result<()> {
+//!     let mut universe = Universe::new(); // one System, 60 Hz
+//!     universe.add(Object::fixed(Shape::half_space(DVec3::Y)))?;
+//!     let cube = universe.add(Object::dynamic(Shape::cube(1.0)).mass(10.0).at([0.0, 5.0, 0.0]))?;
+//!     for _ in 0..120 {
+//!         universe.step()?;
+//!         println!("{:.3} m", universe.get(cube)?.position().y);
+//!     }
+//! #   assert!((universe.get(cube)?.position().y - 0.5).abs() < 0.005);
+//!     Ok(())
+//! }
+//! ```
+//!
+//! # How it fits together
+//!
+//! | Description | Handle | Reads | Writes |
+//! | --- | --- | --- | --- |
+//! | [`Object`] | [`ObjectHandle`] | [`ObjectRef`] | [`ObjectMut`] |
+//! | [`Part`] | [`PartHandle`] | [`PartRef`] | [`PartMut`] |
+//! | [`Shape`] | [`ShapeHandle`] | [`ShapeRef`] | [`ShapeMut`] |
+//! | [`Joint`] | [`JointHandle`] | [`JointRef`] | [`JointMut`] |
+//! | [`Control`] | [`ControlHandle`] | [`ControlRef`] | [`ControlMut`] |
+//! | [`Connector`] | [`ConnectorHandle`] | [`ConnectorRef`] | [`ConnectorMut`] |
+//! | [`Constraint`] | [`ConstraintHandle`] | [`ConstraintRef`] | [`ConstraintMut`] |
+//! | [`System`] | [`SystemHandle`] | [`SystemRef`] | [`SystemMut`] |
+//!
+//! Descriptions are plain, reusable values. A [`Universe`] checks one when it is
+//! [added](Universe::add), and gives a handle, which [`get`](Universe::get) and
+//! [`get_mut`](Universe::get_mut) turn into a view. A [`Multiverse`] steps many Universes at once.
+//!
+//! Units are SI, angles are in radians, and Y is up unless you say otherwise. Vectors come out as
+//! [`glam`]'s `f64` types, and go in as those, as its `f32` ones, or as arrays. A bad number or a
+//! stale handle gets an [`Error`] from the call that passes it, and changes nothing.
+//!
+//! # Features
+//!
+//! | Feature | Module | For |
+//! | --- | --- | --- |
+//! | `scene` | `scene` | Scene files |
+//! | `urdf` | `urdf` | Robots in URDF |
+//! | `inspect` | `inspect` | Plain data for debuggers |
 
-#![allow(dead_code, unused_imports)]
-
+mod check;
 mod convert;
 mod describe;
 mod error;
 mod handle;
+mod hook;
+#[cfg(feature = "inspect")]
+pub mod inspect;
 pub mod limits;
+mod lower;
+mod multiverse;
+mod query;
+mod report;
+mod threads;
+mod universe;
+mod view;
 
 pub use cold::{Aabb, Filter, Geometry, GeometryError, GeometryView};
 pub use convert::{IntoPose, IntoQuat, IntoVec3};
@@ -20,15 +74,27 @@ pub use handle::{
     ConnectorHandle, ConstraintHandle, ControlHandle, JointHandle, ObjectHandle, PartHandle,
     ShapeHandle, SystemHandle, UniverseHandle,
 };
+pub use hook::{ContactEdit, ContactHook};
+pub use multiverse::Multiverse;
+pub use query::{Hit, Nearest, Query};
+pub use report::{Contact, ContactPoint, Event, EventKind, Identity};
 pub use s2math::{MassProperties, Pose};
+pub use threads::{Job, ThreadPool};
+pub use universe::{Description, Handle, Removable, Universe, simd_widths};
+pub use view::{
+    ConnectorMut, ConnectorRef, ConstraintMut, ConstraintRef, ControlMut, ControlRef,
+    CoordinateState, JointMut, JointRef, ObjectMut, ObjectRef, PartMut, PartRef, ShapeMut,
+    ShapeRef, SystemMut, SystemRef,
+};
 
 /// What most programs need: `use s2api::prelude::*;`.
 pub mod prelude {
     pub use crate::{
-        Combine, Connector, ConnectorHandle, Constraint, ConstraintHandle, Control, ControlHandle,
-        Coordinate, Filter, Geometry, Joint, JointHandle, JointKind, MassProperties, Material,
-        Model, Motion, Motor, Object, ObjectHandle, Part, PartHandle, Pose, Precision, Role, Shape,
-        ShapeHandle, System, SystemHandle, UniverseHandle, World,
+        Combine, Connector, ConnectorHandle, Constraint, ConstraintHandle, ContactEdit,
+        ContactHook, Control, ControlHandle, Coordinate, ErrorKind, EventKind, Filter, Geometry,
+        Identity, Joint, JointHandle, JointKind, MassProperties, Material, Model, Motion, Motor,
+        Multiverse, Object, ObjectHandle, Part, PartHandle, Pose, Precision, Role, Shape,
+        ShapeHandle, System, SystemHandle, ThreadPool, Universe, UniverseHandle, World,
     };
     pub use glam::{DMat3, DQuat, DVec3};
 }

@@ -8,8 +8,8 @@
 pub const MAX_LENGTH: f64 = 1e10;
 /// Any component of a velocity, in m/s or rad/s.
 pub const MAX_SPEED: f64 = 1e8;
-/// The mass of a body that moves, in kilograms.
-pub const MIN_MASS: f64 = 1e-15;
+/// The mass of a body that moves: 1e-15 kg.
+pub const MIN_MASS: f64 = s2core::model::MIN_MASS;
 /// Any other quantity, in SI units: a mass, an inertia, a stiffness, an impulse.
 pub const MAX_MAGNITUDE: f64 = 1e18;
 /// A coefficient of friction, a resistance to rolling or spinning, or a gravity scale.
@@ -22,5 +22,7 @@ pub const MAX_TIME_STEP: f64 = 10.0;
 pub const MAX_SUBSTEPS: u32 = 10_000;
 /// Parts in one Object.
 pub const MAX_PARTS: usize = 100_000;
+/// Shapes in one Universe.
+pub const MAX_SHAPES: usize = 1 << 24;
 /// Threads in one pool.
 pub const MAX_THREADS: usize = 1024;

@@ -2,6 +2,8 @@
 
 mod constraint;
 mod dag;
+pub mod model;
 pub mod sim;
 mod solver;
 mod step;
+pub mod universe;

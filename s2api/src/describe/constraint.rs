@@ -114,6 +114,12 @@ impl From<Connector> for End {
     }
 }
 
+impl From<&Connector> for End {
+    fn from(connector: &Connector) -> Self {
+        connector.clone().into()
+    }
+}
+
 impl<A: Into<Anchor>> From<A> for End {
     fn from(anchor: A) -> Self {
         Self(EndKind::Bare(anchor.into().0))

@@ -2,6 +2,7 @@
 
 use super::Name;
 use crate::Motor;
+use s2core::universe::ControlMode as Mode;
 
 /// One number that drives some joint coordinates of an [`Object`](crate::Object), each as its
 /// [`Motor`]. The value holds until it is set again, also across a switch of Model.
@@ -17,13 +18,6 @@ pub struct Control {
     pub(crate) motor: Motor,
     pub(crate) value: Option<f64>,
     pub(crate) user_data: u64,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Mode {
-    Effort,
-    Position,
-    Velocity,
 }
 
 impl Control {

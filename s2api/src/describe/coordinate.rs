@@ -27,7 +27,8 @@ pub enum JointKind {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Coordinate {
-    /// The least and greatest position. They may be equal, infinite, or more than a turn apart.
+    /// The least and greatest position. They may be equal or infinite, and a hinge's may be more
+    /// than a turn apart.
     pub limits: Option<[f64; 2]>,
     /// Effort per unit of distance from `rest`.
     pub spring: f64,
@@ -168,7 +169,7 @@ macro_rules! joint_builders {
         }
 
         /// Sets the least and greatest position of the first coordinate: for a ball, its twist.
-        /// They may be equal, infinite, or more than a turn apart.
+        /// They may be equal or infinite, and a hinge's may be more than a turn apart.
         pub fn limits(self, min: f64, max: f64) -> Self {
             self.with(Change::Limits([min, max]))
         }

@@ -25,10 +25,7 @@ pub use system::{Precision, System};
 
 pub(crate) use connector::{Host, Placement};
 pub(crate) use constraint::EndKind;
-pub(crate) use control::Mode;
 pub(crate) use coordinate::{Change, JointSettings};
-pub(crate) use part::Mass;
 pub(crate) use system::Substeps;
 
-/// Shared, so that a description used many times stores each of its names once.
-pub(crate) type Name = std::sync::Arc<str>;
+use s2core::universe::Name;

@@ -68,10 +68,28 @@ pub enum Model {
     Particle,
 }
 
-/// Its name in lower case, as files and the command line spell it.
+impl Model {
+    /// Every Model.
+    pub const ALL: &[Self] = &[Self::Maximal, Self::Rigid, Self::Particle];
+
+    /// Its name in lower case.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Maximal => "maximal",
+            Self::Rigid => "rigid",
+            Self::Particle => "particle",
+        }
+    }
+
+    /// The Model of this [`name`](Self::name).
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|model| model.name() == name)
+    }
+}
+
 impl fmt::Display for Model {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(&format!("{self:?}").to_lowercase())
+        formatter.pad(self.name())
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::{Material, Shape};
 use cold::Filter;
+use s2core::universe::Mass;
 use s2math::MassProperties;
 use smallvec::SmallVec;
 
@@ -15,14 +16,6 @@ pub struct Part {
     pub(crate) shapes: SmallVec<[Shape; 1]>,
     pub(crate) mass: Mass,
     pub(crate) user_data: u64,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(crate) enum Mass {
-    #[default]
-    FromShapes,
-    Total(f64),
-    Given(Box<MassProperties>),
 }
 
 impl Part {

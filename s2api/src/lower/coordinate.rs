@@ -1,0 +1,153 @@
+//! The settings of joint coordinates.
+
+use crate::describe::{Change, JointSettings};
+use crate::error::mismatch;
+use crate::limits::{MAX_LENGTH, MAX_MAGNITUDE, MAX_SPEED};
+use crate::{Coordinate, Error, ErrorKind, JointKind, Motor, Result, check};
+use glam::{DQuat, DVec3};
+use s2core::sim::{Axis, Drive};
+use s2core::universe::JointSpec;
+use s2math::Pose;
+use smallvec::{SmallVec, smallvec};
+
+/// The settings of each coordinate of one joint.
+pub(crate) type Coordinates = SmallVec<[Coordinate; 4]>;
+
+impl JointKind {
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Ball => "ball joint",
+            Self::Hinge => "hinge",
+            Self::Slider => "slider",
+            Self::Fixed => "fixed joint",
+            Self::Distance => "distance Constraint",
+        }
+    }
+
+    pub(crate) fn refuses(self, what: &str) -> Error {
+        mismatch(format_args!("a {} takes no {what}", self.noun()))
+    }
+
+    pub(crate) fn index_of(self, name: &str) -> Result<usize> {
+        let names = || self.lower().coordinates().iter().map(|coordinate| coordinate.name);
+        names().position(|own| own == name).ok_or_else(|| {
+            let (noun, known) = (self.noun(), names().collect::<Vec<_>>());
+            let cause = format_args!("a {noun} has no coordinate `{name}`, only {known:?}");
+            Error::new(ErrorKind::UnknownName, cause)
+        })
+    }
+
+    /// The second frame as seen from the first, when only the first coordinate isn't zero.
+    pub(super) fn displacement(self, position: f64) -> Result<Pose> {
+        check::signed("the start", position, MAX_LENGTH)?;
+        match self {
+            Self::Hinge | Self::Ball => Ok(Pose::from_rotation(DQuat::from_rotation_x(position))),
+            Self::Slider => Ok(Pose::from_position(DVec3::X * position)),
+            Self::Fixed | Self::Distance => Err(self.refuses("start")),
+        }
+    }
+}
+
+impl Motor {
+    pub(crate) fn lower(self) -> Result<Drive> {
+        Ok(Drive {
+            stiffness: check::amount("the stiffness", self.stiffness)?,
+            damping: check::bound("the damping", self.damping)?,
+            position: check::signed("the target position", self.position, MAX_LENGTH)?,
+            velocity: check::signed("the target velocity", self.velocity, MAX_SPEED)?,
+            feed_forward: check::signed("the effort", self.feed_forward, MAX_MAGNITUDE)?,
+            cap: check::bound("the cap", self.cap)?,
+        })
+    }
+
+    pub(crate) fn lift(drive: Drive) -> Self {
+        let Drive { position, velocity, stiffness, damping, feed_forward, cap } = drive;
+        Self { position, velocity, stiffness, damping, feed_forward, cap }
+    }
+}
+
+impl Coordinate {
+    pub(crate) fn lower(&self, kind: JointKind, index: usize) -> Result<Axis> {
+        let spring = Motor::servo(
+            check::signed("the rest position", self.rest, MAX_LENGTH)?,
+            check::amount("the spring's stiffness", self.spring)?,
+            check::amount("the damper's damping", self.damper)?,
+        );
+        let is_sprung = spring != Motor::servo(0.0, 0.0, 0.0);
+        // Neither a distance nor the angle between two axes can be negative.
+        let name = kind.lower().coordinates()[index].name;
+        let least = if matches!(name, "distance" | "swing") { 0.0 } else { -MAX_LENGTH };
+        Ok(Axis {
+            limits: self.limits.map(|range| limits(range, least)).transpose()?,
+            spring: is_sprung.then(|| spring.lower()).transpose()?,
+            motor: self.motor.map(Motor::lower).transpose()?,
+            friction: check::amount("the friction", self.friction)?,
+        })
+    }
+
+    pub(crate) fn lift(axis: &Axis) -> Self {
+        let spring = axis.spring.map_or(Motor::effort(0.0), Motor::lift);
+        Self {
+            limits: axis.limits,
+            spring: spring.stiffness,
+            damper: spring.damping,
+            rest: spring.position,
+            motor: axis.motor.map(Motor::lift),
+            friction: axis.friction,
+        }
+    }
+}
+
+fn limits([min, max]: [f64; 2], least: f64) -> Result<[f64; 2]> {
+    if max != f64::INFINITY {
+        check::range("the upper limit", max, least, MAX_LENGTH)?;
+    }
+    if min != f64::NEG_INFINITY {
+        check::range("the lower limit", min, -MAX_LENGTH, max.min(MAX_LENGTH))?;
+    }
+    Ok([min, max])
+}
+
+impl Change {
+    pub(crate) fn apply(&self, kind: JointKind, coordinates: &mut [Coordinate]) -> Result<()> {
+        if coordinates.is_empty() {
+            return Err(kind.refuses("limit, spring, motor or friction"));
+        }
+        // A ball's fourth coordinate follows from the others, and is no degree of freedom.
+        let freedoms = coordinates.iter_mut().take(3);
+        match *self {
+            Self::Spring(stiffness) => freedoms.for_each(|it| it.spring = stiffness),
+            Self::Damper(damping) => freedoms.for_each(|it| it.damper = damping),
+            Self::Friction(effort) => freedoms.for_each(|it| it.friction = effort),
+            Self::Limits(limits) => coordinates[0].limits = Some(limits),
+            Self::Rest(position) => coordinates[0].rest = position,
+            Self::Motor(motor) => coordinates[0].motor = motor,
+            Self::SwingLimit(angle) => {
+                let swing = kind.index_of("swing").map_err(|_| kind.refuses("swing limit"))?;
+                coordinates[swing].limits = Some([f64::NEG_INFINITY, angle]);
+            }
+            Self::Whole(ref name, settings) => coordinates[kind.index_of(name)?] = settings,
+        }
+        Ok(())
+    }
+}
+
+impl JointSettings {
+    /// Applies the changes to coordinates that start as `blank`.
+    pub(super) fn lower(&self, blank: Coordinate, near: Option<f64>) -> Result<JointSpec> {
+        let kind = self.kind;
+        let mut coordinates: Coordinates = smallvec![blank; kind.lower().coordinates().len()];
+        for change in &self.changes {
+            change.apply(kind, &mut coordinates)?;
+        }
+        let axes = coordinates.iter().enumerate().map(|(index, it)| it.lower(kind, index));
+        Ok(JointSpec {
+            name: self.name.clone(),
+            kind: kind.lower(),
+            axes: axes.collect::<Result<_>>()?,
+            collide: self.collide,
+            near: near.unwrap_or(0.0),
+            user_data: self.user_data,
+        })
+    }
+}

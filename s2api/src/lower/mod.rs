@@ -1,0 +1,64 @@
+//! Checks descriptions and turns them into the core's terms, and turns its terms back.
+
+pub(crate) mod constraint;
+pub(crate) mod coordinate;
+pub(crate) mod object;
+pub(crate) mod shape;
+
+use crate::{Combine, EventKind, JointKind, Model, Motion, Precision, Role};
+use s2core::model::ModelId;
+use s2core::sim;
+
+/// Pairs a public enum with the core's. `From` would show the core's in the documentation.
+macro_rules! twins {
+    ($($name:ident { $($public:ident = $core:ident),+ })+) => {$(
+        impl $name {
+            pub(crate) fn lower(self) -> sim::$name {
+                match self { $(Self::$public => sim::$name::$core),+ }
+            }
+
+            pub(crate) fn lift(core: sim::$name) -> Self {
+                match core { $(sim::$name::$core => Self::$public),+ }
+            }
+        }
+    )+};
+}
+
+twins! {
+    Combine {
+        Average = Average, GeometricMean = GeometricMean, Min = Min, Multiply = Multiply, Max = Max
+    }
+    JointKind { Ball = Ball, Hinge = Hinge, Slider = Slider, Fixed = Fixed, Distance = Distance }
+    Motion { Dynamic = Dynamic, Kinematic = Kinematic, Fixed = Static }
+    Role { Solid = Solid, Sensor = Sensor, QueryOnly = QueryOnly }
+}
+
+impl Precision {
+    pub(crate) fn lower(self) -> sim::Precision {
+        match self {
+            Self::F32 => sim::Precision::F32,
+            Self::F64 => sim::Precision::F64,
+        }
+    }
+}
+
+impl EventKind {
+    pub(crate) fn lift(core: sim::EventKind) -> Self {
+        match core {
+            sim::EventKind::ContactBegan => Self::ContactBegan,
+            sim::EventKind::ContactEnded => Self::ContactEnded,
+            sim::EventKind::SensorEntered => Self::SensorEntered,
+            sim::EventKind::SensorExited => Self::SensorExited,
+        }
+    }
+}
+
+impl Model {
+    pub(crate) fn lower(self) -> ModelId {
+        ModelId::find(self.name()).expect("every Model is registered")
+    }
+
+    pub(crate) fn lift(id: ModelId) -> Self {
+        Self::from_name(id.get().name()).expect("every Model is public")
+    }
+}

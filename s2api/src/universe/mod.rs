@@ -1,0 +1,258 @@
+//! The Universe: its settings and its steps.
+
+mod access;
+mod contents;
+
+pub use access::{Description, Handle, Removable};
+
+use crate::describe::Substeps;
+use crate::error::{label, mismatch};
+use crate::handle::Lineage;
+use crate::hook::Adapter;
+use crate::limits::{MAX_SPEED, MAX_SUBSTEPS, MAX_TIME_STEP, MIN_TIME_STEP};
+use crate::{
+    Contact, ContactHook, Error, ErrorKind, Event, IntoVec3, ObjectHandle, ObjectRef, Query,
+    Result, System, ThreadPool, check,
+};
+use glam::DVec3;
+use s2core::sim::{self, Settings};
+use s2math::lanes::Width;
+use s2utils::Key;
+use std::fmt;
+
+/// An independent world, which owns its Objects, Constraints and Systems.
+///
+/// [`add`](Self::add) takes a description and gives a handle; [`get`](Self::get) and
+/// [`get_mut`](Self::get_mut) take a handle and give a view. Reads and queries are current after
+/// any write, with no step. A call that is refused changes nothing.
+///
+/// A clone shares only geometry and threads with the original, accepts its handles, and goes on
+/// with the same bits if it is given the same calls.
+#[derive(Clone)]
+pub struct Universe {
+    pub(crate) core: s2core::universe::Universe,
+    pub(crate) lineage: Lineage,
+    pub(crate) system: System,
+    up: DVec3,
+}
+
+impl Default for Universe {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Universe {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Universe");
+        fields.field("time", &self.time()).field("objects", &self.object_count());
+        fields.finish_non_exhaustive()
+    }
+}
+
+impl System {
+    /// The same settings, with this System's in place of their own.
+    fn lower(&self, settings: Settings) -> Result<Settings> {
+        let time_step =
+            check::range("the time step", self.time_step, MIN_TIME_STEP, MAX_TIME_STEP)?;
+        let most = f64::from(MAX_SUBSTEPS);
+        let longest_substep = match self.substeps {
+            Substeps::Longest(seconds) => {
+                let least = MIN_TIME_STEP.max(time_step / most);
+                check::range("the longest substep", seconds, least, MAX_TIME_STEP)?
+            }
+            // Half a substep of slack, so that no rounding can add one.
+            Substeps::Count(count) => {
+                time_step / (check::range("the number of substeps", count.into(), 1.0, most)? - 0.5)
+            }
+        };
+        Ok(Settings { time_step, longest_substep, precision: self.precision.lower(), ..settings })
+    }
+}
+
+/// Settings.
+impl Universe {
+    /// An empty Universe with Y up, gravity of 9.81 m/s², and one [`System`] at 60 Hz.
+    pub fn new() -> Self {
+        Self::with_system(System::new()).expect("the default System is valid")
+    }
+
+    /// An empty Universe with this as its [default System](Self::default_system).
+    pub fn with_system(system: System) -> Result<Self> {
+        let settings = system.lower(Settings::default()).map_err(|error| error.within("System"))?;
+        let core = s2core::universe::Universe::new(settings);
+        Ok(Self { core, lineage: Lineage::fresh(), system, up: DVec3::Y })
+    }
+
+    pub(crate) fn set_system(&mut self, system: System) -> Result<()> {
+        let settings = system.lower(self.settings()).map_err(|error| error.within("System"))?;
+        self.core.set_settings(settings);
+        self.system = system;
+        Ok(())
+    }
+
+    pub(crate) fn settings(&self) -> Settings {
+        *self.core.sim().settings()
+    }
+
+    /// The acceleration of free fall, in m/s².
+    pub fn gravity(&self) -> DVec3 {
+        self.settings().gravity
+    }
+
+    /// Sets the acceleration of free fall, in m/s².
+    pub fn set_gravity(&mut self, gravity: impl IntoVec3) -> Result<()> {
+        let gravity = check::vector("gravity", gravity.into_vec3(), MAX_SPEED)?;
+        self.core.set_settings(Settings { gravity, ..self.settings() });
+        Ok(())
+    }
+
+    /// The unit vector that points up in a drawing. It has no bearing on gravity.
+    pub fn up(&self) -> DVec3 {
+        self.up
+    }
+
+    /// Sets the direction that points up in a drawing.
+    pub fn set_up(&mut self, up: impl IntoVec3) -> Result<()> {
+        self.up = check::direction("the up direction", up.into_vec3())?;
+        Ok(())
+    }
+
+    /// Whether Objects that come to rest may sleep, and so cost nothing until disturbed.
+    pub fn allows_sleep(&self) -> bool {
+        self.settings().sleeping
+    }
+
+    /// Sets whether Objects may sleep; they may by default.
+    pub fn allow_sleep(&mut self, allow: bool) {
+        self.core.set_settings(Settings { sleeping: allow, ..self.settings() });
+    }
+
+    /// The speed of approach under which nothing bounces, in m/s.
+    pub fn bounce_threshold(&self) -> f64 {
+        self.settings().bounce_threshold
+    }
+
+    /// Sets the speed of approach under which nothing bounces, in m/s.
+    pub fn set_bounce_threshold(&mut self, speed: f64) -> Result<()> {
+        let bounce_threshold = check::range("the bounce threshold", speed, 0.0, MAX_SPEED)?;
+        self.core.set_settings(Settings { bounce_threshold, ..self.settings() });
+        Ok(())
+    }
+
+    /// The threads that step this Universe.
+    pub fn thread_pool(&self) -> ThreadPool {
+        ThreadPool(self.core.sim().pool().clone())
+    }
+
+    /// Sets the threads that step this Universe. No result depends on them.
+    pub fn set_thread_pool(&mut self, pool: ThreadPool) {
+        self.core.set_pool(pool.0);
+    }
+
+    /// Uses the widest of the [`simd_widths`] that has at most this many bits, or for `None` the
+    /// widest of all. No result depends on it; it is there so that tests can show as much.
+    pub fn limit_simd_width(&mut self, bits: Option<u32>) -> Result<()> {
+        let widest_within = |bits| {
+            let narrow = Width::available().into_iter().filter(|it| it.bits() <= bits);
+            let refusal = || mismatch(format_args!("no SIMD width has {bits} bits or fewer"));
+            narrow.max_by_key(|width| width.bits()).ok_or_else(refusal)
+        };
+        let width = bits.map(widest_within).transpose()?;
+        self.core.set_settings(Settings { width, ..self.settings() });
+        Ok(())
+    }
+}
+
+/// The SIMD widths that this machine can run, in bits.
+pub fn simd_widths() -> Vec<u32> {
+    Width::available().into_iter().map(Width::bits).collect()
+}
+
+/// Steps, and what happened in them.
+impl Universe {
+    /// Advances by one time step.
+    ///
+    /// # Errors
+    /// [`ErrorKind::Diverged`] if some Objects blew up. They are disabled, at rest at their last
+    /// good pose, and named in the error. The step was taken for all others.
+    pub fn step(&mut self) -> Result<()> {
+        self.advance(1, None)
+    }
+
+    /// Takes `count` steps, even if Objects diverge on the way. Events and what moved are gathered
+    /// over all of them.
+    pub fn step_n(&mut self, count: usize) -> Result<()> {
+        self.advance(count, None)
+    }
+
+    /// Takes one step, in which `hook` sees the contacts of the shapes that
+    /// [ask for it](crate::Shape::hooks).
+    pub fn step_with(&mut self, hook: &dyn ContactHook) -> Result<()> {
+        self.advance(1, Some(&Adapter { hook, lineage: self.lineage }))
+    }
+
+    fn advance(&mut self, count: usize, hook: Option<&dyn sim::ContactHook>) -> Result<()> {
+        self.core.step(count, hook);
+        let diverged = self.core.diverged();
+        let Some(&first) = diverged.first() else { return Ok(()) };
+        let cause = match diverged.len() - 1 {
+            0 => "its motion diverged, so it has been disabled".to_owned(),
+            more => format!("its motion and that of {more} more diverged; all have been disabled"),
+        };
+        let error = self.blame(first, Error::new(ErrorKind::Diverged, cause));
+        Err(error.blaming(diverged[1..].iter().map(|&key| self.object_handle(key))))
+    }
+
+    pub(crate) fn object_handle(&self, key: Key) -> ObjectHandle {
+        ObjectHandle { lineage: self.lineage, key }
+    }
+
+    /// Names an Object as the place of an error.
+    #[cold]
+    pub(crate) fn blame(&self, object: Key, error: Error) -> Error {
+        let place = match self.core.objects()[object].name.as_deref() {
+            None => format!("Object #{}", object.index()),
+            name => label("Object", name),
+        };
+        error.within(place).blaming([self.object_handle(object)])
+    }
+
+    /// The time simulated so far, in seconds.
+    pub fn time(&self) -> f64 {
+        self.core.sim().time()
+    }
+
+    /// The number of steps taken so far.
+    pub fn steps(&self) -> u64 {
+        self.core.sim().steps()
+    }
+
+    /// A hash of the state of motion. The same calls give the same hash in every run, at any
+    /// number of threads and any SIMD width.
+    pub fn state_hash(&self) -> u64 {
+        self.core.state_hash()
+    }
+
+    /// The events of the last call that stepped, including those caused by changes before it.
+    pub fn events(&self) -> impl ExactSizeIterator<Item = Event> {
+        self.core.events().iter().map(|event| Event::lift(self.lineage, event))
+    }
+
+    /// The Objects that moved in the last call that stepped, each once.
+    pub fn moved(&self) -> impl Iterator<Item = ObjectRef<'_>> {
+        let live = self.core.moved().iter().filter(|&&key| self.core.objects().contains(key));
+        live.map(|&key| ObjectRef { universe: self, key })
+    }
+
+    /// Every contact, as the last step left it.
+    pub fn contacts(&self) -> impl Iterator<Item = Contact> {
+        self.core.sim().contacts().map(|report| Contact::lift(self.lineage, &report))
+    }
+
+    /// Starts a ray cast, or another query against all shapes.
+    #[inline]
+    pub fn query(&self) -> Query<'_> {
+        Query::new(self)
+    }
+}

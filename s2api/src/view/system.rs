@@ -1,0 +1,54 @@
+//! Reading and changing a System.
+
+use crate::{Precision, Result, System};
+
+views! {
+    SystemHandle;
+    /// Reads a [`System`].
+    SystemRef;
+    /// Changes a [`System`], from the next step on.
+    SystemMut
+}
+
+impl SystemRef<'_> {
+    /// The length of a step, in seconds.
+    pub fn time_step(&self) -> f64 {
+        self.universe.system.time_step
+    }
+
+    /// How many substeps a step has now.
+    pub fn substeps(&self) -> u32 {
+        self.universe.settings().substeps() as u32
+    }
+
+    /// The solver's arithmetic.
+    pub fn precision(&self) -> Precision {
+        self.universe.system.precision
+    }
+}
+
+impl SystemMut<'_> {
+    fn change(&mut self, change: impl FnOnce(System) -> System) -> Result<()> {
+        self.universe.set_system(change(self.universe.system.clone()))
+    }
+
+    /// Sets the length of a step, in seconds.
+    pub fn set_time_step(&mut self, seconds: f64) -> Result<()> {
+        self.change(|system| system.time_step(seconds))
+    }
+
+    /// Cuts each step into the fewest equal substeps that are no longer than this.
+    pub fn set_longest_substep(&mut self, seconds: f64) -> Result<()> {
+        self.change(|system| system.longest_substep(seconds))
+    }
+
+    /// Cuts each step into this many substeps, whatever its length.
+    pub fn set_substeps(&mut self, count: u32) -> Result<()> {
+        self.change(|system| system.substeps(count))
+    }
+
+    /// Sets the solver's arithmetic.
+    pub fn set_precision(&mut self, precision: Precision) -> Result<()> {
+        self.change(|system| system.precision(precision))
+    }
+}

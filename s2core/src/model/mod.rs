@@ -1,0 +1,53 @@
+//! Models: the coordinates that stand for an Object.
+//!
+//! Every Model is built from the pose and velocity of each part, and the bodies that it makes give
+//! those back. So a switch between any two goes through that one form, and no Model knows another.
+
+mod layout;
+mod lump;
+mod maximal;
+mod particle;
+mod rigid;
+
+pub use layout::{Link, MAX_MASS, MIN_MASS, Obstacle, Unbuildable, check_masses, leaders};
+pub use lump::{Instance, Member, PartState};
+
+use crate::sim::{JointKind, Locks};
+use std::fmt::Debug;
+
+/// A way to stand for a tree of parts.
+pub trait Model: Debug + Sync {
+    /// The name under which it is registered.
+    fn name(&self) -> &'static str;
+
+    /// Whether the parts on both sides of such a joint share a body, so that it has no coordinate.
+    fn freezes(&self, joint: JointKind) -> bool;
+
+    /// The directions in which the root's body can't move, given those that the user locked.
+    fn locks(&self, asked: Locks) -> Locks {
+        asked
+    }
+
+    /// The body that stands for some parts, at its velocity nearest to theirs in kinetic energy.
+    fn instance(&self, members: &[Member]) -> Instance {
+        Instance::lump(members)
+    }
+}
+
+static REGISTRY: [&dyn Model; 3] = [&maximal::Maximal, &rigid::Rigid, &particle::Particle];
+
+/// A registered Model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ModelId(u8);
+
+impl ModelId {
+    /// The Model of this name.
+    pub fn find(name: &str) -> Option<Self> {
+        (0..).zip(REGISTRY).find(|(_, model)| model.name() == name).map(|(index, _)| Self(index))
+    }
+
+    /// The Model itself.
+    pub fn get(self) -> &'static dyn Model {
+        REGISTRY[usize::from(self.0)]
+    }
+}

@@ -1,0 +1,261 @@
+//! Inner joints and Constraints, which differ only in who may remove them.
+//!
+//! One is live while its ends are on two different bodies. It is parked while a Model has both on
+//! one body, or an Object that it holds is disabled.
+
+use super::object::Seat;
+use super::{Name, Site, Universe};
+use crate::sim::{Axis, CoordinateState, JointDef, JointEnd, JointId, JointKind};
+use glam::DVec3;
+use s2math::Pose;
+use s2utils::Key;
+use smallvec::SmallVec;
+use std::f64::consts::TAU;
+
+/// A joint to add, but for its ends.
+#[derive(Clone, Debug)]
+pub struct JointSpec {
+    /// Unique among the joints of an Object.
+    pub name: Option<Name>,
+    /// What it leaves free.
+    pub kind: JointKind,
+    /// One for each coordinate.
+    pub axes: SmallVec<[Axis; 1]>,
+    /// Whether its two bodies collide.
+    pub collide: bool,
+    /// About what the first coordinate reads, which settles a hinge's whole turns.
+    pub near: f64,
+    /// The user's own.
+    pub user_data: u64,
+}
+
+impl JointSpec {
+    /// What a coordinate reads with the second frame at this pose in the first.
+    pub fn position(&self, relative: &Pose, coordinate: usize) -> f64 {
+        position(self.kind, relative, coordinate, self.near)
+    }
+}
+
+fn position(kind: JointKind, relative: &Pose, coordinate: usize, near: f64) -> f64 {
+    let position = kind.positions(relative)[coordinate];
+    let has_turns = coordinate == 0 && winds(kind);
+    if has_turns { position + TAU * libm::round((near - position) / TAU) } else { position }
+}
+
+/// Whether the first coordinate counts whole turns.
+fn winds(kind: JointKind) -> bool {
+    kind.coordinates().first().is_some_and(|first| first.winds)
+}
+
+/// An inner joint or a Constraint in a Universe.
+#[derive(Clone)]
+pub struct JointRecord {
+    /// Unique among the joints of an Object.
+    pub name: Option<Name>,
+    /// What it leaves free.
+    pub kind: JointKind,
+    /// Its two frames.
+    pub sites: [Site; 2],
+    /// Whether it is part of an Object.
+    pub inner: bool,
+    /// For each coordinate, whether a control owns its motor.
+    pub controlled: [bool; 4],
+    /// The user's own.
+    pub user_data: u64,
+    /// The Connectors that its sites copy.
+    pub(super) connectors: [Option<Key>; 2],
+    /// Where it stands in each part's list of joints, so that leaving takes no search.
+    slots: [u32; 2],
+    state: State,
+}
+
+#[derive(Clone)]
+enum State {
+    Live(JointId),
+    Parked(Box<Parked>),
+}
+
+#[derive(Clone)]
+struct Parked {
+    axes: SmallVec<[Axis; 1]>,
+    collide: bool,
+    near: f64,
+}
+
+impl JointRecord {
+    /// Whether it is in the simulation.
+    pub fn is_live(&self) -> bool {
+        matches!(self.state, State::Live(_))
+    }
+}
+
+impl Universe {
+    /// Adds a Constraint between two sites, each of which may be that of a Connector.
+    pub fn add_constraint(
+        &mut self,
+        spec: JointSpec,
+        sites: [Site; 2],
+        connectors: [Option<Key>; 2],
+    ) -> Key {
+        let joint = self.insert_joint(spec, sites, connectors, false);
+        self.seat_joint(joint);
+        joint
+    }
+
+    /// Records a joint, parked.
+    pub(super) fn insert_joint(
+        &mut self,
+        spec: JointSpec,
+        sites: [Site; 2],
+        connectors: [Option<Key>; 2],
+        inner: bool,
+    ) -> Key {
+        let JointSpec { name, kind, axes, collide, near, user_data } = spec;
+        let joint = self.joints.insert(JointRecord {
+            name,
+            kind,
+            sites,
+            inner,
+            controlled: [false; 4],
+            user_data,
+            connectors,
+            slots: [0; 2],
+            state: State::Parked(Box::new(Parked { axes, collide, near })),
+        });
+        for end in 0..2 {
+            if let Some(part) = sites[end].part {
+                let list = &mut self.parts[part].attachments.get_or_insert_default().joints;
+                self.joints[joint].slots[end] = list.len() as u32;
+                list.push((joint, end));
+            }
+            if let Some(connector) = connectors[end] {
+                self.connectors[connector].users.push(joint);
+            }
+        }
+        joint
+    }
+
+    /// Removes a Constraint, or a joint of an Object that is going.
+    pub fn remove_joint(&mut self, joint: Key) {
+        let Some(record) = self.joints.remove(joint) else { return };
+        if let State::Live(id) = record.state {
+            self.sim.remove_joint(id);
+        }
+        for end in 0..2 {
+            if let Some(part) = record.sites[end].part {
+                let list = &mut self.parts[part].attachments.get_or_insert_default().joints;
+                let slot = record.slots[end];
+                list.swap_remove(slot as usize);
+                if let Some(&(moved, moved_end)) = list.get(slot as usize) {
+                    self.joints[moved].slots[moved_end] = slot;
+                }
+            }
+            if let Some(connector) =
+                record.connectors[end].and_then(|it| self.connectors.get_mut(it))
+            {
+                connector.users.retain(|&user| user != joint);
+            }
+        }
+    }
+
+    fn joint_end(&self, site: &Site) -> Option<JointEnd> {
+        match site.part.map(|part| &self.parts[part].seat) {
+            None => Some(JointEnd { body: None, frame: site.frame }),
+            Some(&Seat::Live { body, offset, .. }) => {
+                Some(JointEnd { body: Some(body), frame: offset * site.frame })
+            }
+            Some(Seat::Parked(_)) => None,
+        }
+    }
+
+    /// Puts a joint on the bodies of its parts if it can be live, or where it now belongs on them.
+    pub(super) fn seat_joint(&mut self, joint: Key) {
+        let [Some(first), Some(second)] = self.joints[joint].sites.map(|it| self.joint_end(&it))
+        else {
+            return;
+        };
+        let record = &mut self.joints[joint];
+        match &mut record.state {
+            State::Live(id) => self.sim.set_joint_frames(*id, [first.frame, second.frame]),
+            State::Parked(parked) if first.body != second.body => {
+                let (kind, axes) = (record.kind, std::mem::take(&mut parked.axes));
+                let def = JointDef { kind, ends: [first, second], axes, collide: parked.collide };
+                let id = self.sim.add_joint(def);
+                if winds(kind) {
+                    self.sim.set_joint_turns(id, 0, parked.near);
+                }
+                record.state = State::Live(id);
+            }
+            State::Parked(_) => {}
+        }
+    }
+
+    pub(super) fn park_joint(&mut self, joint: Key) {
+        let record = &mut self.joints[joint];
+        let State::Live(id) = record.state else { return };
+        let near = if winds(record.kind) { self.sim.joint_coordinate(id, 0).position } else { 0.0 };
+        let JointDef { axes, collide, .. } = self.sim.joint(id).clone();
+        record.state = State::Parked(Box::new(Parked { axes, collide, near }));
+        self.sim.remove_joint(id);
+    }
+
+    /// The settings of a coordinate.
+    pub fn joint_axis(&self, joint: Key, coordinate: usize) -> Axis {
+        let axes = match &self.joints[joint].state {
+            State::Live(id) => &self.sim.joint(*id).axes,
+            State::Parked(parked) => &parked.axes,
+        };
+        axes.get(coordinate).copied().unwrap_or_default()
+    }
+
+    /// Changes the settings of a coordinate. The same settings again wake nothing.
+    pub fn set_joint_axis(&mut self, joint: Key, coordinate: usize, axis: Axis) {
+        if self.joint_axis(joint, coordinate) != axis {
+            match &mut self.joints[joint].state {
+                State::Live(id) => self.sim.set_joint_axis(*id, coordinate, axis),
+                State::Parked(parked) => {
+                    parked.axes.resize(parked.axes.len().max(coordinate + 1), Axis::default());
+                    parked.axes[coordinate] = axis;
+                }
+            }
+        }
+    }
+
+    /// Whether the joint's two bodies collide.
+    pub fn joint_collides(&self, joint: Key) -> bool {
+        match &self.joints[joint].state {
+            State::Live(id) => self.sim.joint(*id).collide,
+            State::Parked(parked) => parked.collide,
+        }
+    }
+
+    /// Sets whether the joint's two bodies collide.
+    pub fn set_joint_collide(&mut self, joint: Key, collide: bool) {
+        match &mut self.joints[joint].state {
+            State::Live(id) => self.sim.set_joint_collide(*id, collide),
+            State::Parked(parked) => parked.collide = collide,
+        }
+    }
+
+    /// A coordinate's position, rate and efforts. A parked joint has only the position.
+    pub fn joint_coordinate(&self, joint: Key, coordinate: usize) -> CoordinateState {
+        let record = &self.joints[joint];
+        match &record.state {
+            State::Live(id) => self.sim.joint_coordinate(*id, coordinate),
+            State::Parked(parked) => {
+                let [first, second] = record.sites.map(|site| self.site_state(&site).pose);
+                let relative = first.inverse_mul(&second);
+                let position = position(record.kind, &relative, coordinate, parked.near);
+                CoordinateState { position, ..CoordinateState::default() }
+            }
+        }
+    }
+
+    /// The force on the second end and the torque about its origin, as means over the last step.
+    pub fn joint_load(&self, joint: Key) -> (DVec3, DVec3) {
+        match self.joints[joint].state {
+            State::Live(id) => self.sim.joint_load(id),
+            State::Parked(_) => (DVec3::ZERO, DVec3::ZERO),
+        }
+    }
+}

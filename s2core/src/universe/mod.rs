@@ -1,0 +1,147 @@
+//! Objects, and all else that has a name and a handle, on top of the bodies of a [`Simulation`].
+//!
+//! The records here outlive the bodies, colliders and joints that stand for them, which are made
+//! anew when an Object changes its Model. Each fact is stored once: in the simulation while it is
+//! *live* there, and in its record while it is *parked*.
+//!
+//! Callers pass live keys and valid numbers. What can still go wrong is an [`Unbuildable`], and a
+//! call that returns one has changed nothing.
+//!
+//! [`Unbuildable`]: crate::model::Unbuildable
+
+mod build;
+mod connector;
+mod control;
+mod joint;
+mod mass;
+mod motion;
+mod object;
+mod query;
+mod shape;
+mod step;
+
+pub use connector::{ConnectorRecord, Site};
+pub use control::{ControlLaw, ControlMode, ControlRecord};
+pub use joint::{JointRecord, JointSpec};
+pub use mass::{Mass, Totals};
+pub use object::{ChildDef, ObjectDef, ObjectRecord, ObjectSettings, PartDef, PartRecord};
+pub use query::{Hit, Nearest};
+pub use shape::{ShapeDef, ShapeRecord};
+
+use crate::sim::{Settings, Simulation};
+use s2math::Pose;
+use s2utils::{Arena, Key, Pool};
+
+/// Shared between the Objects made from one description.
+pub type Name = std::sync::Arc<str>;
+
+/// An independent world of Objects and Constraints.
+#[derive(Clone)]
+pub struct Universe {
+    sim: Simulation,
+    objects: Arena<ObjectRecord>,
+    parts: Arena<PartRecord>,
+    shapes: Arena<ShapeRecord>,
+    connectors: Arena<ConnectorRecord>,
+    /// Both inner joints and Constraints.
+    joints: Arena<JointRecord>,
+    controls: Arena<ControlRecord>,
+    /// Kept by part until the step, so that they outlast a rebuild.
+    forces: Vec<motion::AppliedForce>,
+    /// The same for the poses that the roots of kinematic Objects are to reach.
+    targets: Vec<(Key, Pose)>,
+    report: step::Report,
+}
+
+/// Something that has user data. A shape's is in its collider.
+#[derive(Clone, Copy, Debug)]
+pub enum Item {
+    /// An Object.
+    Object(Key),
+    /// A part.
+    Part(Key),
+    /// A Connector.
+    Connector(Key),
+    /// An inner joint or a Constraint.
+    Joint(Key),
+    /// A control.
+    Control(Key),
+}
+
+impl Universe {
+    /// An empty Universe.
+    pub fn new(settings: Settings) -> Self {
+        Self {
+            sim: Simulation::new(settings),
+            objects: Arena::default(),
+            parts: Arena::default(),
+            shapes: Arena::default(),
+            connectors: Arena::default(),
+            joints: Arena::default(),
+            controls: Arena::default(),
+            forces: Vec::new(),
+            targets: Vec::new(),
+            report: step::Report::default(),
+        }
+    }
+
+    /// The bodies.
+    #[inline]
+    pub fn sim(&self) -> &Simulation {
+        &self.sim
+    }
+
+    /// Changes how the bodies are stepped.
+    pub fn set_settings(&mut self, settings: Settings) {
+        self.sim.set_settings(settings);
+    }
+
+    /// Changes the threads that step them.
+    pub fn set_pool(&mut self, pool: Pool) {
+        self.sim.set_pool(pool);
+    }
+
+    /// Every Object.
+    #[inline]
+    pub fn objects(&self) -> &Arena<ObjectRecord> {
+        &self.objects
+    }
+
+    /// The parts of every Object.
+    #[inline]
+    pub fn parts(&self) -> &Arena<PartRecord> {
+        &self.parts
+    }
+
+    /// The shapes of every part.
+    #[inline]
+    pub fn shapes(&self) -> &Arena<ShapeRecord> {
+        &self.shapes
+    }
+
+    /// Every Connector that has a handle.
+    pub fn connectors(&self) -> &Arena<ConnectorRecord> {
+        &self.connectors
+    }
+
+    /// Every inner joint and Constraint.
+    pub fn joints(&self) -> &Arena<JointRecord> {
+        &self.joints
+    }
+
+    /// The controls of every Object.
+    pub fn controls(&self) -> &Arena<ControlRecord> {
+        &self.controls
+    }
+
+    /// Replaces an item's user data.
+    pub fn set_user_data(&mut self, item: Item, user_data: u64) {
+        *match item {
+            Item::Object(key) => &mut self.objects[key].user_data,
+            Item::Part(key) => &mut self.parts[key].user_data,
+            Item::Connector(key) => &mut self.connectors[key].user_data,
+            Item::Joint(key) => &mut self.joints[key].user_data,
+            Item::Control(key) => &mut self.controls[key].law.user_data,
+        } = user_data;
+    }
+}

@@ -1,0 +1,173 @@
+//! Reads and writes of the poses and velocities of parts, and the forces on them.
+
+use super::object::Seat;
+use super::{ObjectRecord, Universe};
+use crate::model::PartState;
+use crate::sim::{BodyId, Motion, Twist};
+use glam::DVec3;
+use s2math::Pose;
+use s2utils::Key;
+
+/// A force and a torque on a part, waiting for the step.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct AppliedForce {
+    pub(super) part: Key,
+    pub(super) force: DVec3,
+    pub(super) torque: DVec3,
+    /// In the part's frame; none for the centre of mass of its body.
+    point: Option<DVec3>,
+}
+
+impl Universe {
+    /// A part's pose in the world.
+    #[inline]
+    pub fn part_pose(&self, part: Key) -> Pose {
+        match &self.parts[part].seat {
+            Seat::Live { body, offset, .. } => self.sim.pose(*body) * *offset,
+            Seat::Parked(state) => state.pose,
+        }
+    }
+
+    /// A part's pose and velocity in the world.
+    pub fn part_state(&self, part: Key) -> PartState {
+        match &self.parts[part].seat {
+            Seat::Live { body, offset, .. } => {
+                PartState { pose: self.sim.pose(*body), twist: self.sim.twist(*body) }
+                    .carrying(offset)
+            }
+            Seat::Parked(state) => **state,
+        }
+    }
+
+    /// What moves a part's body, or would if it were enabled.
+    pub fn part_motion(&self, part: Key) -> Motion {
+        let record = &self.parts[part];
+        if let Some(body) = record.body() {
+            return self.sim.properties(body).motion;
+        }
+        let object = &self.objects[record.object];
+        object.settings.motion_of(self.group_of(part).contains(&object.root))
+    }
+
+    pub(super) fn dynamic_body(&self, part: Key) -> Option<BodyId> {
+        self.parts[part].body().filter(|&body| self.sim.properties(body).motion == Motion::Dynamic)
+    }
+
+    /// Gives the root a new pose or velocity. The other parts keep theirs relative to it.
+    pub fn move_object(&mut self, object: Key, pose: Option<Pose>, twist: Option<Twist>) {
+        let root = self.objects[object].root;
+        let (from, to) = self.change_of(root, pose, twist);
+        for index in 0..self.objects[object].parts().count() {
+            self.follow(self.objects[object].part(index), root, [from, to], pose.is_some());
+        }
+    }
+
+    /// Gives a part a new pose or velocity. Only the parts on the same body follow.
+    pub fn move_part(&mut self, part: Key, pose: Option<Pose>, twist: Option<Twist>) {
+        let (from, to) = self.change_of(part, pose, twist);
+        if self.parts[part].led_body().is_some() {
+            return self.follow(part, part, [from, to], pose.is_some());
+        }
+        for follower in self.group_of(part) {
+            self.follow(follower, part, [from, to], pose.is_some());
+        }
+    }
+
+    fn change_of(
+        &self,
+        part: Key,
+        pose: Option<Pose>,
+        twist: Option<Twist>,
+    ) -> (PartState, PartState) {
+        let from = self.part_state(part);
+        (from, PartState { pose: pose.unwrap_or(from.pose), twist: twist.unwrap_or(from.twist) })
+    }
+
+    /// Moves a part as `reference` moves between two states. A body moves with its first part.
+    fn follow(&mut self, part: Key, reference: Key, [from, to]: [PartState; 2], placed: bool) {
+        let state =
+            if part == reference { to } else { self.part_state(part).following(&from, &to) };
+        match &mut self.parts[part].seat {
+            Seat::Parked(parked) => **parked = state,
+            Seat::Live { leads: false, .. } => {}
+            &mut Seat::Live { body, offset, .. } => {
+                let PartState { pose, twist } = state.carrying(&offset.inverse());
+                if placed {
+                    self.sim.set_pose(body, pose);
+                }
+                self.sim.set_twist(body, twist);
+            }
+        }
+    }
+
+    /// Has a kinematic Object reach a pose at the end of the next step. A disabled one is put there.
+    pub fn set_target(&mut self, object: Key, pose: Pose) {
+        let ObjectRecord { root, settings, .. } = self.objects[object];
+        if settings.enabled {
+            self.targets.push((root, pose));
+        } else {
+            self.move_object(object, Some(pose), None);
+        }
+    }
+
+    /// Applies a force and a torque during the next step, at a point in the world or else at the
+    /// centre of mass of the part's body.
+    pub fn apply_force(&mut self, part: Key, force: DVec3, torque: DVec3, point: Option<DVec3>) {
+        if let Some(body) = self.dynamic_body(part) {
+            let point = point.map(|point| self.part_pose(part).inverse_transform_point(point));
+            self.forces.push(AppliedForce { part, force, torque, point });
+            self.sim.wake(body);
+        }
+    }
+
+    /// Hands the waiting forces and targets to the bodies that their parts are on now.
+    pub(super) fn flush_inputs(&mut self) {
+        for index in 0..self.forces.len() {
+            let AppliedForce { part, force, torque, point } = self.forces[index];
+            if let Some(body) = self.parts.get(part).and_then(|_| self.dynamic_body(part)) {
+                let point = point.map(|point| self.part_pose(part).transform_point(point));
+                self.sim.apply_force(body, force, torque + self.moment(body, force, point));
+            }
+        }
+        self.forces.clear();
+        for (root, pose) in self.targets.drain(..) {
+            // A kinematic body has its root's frame.
+            if let Some(body) = self.parts.get(root).and_then(|root| root.body()) {
+                self.sim.set_target(body, pose);
+            }
+        }
+    }
+
+    /// Applies an impulse now, at a point in the world or else at the centre of mass of the part's
+    /// body.
+    pub fn apply_impulse(
+        &mut self,
+        part: Key,
+        linear: DVec3,
+        angular: DVec3,
+        point: Option<DVec3>,
+    ) {
+        if let Some(body) = self.dynamic_body(part) {
+            self.sim.apply_impulse(body, linear, angular + self.moment(body, linear, point));
+        }
+    }
+
+    fn moment(&self, body: BodyId, force: DVec3, point: Option<DVec3>) -> DVec3 {
+        point.map_or(DVec3::ZERO, |point| (point - self.sim.pose(body).position).cross(force))
+    }
+
+    /// Whether a part is on a body that could move, and sleeps.
+    pub fn is_asleep(&self, part: Key) -> bool {
+        let moves = |&body: &BodyId| self.sim.properties(body).motion != Motion::Static;
+        self.parts[part].body().filter(moves).is_some_and(|body| self.sim.is_asleep(body))
+    }
+
+    /// Wakes every body of an Object.
+    pub fn wake(&mut self, object: Key) {
+        for part in self.objects[object].parts() {
+            if let Some(body) = self.parts[part].led_body() {
+                self.sim.wake(body);
+            }
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! Shapes on parts, and their contacts.
+
+use super::Universe;
+use super::mass::Revision;
+use super::object::Seat;
+use crate::model::Unbuildable;
+use crate::sim::{ColliderDef, ColliderId, ContactReport, Owner, Role};
+use glam::DVec3;
+use s2math::Pose;
+use s2utils::Key;
+
+/// A shape to add.
+#[derive(Clone)]
+pub struct ShapeDef {
+    /// Its pose is in the part's frame, and of its owner only the user data is read.
+    pub collider: ColliderDef,
+    /// In kg/m³.
+    pub density: f64,
+    /// For drawing.
+    pub color: Option<[u8; 3]>,
+}
+
+/// A shape in a Universe.
+#[derive(Clone)]
+pub struct ShapeRecord {
+    /// The part that it is on.
+    pub part: Key,
+    /// In that part's frame.
+    pub pose: Pose,
+    /// In kg/m³.
+    pub density: f64,
+    /// For drawing.
+    pub color: Option<[u8; 3]>,
+    collider: Collider,
+}
+
+#[derive(Clone)]
+enum Collider {
+    Live(ColliderId),
+    Parked(Box<ColliderDef>),
+}
+
+impl Universe {
+    /// A shape's geometry and settings. Its pose means nothing outside the simulation.
+    pub fn collider(&self, shape: Key) -> &ColliderDef {
+        match &self.shapes[shape].collider {
+            Collider::Live(id) => self.sim.collider(*id),
+            Collider::Parked(def) => def,
+        }
+    }
+
+    /// All that would add the shape again.
+    pub fn shape_def(&self, shape: Key) -> ShapeDef {
+        let ShapeRecord { pose, density, color, .. } = self.shapes[shape];
+        ShapeDef { collider: ColliderDef { pose, ..self.collider(shape).clone() }, density, color }
+    }
+
+    /// A shape's pose in the world.
+    pub fn shape_pose(&self, shape: Key) -> Pose {
+        let record = &self.shapes[shape];
+        self.part_pose(record.part) * record.pose
+    }
+
+    /// Records a shape, parked.
+    pub(super) fn insert_shape(&mut self, part: Key, def: ShapeDef) -> Key {
+        let ShapeDef { collider, density, color } = def;
+        let (pose, collider) = (collider.pose, Collider::Parked(Box::new(collider)));
+        let shape = self.shapes.insert(ShapeRecord { part, pose, density, color, collider });
+        self.parts[part].shapes.push(shape);
+        if let Collider::Parked(def) = &mut self.shapes[shape].collider {
+            def.owner = Owner { object: self.parts[part].object, part, shape, ..def.owner };
+        }
+        shape
+    }
+
+    /// Puts a shape on its part's body, or where it now belongs on that body.
+    pub(super) fn seat_shape(&mut self, shape: Key) {
+        let def = self.collider(shape).clone();
+        self.store_collider(shape, def);
+    }
+
+    fn store_collider(&mut self, shape: Key, mut def: ColliderDef) {
+        let record = &mut self.shapes[shape];
+        let Seat::Live { body, offset, .. } = self.parts[record.part].seat else {
+            record.collider = Collider::Parked(Box::new(def));
+            return;
+        };
+        def.pose = offset * record.pose;
+        match record.collider {
+            Collider::Live(id) => self.sim.set_collider(id, def),
+            Collider::Parked(_) => {
+                record.collider = Collider::Live(self.sim.add_collider(body, def))
+            }
+        }
+    }
+
+    /// Keeps a copy of the collider of a body that is about to be removed.
+    pub(super) fn park_shape(&mut self, shape: Key) {
+        self.shapes[shape].collider = Collider::Parked(Box::new(self.collider(shape).clone()));
+    }
+
+    fn check_shapes(&self, part: Key, revision: Revision) -> Result<(), Unbuildable> {
+        let object = self.parts[part].object;
+        self.check_revision(object, &self.objects[object].settings, revision)
+    }
+
+    /// Adds a shape to a part.
+    pub fn add_shape(&mut self, part: Key, def: ShapeDef) -> Result<Key, Unbuildable> {
+        self.check_shapes(part, Revision { with: Some((part, &def)), ..Revision::default() })?;
+        let solid = def.collider.role == Role::Solid;
+        let shape = self.insert_shape(part, def);
+        self.seat_shape(shape);
+        if solid {
+            self.refit(part);
+        }
+        Ok(shape)
+    }
+
+    /// Changes anything about a shape.
+    pub fn set_shape(&mut self, shape: Key, def: ShapeDef) -> Result<(), Unbuildable> {
+        let part = self.shapes[shape].part;
+        let revision = Revision { with: Some((part, &def)), without: &[shape], mass: None };
+        self.check_shapes(part, revision)?;
+        let ShapeDef { mut collider, density, color } = def;
+        let old = self.collider(shape);
+        let solid = old.role == Role::Solid || collider.role == Role::Solid;
+        collider.owner = Owner { user_data: collider.owner.user_data, ..old.owner };
+        let record = &mut self.shapes[shape];
+        (record.pose, record.density, record.color) = (collider.pose, density, color);
+        self.store_collider(shape, collider);
+        if solid {
+            self.refit(part);
+        }
+        Ok(())
+    }
+
+    /// Changes settings of a shape that have no bearing on mass.
+    pub fn edit_collider(&mut self, shape: Key, edit: impl FnOnce(&mut ColliderDef)) {
+        let mut def = self.collider(shape).clone();
+        edit(&mut def);
+        self.store_collider(shape, def);
+    }
+
+    /// Changes a shape's colour.
+    pub fn set_color(&mut self, shape: Key, color: Option<[u8; 3]>) {
+        self.shapes[shape].color = color;
+    }
+
+    /// Removes some shapes, or none if that leaves an Object, which is returned, unable to move.
+    pub fn remove_shapes(&mut self, mut shapes: Vec<Key>) -> Result<(), (Key, Unbuildable)> {
+        shapes.sort_unstable();
+        shapes.dedup();
+        let mut parts: Vec<_> = shapes.iter().map(|&shape| self.shapes[shape].part).collect();
+        parts.sort_unstable();
+        parts.dedup();
+        for &part in &parts {
+            self.check_shapes(part, Revision { without: &shapes, ..Revision::default() })
+                .map_err(|error| (self.parts[part].object, error))?;
+        }
+        for record in shapes.iter().filter_map(|&shape| self.shapes.remove(shape)) {
+            if let Collider::Live(id) = record.collider {
+                self.sim.remove_collider(id);
+            }
+        }
+        for &part in &parts {
+            self.parts[part].shapes.retain(|shape| shapes.binary_search(shape).is_err());
+        }
+        for part in parts {
+            self.refit(part);
+        }
+        Ok(())
+    }
+
+    /// The contacts of a shape, with that shape on either side.
+    pub fn shape_contacts(&self, shape: Key) -> impl Iterator<Item = ContactReport> {
+        let live = match self.shapes[shape].collider {
+            Collider::Live(id) => Some(id),
+            Collider::Parked(_) => None,
+        };
+        live.into_iter().flat_map(|id| self.sim.contacts_of(id))
+    }
+
+    /// The sum of the contact forces on a part, as a mean over the last step.
+    pub fn contact_force(&self, part: Key) -> DVec3 {
+        let contacts = self.parts[part].shapes.iter().flat_map(|&it| self.shape_contacts(it));
+        contacts.map(|it| if it.owners[1].part == part { it.force } else { -it.force }).sum()
+    }
+}
