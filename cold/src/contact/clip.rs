@@ -14,7 +14,7 @@ const PARALLEL: f64 = 0.15;
 /// The feature id of the closest points, where no corner of the clipping stands for them.
 const CLOSEST: u32 = (OF_B as u32 - 1) << 16 | u16::MAX as u32;
 /// The feature id of a sphere's one point, which belongs to B alone.
-const SPHERE: u32 = (OF_B as u32) << 16 | OF_B as u32;
+pub(super) const SPHERE: u32 = (OF_B as u32) << 16 | OF_B as u32;
 
 /// Finds the points of a contact, and holds them.
 #[derive(Clone, Debug, Default)]
@@ -109,9 +109,9 @@ impl Clipper {
         } else {
             (of_a, of_b, normal, b.rounding())
         };
-        // A triangle's neighbour takes over at its edge, and slack would stretch a sliver's tip far.
-        let fraction = if matches!(a, Convex::Triangle(_)) { 1e-4 * SLOP } else { SLOP };
-        let slack = fraction * pair.scale();
+        // Slack keeps the ids of flush faces steady, but would stretch a triangle's tip too far.
+        let is_triangle = reference.corners.len() == 3 || matches!(a, Convex::Triangle(_));
+        let slack = SLOP * pair.scale() * if is_triangle { 1e-4 } else { 1.0 };
         let point = |corner: &Corner, height: f64| {
             let separation = (height - pair.rounding()).max(gap);
             let position = corner.point - up * (rounding + 0.5 * separation);
@@ -176,14 +176,15 @@ fn clip_by_prism(
     slack: f64,
 ) {
     let is_polygon = corners.len() > 2;
-    for (from, to) in outline.iter().zip(outline.iter().cycle().skip(1)) {
+    for (index, from) in outline.iter().enumerate() {
+        let to = outline.get(index + 1).unwrap_or(&outline[0]);
         let outward = (to.point - from.point).cross(up);
         let allowance = slack * outward.length();
         let beyond = |point: DVec3| outward.dot(point - from.point) - allowance;
-        if is_polygon {
-            clip_polygon(corners, spare, from.leaving, beyond);
-        } else {
+        if !is_polygon {
             clip_segment(corners, from.leaving, beyond);
+        } else if corners.iter().any(|corner| beyond(corner.point) > 0.0) {
+            clip_polygon(corners, spare, from.leaving, beyond);
         }
     }
 }
@@ -213,9 +214,6 @@ pub(super) fn clip_polygon(
     beyond: impl Fn(DVec3) -> f64,
 ) {
     let Some(&last) = corners.last() else { return };
-    if corners.iter().all(|corner| beyond(corner.point) <= 0.0) {
-        return;
-    }
     spare.clear();
     let (mut from, mut was) = (last, beyond(last.point));
     for &to in corners.iter() {

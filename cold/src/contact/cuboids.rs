@@ -38,7 +38,7 @@ struct Boxes<'a> {
 impl<'a> Boxes<'a> {
     #[inline]
     fn new([half_a, half_b]: [DVec3; 2], frame: &'a Frame) -> Self {
-        let spans = [0, 1, 2].map(|axis| frame.axes.col(axis).abs());
+        let spans = [frame.axes.x_axis.abs(), frame.axes.y_axis.abs(), frame.axes.z_axis.abs()];
         Self { half_a, half_b, frame, spans }
     }
 
@@ -53,7 +53,8 @@ impl<'a> Boxes<'a> {
         }
         // All six faces cost little more than the one that was best last time.
         let extent_b = spans[0] * half_b.x + spans[1] * half_b.y + spans[2] * half_b.z;
-        let extent_a = DVec3::from(spans.map(|span| span.dot(*half_a)));
+        let extent_a =
+            DVec3::new(spans[0].dot(*half_a), spans[1].dot(*half_a), spans[2].dot(*half_a));
         let of_a = best_of(0, frame.origin.abs() - half_a - extent_b);
         let of_b =
             best_of(FACES_OF_B, frame.local_direction(frame.origin).abs() - half_b - extent_a);
@@ -68,9 +69,14 @@ impl<'a> Boxes<'a> {
         if face.1 > limit {
             return face;
         }
-        let edges = [0, 1, 2].map(|of_b| best_of(EDGES + 3 * of_b as u8, self.edge_gaps(of_b)));
-        let better = |a: (u8, f64), b: (u8, f64)| if b.1 > a.1 { b } else { a };
-        choose(face, better(better(edges[0], edges[1]), edges[2]))
+        let mut edge = (EDGES, f64::NEG_INFINITY);
+        for of_b in 0..3 {
+            let rival = best_of(EDGES + 3 * of_b, self.edge_gaps(usize::from(of_b)));
+            if rival.1 > edge.1 {
+                edge = rival;
+            }
+        }
+        choose(face, edge)
     }
 
     /// The gaps across one edge of B and each of A's three, or minus infinity where parallel.
@@ -173,10 +179,10 @@ impl Clipper {
             }
         }
         self.points.clear();
-        self.points.extend(polygon.iter().map(|corner| {
+        for corner in polygon {
             let separation = normal.dot(corner.point) - reference[axis];
             let position = corner.point - normal * (0.5 * separation);
-            ContactPoint { position, separation, feature: corner.id() }
-        }));
+            self.points.push(ContactPoint { position, separation, feature: corner.id() });
+        }
     }
 }

@@ -7,7 +7,7 @@ use super::pair::SLOP;
 use super::search::{Body, Search};
 use super::surface::TrianglePair;
 use super::{ContactPoint, ContactScratch, reduce};
-use crate::geometry::Convex;
+
 use glam::DVec3;
 use std::ops::Range;
 
@@ -89,17 +89,18 @@ impl Search<'_> {
         let ContactScratch { clipper, patches: Patches { list, points, gathered }, .. } =
             self.scratch;
         gathered.clear();
+        let b_is_solid = b.geometry.triangle_count() == 0;
         let joins = |patch: &mut Patch| {
             patch.pieces == leader.pieces || patch.normal.dot(leader.normal) > SAME_NORMAL
         };
         for patch in list.extract_if(.., joins) {
-            let (Some(of_a), Some(of_b)) = (a.piece(patch.pieces[0]), b.piece(patch.pieces[1]))
-            else {
-                continue;
-            };
             let mut points = &points[patch.points];
             if patch.time != leader.time {
                 // The leader's plane stops B before this impact. What counts is where B is then.
+                let (Some(of_a), Some(of_b)) = (a.piece(patch.pieces[0]), b.piece(patch.pieces[1]))
+                else {
+                    continue;
+                };
                 let moment = Moment::new(a.sweep, &of_b.motion.sweep, leader.time);
                 let pair = TrianglePair::new(
                     [a, b],
@@ -112,7 +113,7 @@ impl Search<'_> {
                 pair.points_before(patch.time, &moment, leader.normal, clipper);
                 points = &clipper.points;
             }
-            let b_is_solid = !matches!(of_b.convex, Convex::Triangle(_));
+
             gathered.extend(points.iter().map(|point| {
                 // A corner of a solid keeps its id as it slides from one triangle to the next.
                 let keeps_id = b_is_solid && is_corner_of_b(point.feature);
@@ -126,9 +127,7 @@ impl Search<'_> {
             y.feature.cmp(&x.feature).then(x.separation.total_cmp(&y.separation))
         });
         gathered.dedup_by_key(|point| point.feature);
-        if gathered.len() > 1 {
-            reduce::keep_spread(gathered, leader.normal, 4.0 * SLOP * leader.scale);
-        }
+        reduce::keep_spread(gathered, leader.normal, 4.0 * SLOP * leader.scale);
         clipper.points.clone_from(gathered);
     }
 }

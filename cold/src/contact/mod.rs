@@ -20,6 +20,7 @@ pub(crate) mod pair;
 mod reduce;
 mod search;
 pub(crate) mod separation;
+mod spheres;
 mod surface;
 mod sweep;
 
@@ -27,6 +28,7 @@ pub use manifold::{ContactPoint, Manifold};
 pub use sweep::Sweep;
 
 use crate::Geometry;
+use crate::geometry::Kind;
 use motion::Motion;
 use search::{Body, Piece, Search};
 
@@ -87,6 +89,11 @@ pub fn manifolds(
     out.clear();
     if scratch.clipper.points.capacity() == 0 {
         scratch.reserve();
+    }
+    if let (&Kind::Sphere { radius: of_a }, &Kind::Sphere { radius: of_b }) = (&a.0, &b.0)
+        && let Some(distance) = spheres::collide([of_a, of_b], [sweep_a, sweep_b], query, out)
+    {
+        return distance.max(0.0);
     }
     // Measured from one of the pair, no sum loses digits to its distance from the world's origin.
     let origin = sweep_b.pose.position;

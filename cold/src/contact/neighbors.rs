@@ -81,11 +81,13 @@ impl Facet<'_> {
         })
     }
 
-    /// Whether the line from B's centre to its lowest point along `up` passes through this triangle
-    /// or a neighbour. If not, B only hangs past a rim, however far below the plane that takes it.
+    /// Whether B is a solid, and the line from its centre to its lowest point along `up` passes
+    /// through this triangle or a neighbour. If not, it hangs past a rim, however far that is.
     pub fn is_pierced(&self, pair: Pair<'_>, up: DVec3) -> bool {
         let line = [pair.center_b(), pair.support_b(-up)];
-        pierces(line, self.corners) || self.any_neighbor(|neighbor| pierces(line, &neighbor))
+        pair.b.thickness() > 0.0
+            && (pierces(line, self.corners)
+                || self.any_neighbor(|neighbor| pierces(line, &neighbor)))
     }
 
     fn any_neighbor(&self, test: impl Fn([DVec3; 3]) -> bool) -> bool {

@@ -49,7 +49,7 @@ pub(crate) struct Pair<'a> {
 
 impl Pair<'_> {
     /// A point of B's core that is farthest along `direction`.
-    #[inline]
+    #[inline(always)]
     pub fn support_b(&self, direction: DVec3) -> DVec3 {
         self.frame.point(self.b.core_support(self.frame.local_direction(direction)))
     }

@@ -15,8 +15,17 @@ pub(super) fn keep_within(points: &mut Vec<ContactPoint>, reach: f64) {
 }
 
 /// Keeps the deepest point, then each time the one that sticks out most from those kept so far,
-/// if by more than `slop`. They end in the order of their ids.
+/// if by more than `slop`.
 pub(super) fn keep_spread(points: &mut Vec<ContactPoint>, normal: DVec3, slop: f64) {
+    if let [a, b] = points[..] {
+        if a.position.distance_squared(b.position) <= slop * slop {
+            points.swap_remove(usize::from(a.separation <= b.separation));
+        }
+        return;
+    }
+    if points.len() < 2 {
+        return;
+    }
     let deepest = least_separation(points);
     let flat = |point: &ContactPoint| point.position.reject_from_normalized(normal);
     // Of equally deep points take one on the outline, along a line that no edge is likely to cross.

@@ -7,7 +7,7 @@ use super::{ContactPoint, ContactQuery, ContactScratch, Manifold, PairCache, Swe
 use crate::geometry::{Convex, Kind};
 use crate::{Aabb, Geometry};
 use glam::DVec3;
-use s2math::Pose;
+
 
 /// A geometry in motion.
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ pub(super) struct Piece<'a> {
 
 impl<'a> Body<'a> {
     #[inline]
-    pub fn piece(&self, index: u32) -> Option<Piece<'a>> {
+pub fn piece(&self, index: u32) -> Option<Piece<'a>> {
         let (local, convex) = self.geometry.piece(index)?;
         let mut sweep = *self.sweep;
         if matches!(self.geometry.0, Kind::Compound(_)) {
@@ -46,7 +46,7 @@ impl<'a> Body<'a> {
 
     /// Half the diagonal of the geometry's own bounds.
     pub fn radius(&self) -> f64 {
-        self.geometry.aabb(&Pose::IDENTITY).half_extents().length()
+        self.geometry.local_aabb().half_extents().length()
     }
 }
 
@@ -123,10 +123,10 @@ impl Search<'_> {
         if points.len() > 1 && points.iter().any(|point| point.separation > self.query.margin) {
             reduce::keep_within(points, approach.reach(moment, normal));
         }
-        let slop = SLOP * approach.scale;
-        let coincide = matches!(points[..], [a, b] if a.position.abs_diff_eq(b.position, slop));
-        if points.len() > Manifold::MAX_POINTS || coincide {
-            reduce::keep_spread(points, normal, slop);
+
+        // A line of contact may have no length.
+        if points.len() > Manifold::MAX_POINTS || points.len() == 2 {
+            reduce::keep_spread(points, normal, SLOP * approach.scale);
         }
         self.report(moment, normal, pieces);
     }
@@ -203,6 +203,6 @@ impl Search<'_> {
                 distance = distance.min(visit(self, &piece));
             }
         });
-        distance.max(host.geometry.aabb(&Pose::IDENTITY).distance(bounds))
+        distance.max(host.geometry.local_aabb().distance(bounds))
     }
 }

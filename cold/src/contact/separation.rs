@@ -199,7 +199,12 @@ fn triangle_edges_and_segment(
     if pierces(segment, &[a, b, c]) {
         return None;
     }
-    let candidates = [[a, b], [b, c], [c, a]].map(|edge| between_segments(edge, segment));
-    let gap = |[on_a, on_b]: &[DVec3; 2]| on_a.distance_squared(*on_b);
-    apart(pair, candidates.into_iter().min_by(|x, y| gap(x).total_cmp(&gap(y)))?)
+    let (mut closest, mut least) = ([a; 2], f64::INFINITY);
+    for edge in [[a, b], [b, c], [c, a]] {
+        let [on_a, on_b] = between_segments(edge, segment);
+        if on_a.distance_squared(on_b) < least {
+            (closest, least) = ([on_a, on_b], on_a.distance_squared(on_b));
+        }
+    }
+    apart(pair, closest)
 }

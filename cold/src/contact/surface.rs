@@ -7,8 +7,10 @@ use super::pair::{Frame, Pair, SLOP};
 use super::search::{Body, Piece, Search};
 use super::separation::{FACE_COSINE, Separation, separation};
 use super::{ContactQuery, ContactScratch, PairCache, reduce};
+use crate::Aabb;
 use crate::geometry::{Convex, Kind, triangle_normal};
 use glam::DVec3;
+use s2math::Pose;
 
 /// A solid that is larger than the whole mesh is the ground that the mesh lies on. Its normals
 /// then count, unless the mesh rises against them more steeply than this sine.
@@ -28,9 +30,16 @@ impl Search<'_> {
         let distance = self.pieces_near_body(b, a, |search, of_b| {
             let start =
                 if is_compound { Moment::new(a.sweep, &of_b.motion.sweep, 0.0) } else { start };
+            let (into_b, bounds_b) = (start.frame.inverse(), of_b.convex.aabb(&Pose::IDENTITY));
             let distance = search.pieces_near_piece(a, of_b, |search, of_a| {
-                let pair =
-                    TrianglePair::new([a, b], [of_a, of_b], radius, search.query, &start.frame);
+                // The mid phase uses the surface's axes. B's own fit it far better.
+                let gap = gap_to_bounds(&of_a.convex, &into_b, &bounds_b);
+                let query = search.query;
+                if gap > (Approach { a: &of_a.motion, b: &of_b.motion, query, scale: 0.0 }).range()
+                {
+                    return gap;
+                }
+                let pair = TrianglePair::new([a, b], [of_a, of_b], radius, query, &start.frame);
                 pair.map_or(f64::INFINITY, |pair| pair.collide(&start, search.scratch))
             });
             // Each child keeps its own manifolds, and so its own index.
@@ -42,6 +51,14 @@ impl Search<'_> {
         self.merge(a, b);
         distance
     }
+}
+
+/// The widest gap along an axis between `bounds`, and a triangle that is placed by `frame`.
+#[inline]
+fn gap_to_bounds(triangle: &Convex<'_>, frame: &Frame, bounds: &Aabb) -> f64 {
+    let &Convex::Triangle([a, b, c]) = triangle else { return 0.0 };
+    let (a, b, c) = (frame.point(a), frame.point(b), frame.point(c));
+    (a.min(b).min(c) - bounds.max).max(bounds.min - a.max(b).max(c)).max_element()
 }
 
 /// A triangle of surface A, and a piece of B.
@@ -88,7 +105,7 @@ impl<'a> TrianglePair<'a> {
         };
         // Most triangles near a body are ruled out by their plane.
         let up = self.side_of_center(start);
-        let above = self.pair(&start.frame).gap_along(up);
+        let above = self.height(start, up);
         let ContactQuery { margin, continuous } = self.approach.query;
         if above >= margin && !(continuous && self.approach.closing(start, up) >= above) {
             return above;
@@ -206,7 +223,7 @@ impl<'a> TrianglePair<'a> {
         }
         let Facet { corners, front, .. } = self.facet;
         let pair = self.pair(&moment.frame);
-        let (lowest, gap) = (pair.support_b(-up), pair.gap_along(up));
+        let (lowest, gap) = (pair.support_b(-up), self.height(moment, up));
         let mut earliest = (gap / closing).max(0.0);
         let mut latest = ((gap + SUNK * scale) / closing).min(1.0 - moment.time);
         for (from, to) in [(0, 1), (1, 2), (2, 0)] {
@@ -242,6 +259,13 @@ impl<'a> TrianglePair<'a> {
         if clipper.points.len() > 1 {
             reduce::keep_within(&mut clipper.points, self.approach.reach(moment, normal));
         }
+    }
+
+    /// Of B's lowest point, over the side of the plane that looks `up`.
+    #[inline]
+    fn height(&self, moment: &Moment, up: DVec3) -> f64 {
+        let pair = self.pair(&moment.frame);
+        up.dot(pair.support_b(-up) - self.facet.corners[0]) - pair.b.rounding()
     }
 
     /// The normal of the side that B's centre is on.

@@ -30,7 +30,7 @@ impl Convex<'_> {
     }
 
     /// A point of the core that is farthest along `direction`, which may have any length.
-    #[inline]
+    #[inline(always)]
     pub fn core_support(&self, direction: DVec3) -> DVec3 {
         match *self {
             Self::Sphere { .. } => DVec3::ZERO,

@@ -30,12 +30,16 @@ impl Fans {
     }
 }
 
-/// The corners in the same winding, starting at the one for which `ids` has `vertex`.
+/// The corners in the same winding, starting at the one for which `ids` has `vertex`, if any.
 #[inline]
-pub(super) fn starting_at<T: Copy>(vertex: u32, ids: [u32; 3], [a, b, c]: [T; 3]) -> [T; 3] {
-    match ids {
-        [first, ..] if first == vertex => [a, b, c],
-        [_, second, _] if second == vertex => [b, c, a],
+pub(super) fn starting_at<I: PartialEq, T>(
+    vertex: I,
+    ids: [I; 3],
+    [a, b, c]: [T; 3],
+) -> Option<[T; 3]> {
+    Some(match ids.iter().position(|id| *id == vertex)? {
+        0 => [a, b, c],
+        1 => [b, c, a],
         _ => [c, a, b],
-    }
+    })
 }

@@ -50,7 +50,8 @@ impl HeightField {
     /// The corners, anticlockwise from above.
     #[inline]
     pub fn triangle(&self, index: u32) -> [DVec3; 3] {
-        self.samples(index).map(|sample| self.vertex(sample))
+        let [a, b, c] = self.samples(index);
+        [self.vertex(a), self.vertex(b), self.vertex(c)]
     }
 
     /// The triangles of a leaf of `tiles`.
@@ -93,15 +94,13 @@ impl HeightField {
         corner: usize,
         mut test: impl FnMut([DVec3; 3]) -> bool,
     ) -> bool {
-        let id = |[column, row]: [usize; 2]| (row * self.columns + column) as u32;
         let shared = self.samples(triangle)[corner];
-        let [columns, rows] = shared.map(|along| along.saturating_sub(1)..along + 1);
-        self.triangles_in(columns, rows).any(|other| {
+        let around = |along: usize| along.saturating_sub(1)..along + 1;
+        self.triangles_in(around(shared[0]), around(shared[1])).any(|other| {
             let samples = self.samples(other);
-            let corners = || starting_at(id(shared), samples.map(id), samples);
             other != triangle
-                && samples.contains(&shared)
-                && test(corners().map(|sample| self.vertex(sample)))
+                && starting_at(shared, samples, samples)
+                    .is_some_and(|[a, b, c]| test([self.vertex(a), self.vertex(b), self.vertex(c)]))
         })
     }
 

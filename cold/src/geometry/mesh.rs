@@ -52,7 +52,8 @@ impl Mesh {
 
     #[inline]
     pub fn triangle(&self, index: u32) -> [DVec3; 3] {
-        self.triangles[index as usize].map(|vertex| self.vertices[vertex as usize])
+        let [a, b, c] = self.triangles[index as usize];
+        [self.vertices[a as usize], self.vertices[b as usize], self.vertices[c as usize]]
     }
 
     /// See [`Geometry::for_each_vertex`](super::Geometry::for_each_vertex).
@@ -74,7 +75,8 @@ impl Mesh {
         let ids = |index: u32| self.triangles[index as usize].map(|id| self.welded[id as usize]);
         let vertex = ids(triangle)[corner];
         self.fans.around(vertex as usize).iter().any(|&other| {
-            other != triangle && test(starting_at(vertex, ids(other), self.triangle(other)))
+            other != triangle
+                && starting_at(vertex, ids(other), self.triangle(other)).is_some_and(&mut test)
         })
     }
 }

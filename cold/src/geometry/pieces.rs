@@ -24,7 +24,18 @@ impl Geometry {
         }
     }
 
-    pub(crate) fn piece_count(&self) -> usize {
+    /// The bounds in the geometry's own frame.
+#[inline]
+pub(crate) fn local_aabb(&self) -> Aabb {
+match &self.0 {
+Kind::Mesh(mesh) => mesh.bounds,
+Kind::HeightField(field) => field.bounds,
+Kind::Compound(compound) => compound.bounds,
+_ => self.aabb(&Pose::IDENTITY),
+}
+}
+
+pub(crate) fn piece_count(&self) -> usize {
         match &self.0 {
             Kind::HalfSpace { .. } => 0,
             Kind::Mesh(_) | Kind::HeightField(_) => self.triangle_count(),
