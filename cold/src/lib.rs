@@ -1,4 +1,4 @@
-//! Collision detection: geometry, broad phase, contact manifolds and queries.
+#![doc = include_str!("../README.md")]
 
 mod aabb;
 mod broad_phase;

@@ -28,7 +28,7 @@ pub(super) struct Motion {
 
 impl Motion {
     #[inline]
-pub fn of_convex(sweep: Sweep, convex: &Convex<'_>) -> Self {
+    pub fn of_convex(sweep: Sweep, convex: &Convex<'_>) -> Self {
         let Sweep { pose, pivot, rotation, .. } = sweep;
         if rotation == DVec3::ZERO {
             return Self { sweep, turn: 0.0, lever: 0.0 };

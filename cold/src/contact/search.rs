@@ -8,7 +8,6 @@ use crate::geometry::{Convex, Kind};
 use crate::{Aabb, Geometry};
 use glam::DVec3;
 
-
 /// A geometry in motion.
 #[derive(Clone, Copy)]
 pub(super) struct Body<'a> {
@@ -25,7 +24,7 @@ pub(super) struct Piece<'a> {
 
 impl<'a> Body<'a> {
     #[inline]
-pub fn piece(&self, index: u32) -> Option<Piece<'a>> {
+    pub fn piece(&self, index: u32) -> Option<Piece<'a>> {
         let (local, convex) = self.geometry.piece(index)?;
         let mut sweep = *self.sweep;
         if matches!(self.geometry.0, Kind::Compound(_)) {

@@ -25,17 +25,17 @@ impl Geometry {
     }
 
     /// The bounds in the geometry's own frame.
-#[inline]
-pub(crate) fn local_aabb(&self) -> Aabb {
-match &self.0 {
-Kind::Mesh(mesh) => mesh.bounds,
-Kind::HeightField(field) => field.bounds,
-Kind::Compound(compound) => compound.bounds,
-_ => self.aabb(&Pose::IDENTITY),
-}
-}
+    #[inline]
+    pub(crate) fn local_aabb(&self) -> Aabb {
+        match &self.0 {
+            Kind::Mesh(mesh) => mesh.bounds,
+            Kind::HeightField(field) => field.bounds,
+            Kind::Compound(compound) => compound.bounds,
+            _ => self.aabb(&Pose::IDENTITY),
+        }
+    }
 
-pub(crate) fn piece_count(&self) -> usize {
+    pub(crate) fn piece_count(&self) -> usize {
         match &self.0 {
             Kind::HalfSpace { .. } => 0,
             Kind::Mesh(_) | Kind::HeightField(_) => self.triangle_count(),
