@@ -48,6 +48,8 @@ pub enum ErrorKind {
     Io,
     /// A file isn't in the format that it should be.
     Syntax,
+    /// A file asks for what this release can't do, or is of a later version.
+    Unsupported,
 }
 
 impl Error {

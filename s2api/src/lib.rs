@@ -58,8 +58,14 @@ mod lower;
 mod multiverse;
 mod query;
 mod report;
+#[cfg(feature = "scene")]
+pub mod scene;
+#[cfg(feature = "urdf")]
+mod source;
 mod threads;
 mod universe;
+#[cfg(feature = "urdf")]
+pub mod urdf;
 mod view;
 
 pub use cold::{Aabb, Filter, Geometry, GeometryError, GeometryView};
@@ -79,6 +85,8 @@ pub use multiverse::Multiverse;
 pub use query::{Hit, Nearest, Query};
 pub use report::{Contact, ContactPoint, Event, EventKind, Identity};
 pub use s2math::{MassProperties, Pose};
+#[cfg(feature = "urdf")]
+pub use source::Warning;
 pub use threads::{Job, ThreadPool};
 pub use universe::{Description, Handle, Removable, Universe, simd_widths};
 pub use view::{

@@ -1,0 +1,96 @@
+//! Scenes from files written in RON.
+//!
+//! ```
+//! let text = r#"(
+//!     version: 1,
+//!     objects: [
+//!         (motion: Fixed, shape: HalfSpace(Y)),
+//!         (name: "crate", shape: Cube(1), mass: 10, at: (0, 5, 0)),
+//!     ],
+//! )"#;
+//! let mut universe = s2api::scene::Scene::parse(text, "crate.ron")?.build()?;
+//! universe.step_n(120)?;
+//! assert!(universe.get(universe.object("crate")?)?.position().y < 0.51);
+//! # Ok::<(), s2api::Error>(())
+//! ```
+
+mod constraint;
+mod control;
+mod fields;
+mod geometry;
+mod joint;
+mod object;
+mod part;
+mod reader;
+mod repeat;
+mod robot;
+mod settings;
+mod surface;
+mod syntax;
+mod value;
+
+use crate::source::{Source, place};
+use crate::{Error, Result, Universe, Warning};
+use constraint::{ConstraintEntry, Handles, Site};
+use object::ObjectEntry;
+use settings::Settings;
+use std::path::Path;
+
+/// The version of the format that this release reads.
+pub const VERSION: u64 = 1;
+
+/// A scene file that has been read, from which any number of Universes can be built.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Scene {
+    file: String,
+    settings: Settings,
+    objects: Vec<Located<ObjectEntry>>,
+    connectors: Vec<Located<Site>>,
+    constraints: Vec<Located<ConstraintEntry>>,
+    warnings: Vec<Warning>,
+}
+
+/// Something with its line, for the faults that only a Universe can find.
+type Located<T> = (usize, T);
+
+impl Scene {
+    /// Reads a file, and the meshes and robots that it names.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        reader::read(&Source::load(path.as_ref())?)
+    }
+
+    /// Reads `text` as if it were the file `name`: errors use that name, and paths start from its
+    /// folder.
+    pub fn parse(text: &str, name: impl AsRef<Path>) -> Result<Self> {
+        reader::read(&Source::new(text, name.as_ref())?)
+    }
+
+    /// What the author of the file, or of a robot in it, should know.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// Makes a Universe of the scene, adding its Objects, Connectors and Constraints in the order
+    /// of the file. What the Universe refuses, such as a half-space on a dynamic Object, is
+    /// reported with the line of its entry.
+    pub fn build(&self) -> Result<Universe> {
+        let at = |line: usize| move |error: Error| error.within(place(&self.file, line));
+        let mut universe = self.settings.universe(&self.file)?;
+        let mut handles = Handles::default();
+        for (line, entry) in &self.objects {
+            for object in entry.copies() {
+                handles.objects.push(universe.add(object).map_err(at(*line))?);
+            }
+        }
+        for (line, site) in &self.connectors {
+            let connector = site.connector(&universe, &handles).map_err(at(*line))?;
+            handles.connectors.push(universe.add(connector).map_err(at(*line))?);
+        }
+        for (line, entry) in &self.constraints {
+            let constraint = entry.constraint(&universe, &handles).map_err(at(*line))?;
+            universe.add(constraint).map_err(at(*line))?;
+        }
+        Ok(universe)
+    }
+}

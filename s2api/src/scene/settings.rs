@@ -1,0 +1,80 @@
+//! What a scene says of its Universe and its System.
+
+use super::Located;
+use super::fields::Fields;
+use super::value::Value;
+use crate::source::place;
+use crate::{Error, Precision, Result, System, Universe};
+use glam::DVec3;
+
+pub(super) const FIELDS: &[&str] = &["up", "gravity", "allow_sleep", "bounce_threshold", "system"];
+
+/// In m/s², against `up`, unless the scene gives its gravity.
+const GRAVITY: f64 = 9.81;
+
+#[derive(Clone, Debug)]
+pub(super) struct Settings {
+    system: Option<Located<System>>,
+    up: Option<Located<DVec3>>,
+    gravity: Option<Located<DVec3>>,
+    bounce_threshold: Option<Located<f64>>,
+    allow_sleep: Option<bool>,
+}
+
+impl Settings {
+    pub fn read<'a>(fields: &Fields<'a>) -> Result<Self> {
+        let up = fields.read("up", located(Value::direction))?;
+        let downward = up.map(|(line, up)| (line, DVec3::ZERO - GRAVITY * up.normalize()));
+        Ok(Self {
+            system: fields.read("system", located(system))?,
+            up,
+            gravity: fields.read("gravity", located(Value::vector))?.or(downward),
+            bounce_threshold: fields.read("bounce_threshold", located(Value::not_negative))?,
+            allow_sleep: fields.read("allow_sleep", Value::flag)?,
+        })
+    }
+
+    /// Of unit length.
+    pub fn up(&self) -> DVec3 {
+        self.up.map_or(DVec3::Y, |(_, up)| up.normalize())
+    }
+
+    pub fn universe(&self, file: &str) -> Result<Universe> {
+        let at = |line: usize| move |error: Error| error.within(place(file, line));
+        let mut universe = match &self.system {
+            Some((line, system)) => Universe::with_system(system.clone()).map_err(at(*line))?,
+            None => Universe::new(),
+        };
+        if let Some((line, up)) = self.up {
+            universe.set_up(up).map_err(at(line))?;
+        }
+        if let Some((line, gravity)) = self.gravity {
+            universe.set_gravity(gravity).map_err(at(line))?;
+        }
+        if let Some((line, speed)) = self.bounce_threshold {
+            universe.set_bounce_threshold(speed).map_err(at(line))?;
+        }
+        if let Some(allowed) = self.allow_sleep {
+            universe.allow_sleep(allowed);
+        }
+        Ok(universe)
+    }
+}
+
+fn located<'a, T>(
+    read: impl FnOnce(Value<'a>) -> Result<T>,
+) -> impl FnOnce(Value<'a>) -> Result<Located<T>> {
+    |value| Ok((value.line(), read(value)?))
+}
+
+fn system(value: Value) -> Result<System> {
+    let fields = value.fields(&[&["time_step", "substeps", "longest_substep", "precision"]])?;
+    fields.exclusive("substeps", &["longest_substep"])?;
+    let precision =
+        |value: Value| value.choice(&[("F32", Precision::F32), ("F64", Precision::F64)]);
+    let mut system =
+        fields.apply(System::new(), "time_step", Value::positive, System::time_step)?;
+    system = fields.apply(system, "substeps", Value::whole, System::substeps)?;
+    system = fields.apply(system, "longest_substep", Value::positive, System::longest_substep)?;
+    fields.apply(system, "precision", precision, System::precision)
+}

@@ -1,0 +1,46 @@
+//! Servos that hold a robot as it starts, with gains that follow from its masses.
+
+use super::robot::{JointKind, Robot};
+use super::{Base, GRAVITY};
+use crate::{Control, Object};
+
+/// How far a servo gives under the weight of its load at the worst angle, in radians and metres.
+const ANGULAR_SAG: f64 = 0.01;
+const LINEAR_SAG: f64 = 0.001;
+
+/// Keeps some stiffness in a joint whose load lies on its pivot, in metres.
+const SHORTEST_LEVER: f64 = 0.01;
+
+pub(super) fn hold(mut object: Object, robot: &Robot, base: Base) -> Object {
+    let poses = robot.start_poses();
+    let mut loads: Vec<_> =
+        robot.links.iter().zip(&poses).map(|(link, pose)| link.mass.transformed(pose)).collect();
+    for (index, link) in robot.links.iter().enumerate().rev() {
+        if let Some(joint) = &link.joint {
+            loads[joint.parent] = loads[joint.parent] + loads[index];
+        }
+    }
+    let mut joints: Vec<_> = robot
+        .links
+        .iter()
+        .enumerate()
+        .filter_map(|(index, link)| Some((index, link.moving_joint()?)))
+        .collect();
+    joints.sort_by_key(|(_, joint)| joint.rank);
+    for (index, joint) in joints {
+        // With a free base, any limb may come to carry the whole robot.
+        let load = loads[if base == Base::Free { 0 } else { index }];
+        let (lever, sag) = if joint.kind == JointKind::Hinge {
+            let mean_square = load.inertia_about(poses[index].position).diagonal().element_sum()
+                / (2.0 * load.mass);
+            (mean_square.sqrt().max(SHORTEST_LEVER), ANGULAR_SAG)
+        } else {
+            (1.0, LINEAR_SAG)
+        };
+        let stiffness = load.mass * GRAVITY * lever / sag;
+        let critical_damping = 2.0 * lever * (stiffness * load.mass).sqrt();
+        let servo = Control::position([&joint.name], stiffness, critical_damping);
+        object = object.control(&joint.name, servo.cap(joint.effort.unwrap_or(f64::INFINITY)));
+    }
+    object
+}
