@@ -191,10 +191,10 @@ impl Beam {
     /// `None` if a number isn't finite, an extent is negative or the direction absurdly long.
     #[inline]
     pub fn new(origin: DVec3, direction: DVec3, half_extents: DVec3) -> Option<Self> {
-        let reach = half_extents + (origin.abs() + half_extents + 1.0) * Self::PADDING;
+        let reach = half_extents + (origin.map(f64::abs) + half_extents + 1.0) * Self::PADDING;
         let valid = reach.is_finite()
             && half_extents.cmpge(DVec3::ZERO).all()
-            && direction.abs().cmplt(DVec3::splat(Self::SLOWEST)).all();
+            && direction.map(f64::abs).cmplt(DVec3::splat(Self::SLOWEST)).all();
         if !valid {
             return None;
         }

@@ -42,12 +42,12 @@ const STOP: f64 = -1.0;
 
 #[inline]
 fn is_usable_point(point: DVec3) -> bool {
-    point.abs().cmple(DVec3::splat(MAX_COORDINATE)).all()
+    point.map(f64::abs).cmple(DVec3::splat(MAX_COORDINATE)).all()
 }
 
 #[inline]
 fn is_usable_pose(pose: &Pose) -> bool {
-    is_usable_point(pose.position) && pose.rotation.is_normalized()
+    is_usable_point(pose.position) && (pose.rotation.length_squared() - 1.0).abs() <= 2e-4
 }
 
 /// `direction` at unit length. One that is so already keeps its bits.

@@ -62,7 +62,7 @@ impl Ray {
 
     #[inline]
     pub fn enter_cuboid(&self, half_size: DVec3) -> Option<Entry> {
-        let far_corner = half_size.copysign(self.direction);
+        let far_corner = half_size * self.direction.map(f64::signum);
         let enters = (-far_corner - self.origin) / self.direction;
         let exits = (far_corner - self.origin) / self.direction;
         // A ray along a face gives 0 / 0, which `f64::max` and `f64::min` pass over.
