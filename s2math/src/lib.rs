@@ -7,6 +7,8 @@
 pub mod lanes;
 mod mass;
 mod pose;
+#[doc(hidden)]
+pub mod rotation;
 
 pub use glam;
 pub use mass::{MassProperties, PrincipalAxes};

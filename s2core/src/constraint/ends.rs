@@ -2,6 +2,7 @@
 
 use s2math::Pose;
 use s2math::lanes::{Lanes, Quaternion, Spatial, Vector3, atan2};
+use s2math::wide;
 
 /// A scalar function of two poses, and its derivative. With v and ω at the bodies' centres,
 ///
@@ -146,32 +147,37 @@ impl<V: Lanes> Ends<V> {
     /// The angle about X, in [-π, π].
     #[inline(always)]
     pub fn twist(&self) -> Row<V> {
-        let Quaternion { vector: Vector3 { x, .. }, scalar: w } = self.relative();
-        let half_angle = atan2(V::select(w.less(V::zero()), -x, x), w.abs());
-        // The rate grows without bound as the swing nears half a turn; this caps it past 162°.
-        let one_plus_cosine = (w.mul_add(w, x * x) * V::splat(2.0)).max(V::splat(0.05));
-        let bisector = self.axes()[0] + self.rotations[1].axes()[0];
-        Row::rotation(half_angle + half_angle, bisector * (V::splat(1.0) / one_plus_cosine))
+        wide!(V, {
+            let Quaternion { vector: Vector3 { x, .. }, scalar: w } = self.relative();
+            let half_angle = atan2(V::select(w.less(V::zero()), -x, x), w.abs());
+            // The rate grows without bound as the swing nears half a turn; this caps it past 162°.
+            let one_plus_cosine = (w.mul_add(w, x * x) * V::splat(2.0)).max(V::splat(0.05));
+            let bisector = self.axes()[0] + self.rotations[1].axes()[0];
+            Row::rotation(half_angle + half_angle, bisector * (V::splat(1.0) / one_plus_cosine))
+        })
     }
 
     /// The Y and Z parts of the swing's rotation vector, and its angle, in [0, π].
     #[inline(always)]
     pub fn swings(&self) -> [Row<V>; 3] {
-        let (Swing { sines, cosine }, [_, y, z]) = (self.swing(), self.axes());
-        let (sine, one) = (sines[0].mul_add(sines[0], sines[1] * sines[1]).sqrt(), V::splat(1.0));
-        let angle = atan2(sine, cosine) * V::splat(2.0);
-        let swung = V::splat(1e-9).less(sine);
-        let axis_y = V::select(swung, sines[0] * (one / sine), one);
-        let axis_z = V::select(swung, sines[1] * (one / sine), V::zero());
-        let axis = (y * axis_y).add_scaled(z, axis_z);
-        // Turning about this moves B's X axis round the cone, and the rotation vector sideways.
-        let stretch =
-            V::select(swung, angle / (sine * V::splat(2.0) * cosine.max(V::splat(0.1))), one);
-        let round = self.rotations[1].axes()[0].cross(axis) * stretch;
-        [
-            Row::rotation(angle * axis_y, (axis * axis_y).add_scaled(round, -axis_z)),
-            Row::rotation(angle * axis_z, (axis * axis_z).add_scaled(round, axis_y)),
-            Row::rotation(angle, axis),
-        ]
+        wide!(V, {
+            let (Swing { sines, cosine }, [_, y, z]) = (self.swing(), self.axes());
+            let (sine, one) =
+                (sines[0].mul_add(sines[0], sines[1] * sines[1]).sqrt(), V::splat(1.0));
+            let angle = atan2(sine, cosine) * V::splat(2.0);
+            let swung = V::splat(1e-9).less(sine);
+            let axis_y = V::select(swung, sines[0] * (one / sine), one);
+            let axis_z = V::select(swung, sines[1] * (one / sine), V::zero());
+            let axis = (y * axis_y).add_scaled(z, axis_z);
+            // Turning about this moves B's X axis round the cone, and the rotation vector sideways.
+            let stretch =
+                V::select(swung, angle / (sine * V::splat(2.0) * cosine.max(V::splat(0.1))), one);
+            let round = self.rotations[1].axes()[0].cross(axis) * stretch;
+            [
+                Row::rotation(angle * axis_y, (axis * axis_y).add_scaled(round, -axis_z)),
+                Row::rotation(angle * axis_z, (axis * axis_z).add_scaled(round, axis_y)),
+                Row::rotation(angle, axis),
+            ]
+        })
     }
 }

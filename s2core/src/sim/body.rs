@@ -1,7 +1,7 @@
 //! Bodies: the rigid frames that Models stand on.
 
 use super::settings::{DIVERGED_SPEED, Settings};
-use glam::{BVec3, DMat3, DQuat, DVec3};
+use glam::{BVec3, DMat3, DVec3};
 use s2math::Pose;
 use s2math::lanes::Spatial;
 use s2utils::{IdSet, Key, Slab};
@@ -81,7 +81,7 @@ impl Twist {
 
     /// Where a pose is after moving at this velocity.
     pub(crate) fn advance(&self, pose: Pose, time: f64) -> Pose {
-        let rotation = DQuat::from_scaled_axis(self.angular * time) * pose.rotation;
+        let rotation = s2math::rotation::from_vector(self.angular * time) * pose.rotation;
         Pose::new(pose.position + self.linear * time, rotation.normalize())
     }
 

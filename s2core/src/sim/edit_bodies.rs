@@ -95,14 +95,9 @@ impl Simulation {
         if body.properties.motion != Motion::Kinematic {
             return;
         }
-        let turn = target.rotation * body.pose.rotation.conjugate();
-        let turn = if turn.w < 0.0 { -turn } else { turn };
-        let (axis, sine) = turn.xyz().normalize_and_length();
-        let angular = if sine > 4.0 * f64::EPSILON {
-            axis * 2.0 * libm::atan2(sine, turn.w)
-        } else {
-            DVec3::ZERO
-        };
+        let turn = s2math::rotation::to_vector(target.rotation * body.pose.rotation.conjugate());
+        // A target that only rounding sets apart is no reason to stay awake.
+        let angular = if turn.length() > 8.0 * f64::EPSILON { turn } else { DVec3::ZERO };
         let way = Twist { linear: target.position - body.pose.position, angular };
         self.set_twist(id, Twist::ZERO.add_scaled(way, self.settings.time_step.recip()));
         self.state.bodies[id.0].has_target = true;

@@ -3,13 +3,65 @@
 //! A kernel is written once against [`Lanes`], and runs in f32 or f64 at any [`Width`]. Every
 //! operation is exactly rounded and keeps to its own lane, so the width never changes a result.
 //!
-//! Everything between [`Lanes::vectorize`] and the arithmetic must be `#[inline(always)]`,
+//! Everything between `wide!` and the arithmetic must be `#[inline(always)]`,
 //! closures included: a function left out of line is compiled without the wide instructions.
+
+/// Runs a block with the instructions of a lane type, as a function of its own.
+///
+/// It starts a kernel. Inside one, it lets the compiler optimise a large helper once, and choose
+/// whether to inline it: forcing that everywhere makes the build many times longer.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! wide {
+    ($lanes:ty, $body:block $(,)?) => {
+        <$lanes as $crate::lanes::Lanes>::vectorize(
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+
+/// Implements the operators of a lane type, from the functions for +, −, ×, ÷ and negation.
+macro_rules! operators {
+    (@each $name:ident, $($trait:ident { $($function:tt)* })*) => {$(
+        impl $trait for $name {
+            type Output = Self;
+
+            $($function)*
+        }
+    )*};
+    ($name:ident $add:tt $sub:tt $mul:tt $div:tt $neg:tt) => {
+        operators!(@each $name, Add $add Sub $sub Mul $mul Div $div Neg $neg);
+
+        impl AddAssign for $name {
+            #[inline(always)]
+            fn add_assign(&mut self, other: Self) {
+                *self = *self + other;
+            }
+        }
+
+        impl SubAssign for $name {
+            #[inline(always)]
+            fn sub_assign(&mut self, other: Self) {
+                *self = *self - other;
+            }
+        }
+
+        impl Default for $name {
+            #[inline(always)]
+            fn default() -> Self {
+                Self::zero()
+            }
+        }
+    };
+}
 
 mod algebra;
 mod scalar;
 mod simd;
 mod width;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
 pub use algebra::{Quaternion, Spatial, Symmetric3, Vector3, atan2};
 pub use width::{Kernel, Precision, Width};

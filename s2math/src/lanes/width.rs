@@ -41,7 +41,10 @@ impl Width {
 
     /// The widest of this machine.
     pub fn widest() -> Self {
-        simd::widest()
+        std::cfg_select! {
+            target_arch = "x86_64" => { super::x86::widest() }
+            _ => { Self::Bits128 }
+        }
     }
 
     /// The width in bits.

@@ -7,6 +7,7 @@ use crate::sim::body::Body;
 use crate::sim::link::NONE;
 use glam::{DMat3, DVec3};
 use s2math::lanes::{Lanes, MAX_LANES, Quad, Quaternion, Real, Spatial, Symmetric3, Vector3};
+use s2math::wide;
 
 /// The bodies in a run for one of several threads.
 const SHARED_RUN: usize = 256;
@@ -69,33 +70,37 @@ pub(super) struct BodyPack<V> {
 
 #[inline(always)]
 fn load<V: Lanes>(velocities: &[Velocity<V>]) -> Spatial<V> {
-    let velocities = &velocities[..V::COUNT];
-    let linear = Vector3::truncate(V::gather(
-        #[inline(always)]
-        |lane| velocities[lane].linear,
-    ));
-    Spatial {
-        linear,
-        angular: Vector3::truncate(V::gather(
+    wide!(V, {
+        let velocities = &velocities[..V::COUNT];
+        let linear = Vector3::truncate(V::gather(
             #[inline(always)]
-            |lane| velocities[lane].angular,
-        )),
-    }
+            |lane| velocities[lane].linear,
+        ));
+        Spatial {
+            linear,
+            angular: Vector3::truncate(V::gather(
+                #[inline(always)]
+                |lane| velocities[lane].angular,
+            )),
+        }
+    })
 }
 
 #[inline(always)]
 fn store<V: Lanes>(velocities: &mut [Velocity<V>], Spatial { linear, angular }: Spatial<V>) {
-    let velocities = &mut velocities[..V::COUNT];
-    V::scatter(
-        linear.extend(V::zero()),
-        #[inline(always)]
-        |lane, quad| velocities[lane].linear = quad,
-    );
-    V::scatter(
-        angular.extend(V::zero()),
-        #[inline(always)]
-        |lane, quad| velocities[lane].angular = quad,
-    );
+    wide!(V, {
+        let velocities = &mut velocities[..V::COUNT];
+        V::scatter(
+            linear.extend(V::zero()),
+            #[inline(always)]
+            |lane, quad| velocities[lane].linear = quad,
+        );
+        V::scatter(
+            angular.extend(V::zero()),
+            #[inline(always)]
+            |lane, quad| velocities[lane].angular = quad,
+        );
+    })
 }
 
 #[inline(always)]
@@ -155,18 +160,15 @@ pub(super) fn load_bodies<V: Lanes>(
         arrays,
         grain,
         |first, (motion, (velocities, rest))| {
-            V::vectorize(
-                #[inline(always)]
-                || {
-                    for (index, pack) in motion.iter_mut().enumerate() {
-                        let lanes = index * V::COUNT..(index + 1) * V::COUNT;
-                        let ids = &layout.bodies[(first + index) * V::COUNT..][..V::COUNT];
-                        let (responses, placements) =
-                            (&mut rest.0[lanes.clone()], &mut rest.1[lanes.clone()]);
-                        *pack = load_pack(env, ids, &mut velocities[lanes], responses, placements);
-                    }
-                },
-            );
+            wide!(V, {
+                for (index, pack) in motion.iter_mut().enumerate() {
+                    let lanes = index * V::COUNT..(index + 1) * V::COUNT;
+                    let ids = &layout.bodies[(first + index) * V::COUNT..][..V::COUNT];
+                    let (responses, placements) =
+                        (&mut rest.0[lanes.clone()], &mut rest.1[lanes.clone()]);
+                    *pack = load_pack(env, ids, &mut velocities[lanes], responses, placements);
+                }
+            });
         },
     );
 }
@@ -231,33 +233,25 @@ pub(super) fn kick<V: Lanes>(
 ) {
     let (packs, grain) = (motion.len(), env.grain(SHARED_RUN / V::COUNT));
     env.problem.pool.for_each_zip(packs, (motion, velocities), grain, |_, (motion, velocities)| {
-        V::vectorize(
-            #[inline(always)]
-            || {
-                for (pack, velocities) in
-                    motion.iter_mut().zip(velocities.chunks_exact_mut(V::COUNT))
-                {
-                    let now = load(velocities);
-                    let (linear, angular) =
-                        (now.linear - pack.free.linear, now.angular - pack.free.angular);
-                    // Before the first substep, the links' part has been added ahead of its time.
-                    let start = if std::mem::replace(&mut pack.is_under_way, true) {
-                        now
-                    } else {
-                        pack.free
-                    };
-                    pack.free.linear = (start.linear + pack.kick.linear) * pack.decay[0];
-                    pack.free.angular = (start.angular + pack.kick.angular) * pack.decay[1];
-                    store(
-                        velocities,
-                        Spatial {
-                            linear: pack.free.linear + linear,
-                            angular: pack.free.angular + angular,
-                        },
-                    );
-                }
-            },
-        );
+        wide!(V, {
+            for (pack, velocities) in motion.iter_mut().zip(velocities.chunks_exact_mut(V::COUNT)) {
+                let now = load(velocities);
+                let (linear, angular) =
+                    (now.linear - pack.free.linear, now.angular - pack.free.angular);
+                // Before the first substep, the links' part has been added ahead of its time.
+                let start =
+                    if std::mem::replace(&mut pack.is_under_way, true) { now } else { pack.free };
+                pack.free.linear = (start.linear + pack.kick.linear) * pack.decay[0];
+                pack.free.angular = (start.angular + pack.kick.angular) * pack.decay[1];
+                store(
+                    velocities,
+                    Spatial {
+                        linear: pack.free.linear + linear,
+                        angular: pack.free.angular + angular,
+                    },
+                );
+            }
+        });
     });
 }
 
@@ -271,44 +265,40 @@ pub(super) fn drift<V: Lanes>(
     let (packs, grain) = (motion.len(), env.grain(SHARED_RUN / V::COUNT));
     let arrays = (motion, (velocities, placements));
     env.problem.pool.for_each_zip(packs, arrays, grain, |_, (motion, (velocities, placements))| {
-        V::vectorize(
-            #[inline(always)]
-            || {
-                let lanes = velocities
-                    .chunks_exact_mut(V::COUNT)
-                    .zip(placements.chunks_exact_mut(V::COUNT));
-                for (pack, (velocities, placements)) in motion.iter_mut().zip(lanes) {
-                    let (substep, velocity) = (V::splat(env.tuning.substep), load(velocities));
-                    let (mean_spin, change) = pack.tumble(velocity.angular, substep);
-                    pack.free.angular += change;
-                    pack.moved.linear = pack.moved.linear.add_scaled(velocity.linear, substep);
-                    pack.moved.angular = pack.moved.angular.add_scaled(mean_spin, substep);
+        wide!(V, {
+            let lanes =
+                velocities.chunks_exact_mut(V::COUNT).zip(placements.chunks_exact_mut(V::COUNT));
+            for (pack, (velocities, placements)) in motion.iter_mut().zip(lanes) {
+                let (substep, velocity) = (V::splat(env.tuning.substep), load(velocities));
+                let (mean_spin, change) = pack.tumble(velocity.angular, substep);
+                pack.free.angular += change;
+                pack.moved.linear = pack.moved.linear.add_scaled(velocity.linear, substep);
+                pack.moved.angular = pack.moved.angular.add_scaled(mean_spin, substep);
 
-                    let (zero, rotation) = (V::zero(), pack.rotation * pack.start_rotation);
-                    let spin = (velocity.angular + change).extend(zero);
-                    V::scatter(
-                        spin,
-                        #[inline(always)]
-                        |lane, quad| velocities[lane].angular = quad,
-                    );
-                    V::scatter(
-                        pack.moved.linear.extend(zero),
-                        #[inline(always)]
-                        |lane, quad| placements[lane].shift = quad,
-                    );
-                    V::scatter(
-                        pack.moved.angular.extend(zero),
-                        #[inline(always)]
-                        |lane, quad| placements[lane].turn = quad,
-                    );
-                    V::scatter(
-                        rotation.to_array(),
-                        #[inline(always)]
-                        |lane, quad| placements[lane].rotation = quad,
-                    );
-                }
-            },
-        );
+                let (zero, rotation) = (V::zero(), pack.rotation * pack.start_rotation);
+                let spin = (velocity.angular + change).extend(zero);
+                V::scatter(
+                    spin,
+                    #[inline(always)]
+                    |lane, quad| velocities[lane].angular = quad,
+                );
+                V::scatter(
+                    pack.moved.linear.extend(zero),
+                    #[inline(always)]
+                    |lane, quad| placements[lane].shift = quad,
+                );
+                V::scatter(
+                    pack.moved.angular.extend(zero),
+                    #[inline(always)]
+                    |lane, quad| placements[lane].turn = quad,
+                );
+                V::scatter(
+                    rotation.to_array(),
+                    #[inline(always)]
+                    |lane, quad| placements[lane].rotation = quad,
+                );
+            }
+        });
     });
 }
 

@@ -11,6 +11,7 @@ use super::softness::Tuning;
 use super::sweep::{BatchBodies, Borrowed, PackBodies, Stage};
 use crate::sim::contact::{Contact, MAX_POINTS};
 use s2math::lanes::{Lanes, Spatial, Vector3};
+use s2math::wide;
 
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
@@ -70,30 +71,34 @@ const TINY: f64 = 1e-30;
 impl<V: Lanes> PlaneMass<V> {
     #[inline(always)]
     fn invert([a, b]: [V; 2], product: V) -> Self {
-        let least = (a.max(b) + product.abs()).inverse_above(V::splat(TINY));
-        // Scaled to about 1, and padded in case a lock leaves only one direction free.
-        let pad = V::splat(1e-4);
-        let (a, b, product) = (a.mul_add(least, pad), b.mul_add(least, pad), product * least);
-        let scale = least / (a * b).sub_product(product, product);
-        Self { diagonal: [b * scale, a * scale], product: -product * scale, least }
+        wide!(V, {
+            let least = (a.max(b) + product.abs()).inverse_above(V::splat(TINY));
+            // Scaled to about 1, and padded in case a lock leaves only one direction free.
+            let pad = V::splat(1e-4);
+            let (a, b, product) = (a.mul_add(least, pad), b.mul_add(least, pad), product * least);
+            let scale = least / (a * b).sub_product(product, product);
+            Self { diagonal: [b * scale, a * scale], product: -product * scale, least }
+        })
     }
 
     /// Updates an impulse that opposes a slip, within a disc, and returns the change. On the rim it
     /// uses a scalar mass: a matrix would leave it pointing beside the slip, not against it.
     #[inline(always)]
     fn resist(&self, impulses: &mut [V; 2], [u, v]: [V; 2], bound: V) -> [V; 2] {
-        let [x, y] = *impulses;
-        let stuck_x = x.sub_product(self.diagonal[0], u).sub_product(self.product, v);
-        let stuck_y = y.sub_product(self.diagonal[1], v).sub_product(self.product, u);
-        let sticks = stuck_x.mul_add(stuck_x, stuck_y * stuck_y).less(bound * bound);
-        let (slid_x, slid_y) = (x.sub_product(self.least, u), y.sub_product(self.least, v));
-        let length = slid_x.mul_add(slid_x, slid_y * slid_y).sqrt();
-        let scale = bound / length.max(bound).max(V::splat(TINY));
-        *impulses = [
-            V::select(sticks, stuck_x, slid_x * scale),
-            V::select(sticks, stuck_y, slid_y * scale),
-        ];
-        [impulses[0] - x, impulses[1] - y]
+        wide!(V, {
+            let [x, y] = *impulses;
+            let stuck_x = x.sub_product(self.diagonal[0], u).sub_product(self.product, v);
+            let stuck_y = y.sub_product(self.diagonal[1], v).sub_product(self.product, u);
+            let sticks = stuck_x.mul_add(stuck_x, stuck_y * stuck_y).less(bound * bound);
+            let (slid_x, slid_y) = (x.sub_product(self.least, u), y.sub_product(self.least, v));
+            let length = slid_x.mul_add(slid_x, slid_y * slid_y).sqrt();
+            let scale = bound / length.max(bound).max(V::splat(TINY));
+            *impulses = [
+                V::select(sticks, stuck_x, slid_x * scale),
+                V::select(sticks, stuck_y, slid_y * scale),
+            ];
+            [impulses[0] - x, impulses[1] - y]
+        })
     }
 }
 
@@ -129,16 +134,13 @@ fn solve_sized<V: Lanes, const N: usize>(
 ) {
     macro_rules! for_each_pack {
         ($method:ident($argument:expr)) => {
-            V::vectorize(
-                #[inline(always)]
-                || {
-                    let packs = batch.packs.iter_mut().zip(batch.rows.as_chunks_mut::<N>().0);
-                    for (index, (pack, points)) in packs.enumerate() {
-                        let (extras, bodies) = (batch.extras.get_mut(index), bodies.pack(index));
-                        Rows { pack, points, extras, bodies }.$method($argument);
-                    }
-                },
-            )
+            wide!(V, {
+                let packs = batch.packs.iter_mut().zip(batch.rows.as_chunks_mut::<N>().0);
+                for (index, (pack, points)) in packs.enumerate() {
+                    let (extras, bodies) = (batch.extras.get_mut(index), bodies.pack(index));
+                    Rows { pack, points, extras, bodies }.$method($argument);
+                }
+            })
         };
     }
     let tuning = *env.tuning;
@@ -162,27 +164,32 @@ impl<V: Lanes> ContactPack<V> {
     /// Gives B an impulse at the centre and a moment, and A their opposites.
     #[inline(always)]
     fn apply(&self, [a, b]: &mut [Spatial<V>; 2], impulse: Vector3<V>, moment: Option<Vector3<V>>) {
-        let [moment_a, moment_b] = match moment {
-            Some(moment) => {
-                [moment.add_cross(self.arms[0], impulse), moment.add_cross(self.arms[1], impulse)]
-            }
-            None => [self.arms[0].cross(impulse), self.arms[1].cross(impulse)],
-        };
-        self.responses[0].apply(a, -impulse, -moment_a);
-        self.responses[1].apply(b, impulse, moment_b);
+        wide!(V, {
+            let [moment_a, moment_b] = match moment {
+                Some(moment) => [
+                    moment.add_cross(self.arms[0], impulse),
+                    moment.add_cross(self.arms[1], impulse),
+                ],
+                None => [self.arms[0].cross(impulse), self.arms[1].cross(impulse)],
+            };
+            self.responses[0].apply(a, -impulse, -moment_a);
+            self.responses[1].apply(b, impulse, moment_b);
+        })
     }
 
     /// What `apply` would add to `relative`.
     #[inline(always)]
     fn response(&self, impulse: Vector3<V>) -> Spatial<V> {
-        let ([a, b], [arm_a, arm_b]) = (&self.responses, self.arms);
-        let (spin_a, spin_b) =
-            (a.angular.apply(arm_a.cross(impulse)), b.angular.apply(arm_b.cross(impulse)));
-        let linear = (a.linear + b.linear)
-            .product(impulse)
-            .add_cross(spin_a, arm_a)
-            .add_cross(spin_b, arm_b);
-        Spatial { linear, angular: spin_a + spin_b }
+        wide!(V, {
+            let ([a, b], [arm_a, arm_b]) = (&self.responses, self.arms);
+            let (spin_a, spin_b) =
+                (a.angular.apply(arm_a.cross(impulse)), b.angular.apply(arm_b.cross(impulse)));
+            let linear = (a.linear + b.linear)
+                .product(impulse)
+                .add_cross(spin_a, arm_a)
+                .add_cross(spin_b, arm_b);
+            Spatial { linear, angular: spin_a + spin_b }
+        })
     }
 
     #[inline(always)]
@@ -279,35 +286,42 @@ impl<V: Lanes, const N: usize> Rows<'_, V, N> {
 
     #[inline(always)]
     fn solve_friction(&mut self, velocities: &mut [Spatial<V>; 2]) {
-        let (pack, mut load, mut twist_bound) = (&mut *self.pack, V::zero(), V::zero());
-        for point in &*self.points {
-            load += point.impulse;
-            twist_bound = point.radius.mul_add(point.impulse, twist_bound);
-        }
-        twist_bound = twist_bound * pack.friction;
-        let mut surface_velocity = [V::zero(); 2];
-        if let Some(extras) = &mut self.extras {
-            let rolling = pack.along_tangents(velocities[1].angular - velocities[0].angular);
-            let change =
-                extras.roll_mass.resist(&mut extras.roll_impulses, rolling, extras.rolling * load);
-            pack.apply(velocities, Vector3::zero(), Some(pack.in_world(change)));
-            twist_bound = extras.spinning.mul_add(load, twist_bound);
-            surface_velocity = extras.surface_velocity;
-        }
+        wide!(V, {
+            let (pack, mut load, mut twist_bound) = (&mut *self.pack, V::zero(), V::zero());
+            for point in &*self.points {
+                load += point.impulse;
+                twist_bound = point.radius.mul_add(point.impulse, twist_bound);
+            }
+            twist_bound = twist_bound * pack.friction;
+            let mut surface_velocity = [V::zero(); 2];
+            if let Some(extras) = &mut self.extras {
+                let rolling = pack.along_tangents(velocities[1].angular - velocities[0].angular);
+                let change = extras.roll_mass.resist(
+                    &mut extras.roll_impulses,
+                    rolling,
+                    extras.rolling * load,
+                );
+                pack.apply(velocities, Vector3::zero(), Some(pack.in_world(change)));
+                twist_bound = extras.spinning.mul_add(load, twist_bound);
+                surface_velocity = extras.surface_velocity;
+            }
 
-        let relative = pack.relative(velocities);
-        let (mut slip, mut moment) = (pack.along_tangents(relative.linear), None);
-        if N > 1 || self.extras.is_some() {
-            let wanted =
-                pack.twist_impulse.sub_product(pack.twist_mass, pack.normal.dot(relative.angular));
-            let change = wanted.clamp_magnitude(twist_bound) - pack.twist_impulse;
-            pack.twist_impulse += change;
-            slip[0] = pack.twist_coupling[0].mul_add(change, slip[0] + surface_velocity[0]);
-            slip[1] = pack.twist_coupling[1].mul_add(change, slip[1] + surface_velocity[1]);
-            moment = Some(pack.normal * change);
-        }
-        let change = pack.slide_mass.resist(&mut pack.slide_impulses, slip, pack.friction * load);
-        pack.apply(velocities, pack.in_world(change), moment);
+            let relative = pack.relative(velocities);
+            let (mut slip, mut moment) = (pack.along_tangents(relative.linear), None);
+            if N > 1 || self.extras.is_some() {
+                let wanted = pack
+                    .twist_impulse
+                    .sub_product(pack.twist_mass, pack.normal.dot(relative.angular));
+                let change = wanted.clamp_magnitude(twist_bound) - pack.twist_impulse;
+                pack.twist_impulse += change;
+                slip[0] = pack.twist_coupling[0].mul_add(change, slip[0] + surface_velocity[0]);
+                slip[1] = pack.twist_coupling[1].mul_add(change, slip[1] + surface_velocity[1]);
+                moment = Some(pack.normal * change);
+            }
+            let change =
+                pack.slide_mass.resist(&mut pack.slide_impulses, slip, pack.friction * load);
+            pack.apply(velocities, pack.in_world(change), moment);
+        })
     }
 
     #[inline(always)]
@@ -387,105 +401,110 @@ impl<V: Lanes, const N: usize> Rows<'_, V, N> {
 
     #[inline(always)]
     fn load(&mut self, lanes: &[&Contact], substep: V) {
-        macro_rules! gather {
-            ($contact:ident => $quad:expr) => {
-                V::gather_f64(
-                    #[inline(always)]
-                    |lane| {
-                        let $contact = lanes[lane];
-                        $quad
-                    },
-                )
-            };
-        }
-        let pack = &mut *self.pack;
-        let normal = gather!(it => it.normal.extend(it.friction).to_array());
-        let arm_a = gather!(it => it.arm_a.extend(it.twist_torque).to_array());
-        let arm_b = gather!(it => it.arm_b.extend(it.friction_forces[0]).to_array());
-        let [second_force, x, y, z] =
-            gather!(it => [it.friction_forces[1], it.tangent.x, it.tangent.y, it.tangent.z]);
-        (pack.normal, pack.friction) = (Vector3::truncate(normal), normal[3]);
-        pack.arms = [Vector3::truncate(arm_a), Vector3::truncate(arm_b)];
-        pack.tangents = [Vector3::new(x, y, z), pack.normal.cross(Vector3::new(x, y, z))];
-        pack.responses = [self.bodies.response(0), self.bodies.response(1)];
-        pack.twist_impulse = arm_a[3] * substep;
-        pack.slide_impulses = [arm_b[3] * substep, second_force * substep];
-        pack.slide_totals = [V::zero(); 2];
-        for (index, point) in self.points.iter_mut().enumerate() {
-            let [first, second, separation, force] = gather!(it => {
-                let point = &it.points[index];
-                [point.levers[0], point.levers[1], point.separation, point.force]
-            });
-            (point.separation, point.start_separation) = (separation, separation);
-            (point.impulse, point.total) = (force * substep, V::zero());
-            (point.levers, point.radius) =
-                ([first, second], first.mul_add(first, second * second).sqrt());
-        }
-        if let Some(extras) = &mut self.extras {
-            [
-                extras.rolling,
-                extras.spinning,
-                extras.surface_velocity[0],
-                extras.surface_velocity[1],
-            ] = gather!(it => {
-                let ([rolling, spinning], [first, second]) = (it.extras.resistances, it.extras.surface_velocity);
-                [rolling, spinning, first, second]
-            });
-            extras.rebounds = gather!(it => it.extras.rebounds);
-            let [first, second, ..] = gather!(it => [it.extras.rolling_torques[0], it.extras.rolling_torques[1], 0.0, 0.0]);
-            extras.roll_impulses = [first * substep, second * substep];
-        }
+        wide!(V, {
+            macro_rules! gather {
+                ($contact:ident => $quad:expr) => {
+                    V::gather_f64(
+                        #[inline(always)]
+                        |lane| {
+                            let $contact = lanes[lane];
+                            $quad
+                        },
+                    )
+                };
+            }
+            let pack = &mut *self.pack;
+            let normal = gather!(it => it.normal.extend(it.friction).to_array());
+            let arm_a = gather!(it => it.arm_a.extend(it.twist_torque).to_array());
+            let arm_b = gather!(it => it.arm_b.extend(it.friction_forces[0]).to_array());
+            let [second_force, x, y, z] =
+                gather!(it => [it.friction_forces[1], it.tangent.x, it.tangent.y, it.tangent.z]);
+            (pack.normal, pack.friction) = (Vector3::truncate(normal), normal[3]);
+            pack.arms = [Vector3::truncate(arm_a), Vector3::truncate(arm_b)];
+            pack.tangents = [Vector3::new(x, y, z), pack.normal.cross(Vector3::new(x, y, z))];
+            pack.responses = [self.bodies.response(0), self.bodies.response(1)];
+            pack.twist_impulse = arm_a[3] * substep;
+            pack.slide_impulses = [arm_b[3] * substep, second_force * substep];
+            pack.slide_totals = [V::zero(); 2];
+            for (index, point) in self.points.iter_mut().enumerate() {
+                let [first, second, separation, force] = gather!(it => {
+                    let point = &it.points[index];
+                    [point.levers[0], point.levers[1], point.separation, point.force]
+                });
+                (point.separation, point.start_separation) = (separation, separation);
+                (point.impulse, point.total) = (force * substep, V::zero());
+                (point.levers, point.radius) =
+                    ([first, second], first.mul_add(first, second * second).sqrt());
+            }
+            if let Some(extras) = &mut self.extras {
+                [
+                    extras.rolling,
+                    extras.spinning,
+                    extras.surface_velocity[0],
+                    extras.surface_velocity[1],
+                ] = gather!(it => {
+                    let ([rolling, spinning], [first, second]) = (it.extras.resistances, it.extras.surface_velocity);
+                    [rolling, spinning, first, second]
+                });
+                extras.rebounds = gather!(it => it.extras.rebounds);
+                let [first, second, ..] = gather!(it => [it.extras.rolling_torques[0], it.extras.rolling_torques[1], 0.0, 0.0]);
+                extras.roll_impulses = [first * substep, second * substep];
+            }
+        })
     }
 
     /// Finds the mass that each row moves, and how the rows move each other.
     #[inline(always)]
     fn weigh(&mut self, lanes: &[&Contact]) {
-        let (pack, tiny) = (&mut *self.pack, V::splat(TINY));
-        let ([first, second], normal) = (pack.tangents, pack.normal);
-        let (pushed, slid) = (pack.response(normal), [pack.response(first), pack.response(second)]);
-        let direct = normal.dot(pushed.linear);
-        let slips = [first.dot(slid[0].linear), second.dot(slid[1].linear)];
-        pack.slide_mass = PlaneMass::invert(slips, first.dot(slid[1].linear));
-        if N == 1 {
-            self.points[0].mass = direct.inverse_above(tiny);
-            if self.extras.is_none() {
+        wide!(V, {
+            let (pack, tiny) = (&mut *self.pack, V::splat(TINY));
+            let ([first, second], normal) = (pack.tangents, pack.normal);
+            let (pushed, slid) =
+                (pack.response(normal), [pack.response(first), pack.response(second)]);
+            let direct = normal.dot(pushed.linear);
+            let slips = [first.dot(slid[0].linear), second.dot(slid[1].linear)];
+            pack.slide_mass = PlaneMass::invert(slips, first.dot(slid[1].linear));
+            if N == 1 {
+                self.points[0].mass = direct.inverse_above(tiny);
+                if self.extras.is_none() {
+                    return;
+                }
+            }
+
+            pack.twist_mass = normal.dot(pack.spin_response(normal)).inverse_above(tiny);
+            pack.twist_coupling = [normal.dot(slid[0].angular), normal.dot(slid[1].angular)];
+            let [tilt_11, tilt_12] = pack.along_tangents(pack.spin_response(first));
+            let tilt_22 = second.dot(pack.spin_response(second));
+            if let Some(extras) = &mut self.extras {
+                extras.roll_mass = PlaneMass::invert([tilt_11, tilt_22], tilt_12);
+            }
+            if N == 1 {
                 return;
             }
-        }
-
-        pack.twist_mass = normal.dot(pack.spin_response(normal)).inverse_above(tiny);
-        pack.twist_coupling = [normal.dot(slid[0].angular), normal.dot(slid[1].angular)];
-        let [tilt_11, tilt_12] = pack.along_tangents(pack.spin_response(first));
-        let tilt_22 = second.dot(pack.spin_response(second));
-        if let Some(extras) = &mut self.extras {
-            extras.roll_mass = PlaneMass::invert([tilt_11, tilt_22], tilt_12);
-        }
-        if N == 1 {
-            return;
-        }
-        let [tilt_1, tilt_2] = pack.along_tangents(pushed.angular);
-        for index in 0..N {
-            let [a, b] = self.points[index].levers;
-            let opening = a.mul_add(tilt_1, b.mul_add(tilt_2, direct));
-            let spins = [
-                a.mul_add(tilt_11, b.mul_add(tilt_12, tilt_1)),
-                a.mul_add(tilt_12, b.mul_add(tilt_22, tilt_2)),
-            ];
-            for other in 0..N {
-                let [a, b] = self.points[other].levers;
-                self.points[index].coupling[other] =
-                    a.mul_add(spins[0], b.mul_add(spins[1], opening));
+            let [tilt_1, tilt_2] = pack.along_tangents(pushed.angular);
+            for index in 0..N {
+                let [a, b] = self.points[index].levers;
+                let opening = a.mul_add(tilt_1, b.mul_add(tilt_2, direct));
+                let spins = [
+                    a.mul_add(tilt_11, b.mul_add(tilt_12, tilt_1)),
+                    a.mul_add(tilt_12, b.mul_add(tilt_22, tilt_2)),
+                ];
+                for other in 0..N {
+                    let [a, b] = self.points[other].levers;
+                    self.points[index].coupling[other] =
+                        a.mul_add(spins[0], b.mul_add(spins[1], opening));
+                }
+                self.points[index].mass = self.points[index].coupling[index].inverse_above(tiny);
             }
-            self.points[index].mass = self.points[index].coupling[index].inverse_above(tiny);
-        }
-        if N == MAX_POINTS {
-            // Contacts of three points share the packs of those of four.
-            let count = V::from_fn(
-                #[inline(always)]
-                |lane| lanes[lane].count.into(),
-            );
-            let last = &mut self.points[N - 1];
-            last.mass = V::select(count.less(V::splat(N as f64)), V::zero(), last.mass);
-        }
+            if N == MAX_POINTS {
+                // Contacts of three points share the packs of those of four.
+                let count = V::from_fn(
+                    #[inline(always)]
+                    |lane| lanes[lane].count.into(),
+                );
+                let last = &mut self.points[N - 1];
+                last.mass = V::select(count.less(V::splat(N as f64)), V::zero(), last.mass);
+            }
+        })
     }
 }

@@ -5,6 +5,7 @@ use crate::constraint::{Coordinate, MAX_COORDINATES, MAX_LOCKS, Row};
 use crate::sim::Drive;
 use crate::sim::joint::{DRIVES, Joint, ROLES};
 use s2math::lanes::Lanes;
+use s2math::wide;
 use std::f64::consts::TAU;
 
 /// Stands for infinity: products of it with a mass and a rate still fit in f32.
@@ -64,40 +65,43 @@ pub(super) struct FreeRow<V> {
 impl<V: Lanes> FreeRow<V> {
     #[inline(always)]
     pub fn load(&mut self, lanes: &[&Joint], coordinate: usize, roles: u16, substep: f64) {
-        let forces = V::gather_f64(
-            #[inline(always)]
-            |lane| lanes[lane].memory[coordinate].efforts,
-        );
-        for (impulse, force) in self.impulses.iter_mut().zip(forces) {
-            *impulse = force * V::splat(substep);
-        }
-        self.totals = [V::zero(); ROLES];
-        [self.row.value, self.limits[0], self.limits[1], _] = gather(lanes, |joint| {
-            let [low, high] = joint.def.axes[coordinate].limits.unwrap_or_default();
-            let turns = whole_turns(joint, coordinate);
-            [joint.memory[coordinate].angle - turns, low - turns, high - turns, 0.0]
-        });
-        for role in (0..DRIVES).filter(|role| roles >> role & 1 == 1) {
-            let (row, drive) =
-                (&mut self.drives[role], |joint: &Joint| joint.def.axes[coordinate].drive(role));
-            [row.give, row.constant, row.spring, row.damper] = gather(lanes, |joint| {
-                let Drive { stiffness, damping, velocity, feed_forward, .. } =
-                    drive(joint).unwrap_or_default();
-                if damping >= UNBOUNDED {
-                    return [0.0, velocity, 0.0, 1.0];
-                }
-                [
-                    1.0,
-                    substep * (feed_forward + damping * velocity),
-                    substep * stiffness,
-                    substep * damping,
-                ]
+        wide!(V, {
+            let forces = V::gather_f64(
+                #[inline(always)]
+                |lane| lanes[lane].memory[coordinate].efforts,
+            );
+            for (impulse, force) in self.impulses.iter_mut().zip(forces) {
+                *impulse = force * V::splat(substep);
+            }
+            self.totals = [V::zero(); ROLES];
+            [self.row.value, self.limits[0], self.limits[1], _] = gather(lanes, |joint| {
+                let [low, high] = joint.def.axes[coordinate].limits.unwrap_or_default();
+                let turns = whole_turns(joint, coordinate);
+                [joint.memory[coordinate].angle - turns, low - turns, high - turns, 0.0]
             });
-            [row.position, row.cap, _, _] = gather(lanes, |joint| {
-                let Drive { position, cap, .. } = drive(joint).unwrap_or_default();
-                [position - whole_turns(joint, coordinate), substep * cap, 0.0, 0.0]
-            });
-        }
+            for role in (0..DRIVES).filter(|role| roles >> role & 1 == 1) {
+                let (row, drive) = (&mut self.drives[role], |joint: &Joint| {
+                    joint.def.axes[coordinate].drive(role)
+                });
+                [row.give, row.constant, row.spring, row.damper] = gather(lanes, |joint| {
+                    let Drive { stiffness, damping, velocity, feed_forward, .. } =
+                        drive(joint).unwrap_or_default();
+                    if damping >= UNBOUNDED {
+                        return [0.0, velocity, 0.0, 1.0];
+                    }
+                    [
+                        1.0,
+                        substep * (feed_forward + damping * velocity),
+                        substep * stiffness,
+                        substep * damping,
+                    ]
+                });
+                [row.position, row.cap, _, _] = gather(lanes, |joint| {
+                    let Drive { position, cap, .. } = drive(joint).unwrap_or_default();
+                    [position - whole_turns(joint, coordinate), substep * cap, 0.0, 0.0]
+                });
+            }
+        })
     }
 
     #[inline(always)]
@@ -117,26 +121,28 @@ impl<V: Lanes> FreeRow<V> {
         tuning: &Tuning,
         is_biased: bool,
     ) -> V {
-        if is_biased {
-            self.start = self.row.value;
-        }
-        let mut added = V::zero();
-        for role in 0..ROLES {
-            if roles >> role & 1 == 0 {
-                continue;
+        wide!(V, {
+            if is_biased {
+                self.start = self.row.value;
             }
-            let old = self.impulses[role];
-            let unaided = rate.sub_product(response, old);
-            self.impulses[role] = match self.drives.get(role) {
-                Some(drive) => {
-                    drive.impulse(self.start, unaided, response, V::splat(tuning.substep))
+            let mut added = V::zero();
+            for role in 0..ROLES {
+                if roles >> role & 1 == 0 {
+                    continue;
                 }
-                None => self.limit_impulse(unaided, tuning, is_biased),
-            };
-            rate = response.mul_add(self.impulses[role], unaided);
-            added += self.impulses[role] - old;
-        }
-        added
+                let old = self.impulses[role];
+                let unaided = rate.sub_product(response, old);
+                self.impulses[role] = match self.drives.get(role) {
+                    Some(drive) => {
+                        drive.impulse(self.start, unaided, response, V::splat(tuning.substep))
+                    }
+                    None => self.limit_impulse(unaided, tuning, is_biased),
+                };
+                rate = response.mul_add(self.impulses[role], unaided);
+                added += self.impulses[role] - old;
+            }
+            added
+        })
     }
 
     #[inline(always)]

@@ -13,8 +13,8 @@ use crate::constraint::{Constraint, ConstraintVisitor, Ends, MAX_COORDINATES, MA
 use glam::DVec3;
 use s2math::Pose;
 use s2math::lanes::{Lanes, MAX_LANES, Quaternion, Real, Spatial, Vector3};
+use s2math::wide;
 use std::f64::consts::TAU;
-use std::marker::PhantomData;
 
 /// An impulse on B, and the moments about A's and B's centres that go with it. A gets opposites.
 #[derive(Clone, Copy, Default)]
@@ -54,6 +54,26 @@ pub(super) struct JointPack<V> {
     pub total: Spatial<V>,
 }
 
+impl<V: Lanes> JointPack<V> {
+    #[inline(always)]
+    fn apply(&self, [a, b]: &mut [Spatial<V>; 2], wrench: &Wrench<V>) {
+        wide!(V, {
+            self.responses[0].apply(a, -wrench.linear, -wrench.angular[0]);
+            self.responses[1].apply(b, wrench.linear, wrench.angular[1]);
+        })
+    }
+
+    #[inline(always)]
+    fn ends(&self, bodies: PackBodies<'_, V>) -> Ends<V> {
+        wide!(V, {
+            let turns = [bodies.rotation(0), bodies.rotation(1)];
+            let arms = [turns[0].rotate(self.arms[0]), turns[1].rotate(self.arms[1])];
+            let gap = (self.offset + (arms[1] - arms[0])) + (bodies.shift(1) - bodies.shift(0));
+            Ends { arms, gap, rotations: [turns[0] * self.frames[0], turns[1] * self.frames[1]] }
+        })
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub(super) struct LockRow<V> {
@@ -75,51 +95,91 @@ pub(super) struct JointBatch<'a, V: Lanes> {
     pub storage: Borrowed<'a, JointPack<V>, LockRow<V>, FreeRow<V>>,
 }
 
+/// Writes the rows of a pack: the one part of the work that depends on the Constraint.
+type WriteRows<V> = fn(&Ends<V>, &mut [LockRow<V>], &mut [FreeRow<V>], &[(usize, u16)]);
+
+fn write_rows<V: Lanes, C: Constraint>(
+    ends: &Ends<V>,
+    locks: &mut [LockRow<V>],
+    frees: &mut [FreeRow<V>],
+    active: &[(usize, u16)],
+) {
+    wide!(V, {
+        let mut rows = [Row::default(); MAX_LOCKS];
+        C::locks(ends, &mut rows);
+        for (lock, row) in locks[..C::LOCKS].iter_mut().zip(&rows) {
+            lock.row = *row;
+        }
+        for (free, &(coordinate, _)) in frees.iter_mut().zip(active) {
+            let mut row = C::coordinate(ends, coordinate);
+            if C::COORDINATES[coordinate].winds {
+                let turns = ((free.row.value - row.value) * V::splat(1.0 / TAU)).round();
+                row.value = turns.mul_add(V::splat(TAU), row.value);
+            }
+            free.row = row;
+        }
+    });
+}
+
 impl<V: Lanes> ConstraintVisitor for JointBatch<'_, V> {
     type Output = ();
 
     fn visit<C: Constraint>(self) {
-        let Self { stage, env, roles, bodies, storage } = self;
         let (mut active, mut count) = ([(0, 0); MAX_COORDINATES], 0);
-        for coordinate in active_coordinates(C::COORDINATES, roles) {
+        for coordinate in active_coordinates(C::COORDINATES, self.roles) {
             (active[count], count) = (coordinate, count + 1);
         }
-        macro_rules! for_each_pack {
-            ($method:ident($argument:expr)) => {
-                V::vectorize(
-                    #[inline(always)]
-                    || {
-                        let count = count.min(C::COORDINATES.len());
-                        for (index, pack) in storage.packs.iter_mut().enumerate() {
-                            let locks = &mut storage.rows[index * C::LOCKS..][..C::LOCKS];
-                            let frees = &mut storage.extras[index * count..][..count];
-                            let (active, bodies) = (&active[..count], bodies.pack(index));
-                            Rows { pack, locks, frees, active, bodies, kind: PhantomData::<C> }
-                                .$method($argument);
-                        }
-                    },
-                )
-            };
-        }
-        let tuning = *env.tuning;
-        match stage {
-            Stage::WarmStart => for_each_pack!(warm_start(env)),
-            Stage::Push => for_each_pack!(push(&tuning)),
-            Stage::Relax => for_each_pack!(relax(&tuning)),
-            Stage::Bounce => {}
+        // The commonest counts get their loops unrolled.
+        match C::LOCKS {
+            3 => self.solve::<3>(3, write_rows::<V, C>, &active[..count]),
+            5 => self.solve::<5>(5, write_rows::<V, C>, &active[..count]),
+            locks => self.solve::<ANY_COUNT>(locks, write_rows::<V, C>, &active[..count]),
         }
     }
 }
 
+const ANY_COUNT: usize = usize::MAX;
+
+impl<V: Lanes> JointBatch<'_, V> {
+    fn solve<const LOCKS: usize>(
+        self,
+        locks: usize,
+        write_rows: WriteRows<V>,
+        active: &[(usize, u16)],
+    ) {
+        let Self { stage, env, bodies, storage, .. } = self;
+        wide!(V, {
+            for (index, pack) in storage.packs.iter_mut().enumerate() {
+                let locks = &mut storage.rows[index * locks..][..locks];
+                let frees = &mut storage.extras[index * active.len()..][..active.len()];
+                let mut rows = Rows::<V, LOCKS> {
+                    pack,
+                    locks,
+                    frees,
+                    active,
+                    write_rows,
+                    bodies: bodies.pack(index),
+                };
+                match stage {
+                    Stage::WarmStart => rows.warm_start(env),
+                    Stage::Push => rows.push(env.tuning),
+                    Stage::Relax => rows.relax(env.tuning),
+                    Stage::Bounce => {}
+                }
+            }
+        });
+    }
+}
+
 /// One pack of joints.
-struct Rows<'a, V: Lanes, C> {
+struct Rows<'a, V: Lanes, const LOCKS: usize> {
     pack: &'a mut JointPack<V>,
     locks: &'a mut [LockRow<V>],
     frees: &'a mut [FreeRow<V>],
     /// For each of `frees`, its coordinate and its roles.
     active: &'a [(usize, u16)],
+    write_rows: WriteRows<V>,
     bodies: PackBodies<'a, V>,
-    kind: PhantomData<C>,
 }
 
 /// A row, less its parts along the locks before it.
@@ -133,24 +193,25 @@ struct Eliminated<V> {
     mass: V,
 }
 
-impl<V: Lanes, C: Constraint> Rows<'_, V, C> {
+impl<V: Lanes, const LOCKS: usize> Rows<'_, V, LOCKS> {
     #[inline(always)]
-    fn apply(&self, [a, b]: &mut [Spatial<V>; 2], wrench: &Wrench<V>) {
-        self.pack.responses[0].apply(a, -wrench.linear, -wrench.angular[0]);
-        self.pack.responses[1].apply(b, wrench.linear, wrench.angular[1]);
+    fn lock_count(&self) -> usize {
+        if LOCKS == ANY_COUNT { self.locks.len().min(MAX_LOCKS) } else { LOCKS }
     }
 
     /// The impulses so far, along the rows as they are now.
     #[inline(always)]
     fn wrench(&self) -> Wrench<V> {
-        let mut wrench = Wrench::default();
-        for lock in &*self.locks {
-            wrench.add(&lock.row, lock.impulse);
-        }
-        for free in &*self.frees {
-            wrench.add(&free.row, free.impulse());
-        }
-        wrench
+        wide!(V, {
+            let mut wrench = Wrench::default();
+            for lock in &self.locks[..self.lock_count()] {
+                wrench.add(&lock.row, lock.impulse);
+            }
+            for free in &*self.frees {
+                wrench.add(&free.row, free.impulse());
+            }
+            wrench
+        })
     }
 
     #[inline(always)]
@@ -176,46 +237,42 @@ impl<V: Lanes, C: Constraint> Rows<'_, V, C> {
 
     /// Writes and factors the rows for the bodies' present poses. Returns B's arm.
     #[inline(always)]
-    fn write_rows(&mut self) -> Vector3<V> {
-        let (pack, turns) = (&*self.pack, [self.bodies.rotation(0), self.bodies.rotation(1)]);
-        let arms = [turns[0].rotate(pack.arms[0]), turns[1].rotate(pack.arms[1])];
-        let gap =
-            (pack.offset + (arms[1] - arms[0])) + (self.bodies.shift(1) - self.bodies.shift(0));
-        let ends =
-            Ends { arms, gap, rotations: [turns[0] * pack.frames[0], turns[1] * pack.frames[1]] };
+    fn update_rows(&mut self) -> Vector3<V> {
+        let ends = self.pack.ends(self.bodies);
+        (self.write_rows)(&ends, self.locks, self.frees, self.active);
+        self.factor();
+        ends.arms[1]
+    }
 
-        let mut rows = [Row::default(); MAX_LOCKS];
-        C::locks(&ends, &mut rows);
-        for (index, row) in rows[..C::LOCKS].iter().enumerate() {
-            let Eliminated { lower, pivot, mass, .. } = self.eliminate(row, index);
-            let lock = &mut self.locks[index];
-            (lock.row, lock.pivot, lock.mass) = (*row, pivot, mass);
-            for (kept, entry) in lock.lower[..index].iter_mut().zip(lower) {
-                *kept = entry;
-            }
-        }
-        for (index, &(coordinate, _)) in self.active.iter().enumerate() {
-            let mut row = C::coordinate(&ends, coordinate);
-            if C::COORDINATES[coordinate].winds {
-                let turns =
-                    ((self.frees[index].row.value - row.value) * V::splat(1.0 / TAU)).round();
-                row.value = turns.mul_add(V::splat(TAU), row.value);
-            }
-            let Eliminated { response, lower, scaled, pivot, mass } =
-                self.eliminate(&row, C::LOCKS);
-            for other in 0..index {
-                let mut coupling = response.dot(&self.frees[other].row);
-                for (&scaled, lower) in scaled[..C::LOCKS].iter().zip(self.frees[other].lower) {
-                    coupling = coupling.sub_product(scaled, lower);
+    #[inline(always)]
+    fn factor(&mut self) {
+        wide!(V, {
+            let count = self.lock_count();
+            for index in 0..count {
+                let Eliminated { lower, pivot, mass, .. } =
+                    self.eliminate(&self.locks[index].row, index);
+                let lock = &mut self.locks[index];
+                (lock.pivot, lock.mass) = (pivot, mass);
+                for (kept, entry) in lock.lower[..index].iter_mut().zip(&lower) {
+                    *kept = *entry;
                 }
-                (self.frees[index].coupling[other], self.frees[other].coupling[index]) =
-                    (coupling, coupling);
             }
-            let free = &mut self.frees[index];
-            (free.row, free.lower, free.mass) = (row, lower, mass);
-            free.coupling[index] = V::select(V::zero().less(mass), pivot, V::zero());
-        }
-        arms[1]
+            for index in 0..self.frees.len() {
+                let Eliminated { response, lower, scaled, pivot, mass } =
+                    self.eliminate(&self.frees[index].row, count);
+                for other in 0..index {
+                    let mut coupling = response.dot(&self.frees[other].row);
+                    for (&scaled, &lower) in scaled[..count].iter().zip(&self.frees[other].lower) {
+                        coupling = coupling.sub_product(scaled, lower);
+                    }
+                    (self.frees[index].coupling[other], self.frees[other].coupling[index]) =
+                        (coupling, coupling);
+                }
+                let free = &mut self.frees[index];
+                (free.lower, free.mass) = (lower, mass);
+                free.coupling[index] = V::select(V::zero().less(mass), pivot, V::zero());
+            }
+        });
     }
 
     /// Solves all the rows at once, and returns what that adds to the wrench.
@@ -226,70 +283,73 @@ impl<V: Lanes, C: Constraint> Rows<'_, V, C> {
         tuning: &Tuning,
         is_biased: bool,
     ) -> Wrench<V> {
-        // In the basis Lᵀλ, where the locks don't move each other: each one's change of impulse,
-        // and the change of rate that it makes.
-        let (mut changes, mut effects) = ([V::zero(); MAX_LOCKS], [V::zero(); MAX_LOCKS]);
-        let mut errors = [V::zero(); MAX_LOCKS];
-        for (index, lock) in self.locks.iter().enumerate() {
-            errors[index] = lock.row.rate(velocities);
-            if is_biased {
-                errors[index] = lock.row.value.mul_add(V::splat(tuning.joint.rate), errors[index]);
-            }
-            for earlier in 0..index {
-                errors[index] = errors[index].sub_product(lock.lower[earlier], errors[earlier]);
-            }
-            changes[index] = -errors[index] * lock.mass;
-            if is_biased {
-                let mut held = lock.impulse;
-                for later in &self.locks[index + 1..] {
-                    held = later.lower[index].mul_add(later.impulse, held);
+        wide!(V, {
+            // In the basis Lᵀλ, where the locks don't move each other: each one's change of impulse,
+            // and the change of rate that it makes.
+            let (mut changes, mut effects) = ([V::zero(); MAX_LOCKS], [V::zero(); MAX_LOCKS]);
+            let (mut errors, count) = ([V::zero(); MAX_LOCKS], self.lock_count());
+            for (index, lock) in self.locks[..count].iter().enumerate() {
+                errors[index] = lock.row.rate(velocities);
+                if is_biased {
+                    errors[index] =
+                        lock.row.value.mul_add(V::splat(tuning.joint.rate), errors[index]);
                 }
-                changes[index] =
-                    (changes[index] + held).mul_add(V::splat(tuning.joint.firmness), -held);
+                for earlier in 0..index {
+                    errors[index] = errors[index].sub_product(lock.lower[earlier], errors[earlier]);
+                }
+                changes[index] = -errors[index] * lock.mass;
+                if is_biased {
+                    let mut held = lock.impulse;
+                    for later in &self.locks[index + 1..count] {
+                        held = later.lower[index].mul_add(later.impulse, held);
+                    }
+                    changes[index] =
+                        (changes[index] + held).mul_add(V::splat(tuning.joint.firmness), -held);
+                }
+                effects[index] = changes[index] * lock.pivot;
             }
-            effects[index] = changes[index] * lock.pivot;
-        }
 
-        let (mut wrench, mut added) = (Wrench::default(), [V::zero(); MAX_COORDINATES]);
-        for (index, (free, &(_, roles))) in self.frees.iter_mut().zip(self.active).enumerate() {
-            let mut rate = free.row.rate(velocities);
-            for (&lower, effect) in free.lower[..C::LOCKS].iter().zip(effects) {
-                rate = lower.mul_add(effect, rate);
+            let (mut wrench, mut added) = (Wrench::default(), [V::zero(); MAX_COORDINATES]);
+            for (index, (free, &(_, roles))) in self.frees.iter_mut().zip(self.active).enumerate() {
+                let mut rate = free.row.rate(velocities);
+                for (&lower, effect) in free.lower[..count].iter().zip(effects) {
+                    rate = lower.mul_add(effect, rate);
+                }
+                for (&coupling, added) in free.coupling[..index].iter().zip(added) {
+                    rate = coupling.mul_add(added, rate);
+                }
+                added[index] = free.solve(rate, free.coupling[index], roles, tuning, is_biased);
+                wrench.add(&free.row, added[index]);
+                for (change, lower) in changes[..count].iter_mut().zip(free.lower) {
+                    *change = change.sub_product(lower, added[index]);
+                }
             }
-            for (&coupling, added) in free.coupling[..index].iter().zip(added) {
-                rate = coupling.mul_add(added, rate);
-            }
-            added[index] = free.solve(rate, free.coupling[index], roles, tuning, is_biased);
-            wrench.add(&free.row, added[index]);
-            for (change, lower) in changes[..C::LOCKS].iter_mut().zip(free.lower) {
-                *change = change.sub_product(lower, added[index]);
-            }
-        }
 
-        for (index, lock) in self.locks.iter_mut().enumerate().rev() {
-            for earlier in 0..index {
-                changes[earlier] =
-                    changes[earlier].sub_product(lock.lower[earlier], changes[index]);
+            for (index, lock) in self.locks[..count].iter_mut().enumerate().rev() {
+                for earlier in 0..index {
+                    changes[earlier] =
+                        changes[earlier].sub_product(lock.lower[earlier], changes[index]);
+                }
+                lock.impulse += changes[index];
+                wrench.add(&lock.row, changes[index]);
             }
-            lock.impulse += changes[index];
-            wrench.add(&lock.row, changes[index]);
-        }
-        wrench
+            wrench
+        })
     }
 
     #[inline(always)]
     fn push(&mut self, tuning: &Tuning) {
         let mut velocities = self.bodies.velocities();
-        self.apply(&mut velocities, &self.pack.correction);
+        self.pack.apply(&mut velocities, &self.pack.correction);
         let added = self.solve(&velocities, tuning, true);
-        self.apply(&mut velocities, &added);
+        self.pack.apply(&mut velocities, &added);
         self.bodies.set_velocities(velocities);
     }
 
     #[inline(always)]
     fn relax(&mut self, tuning: &Tuning) {
         let applied = self.wrench();
-        let arm = self.write_rows();
+        let arm = self.update_rows();
         let turned = self.wrench();
         self.pack.correction = Wrench {
             linear: turned.linear - applied.linear,
@@ -300,7 +360,7 @@ impl<V: Lanes, C: Constraint> Rows<'_, V, C> {
         };
         let mut velocities = self.bodies.velocities();
         let added = self.solve(&velocities, tuning, false);
-        self.apply(&mut velocities, &added);
+        self.pack.apply(&mut velocities, &added);
         self.bodies.set_velocities(velocities);
 
         let (total, impulse) = (&mut self.pack.total, applied.linear + added.linear);
@@ -316,27 +376,35 @@ impl<V: Lanes, C: Constraint> Rows<'_, V, C> {
 
     #[inline(always)]
     fn warm_start(&mut self, env: &Env<'_>) {
-        self.load(env);
-        self.write_rows();
+        load(env, self.bodies, self.pack, self.locks, self.frees, self.active);
+        self.update_rows();
         let mut velocities = self.bodies.velocities();
-        self.apply(&mut velocities, &self.wrench());
+        self.pack.apply(&mut velocities, &self.wrench());
         self.bodies.set_velocities(velocities);
     }
+}
 
-    #[inline(always)]
-    fn load(&mut self, env: &Env<'_>) {
-        let mut lanes = [&env.problem.joints[self.bodies.item(0)]; MAX_LANES];
+fn load<V: Lanes>(
+    env: &Env<'_>,
+    bodies: PackBodies<'_, V>,
+    pack: &mut JointPack<V>,
+    locks: &mut [LockRow<V>],
+    frees: &mut [FreeRow<V>],
+    active: &[(usize, u16)],
+) {
+    wide!(V, {
+        let mut lanes = [&env.problem.joints[bodies.item(0)]; MAX_LANES];
         let (mut frames, mut offsets) =
             ([[Pose::IDENTITY; MAX_LANES]; 2], [DVec3::ZERO; MAX_LANES]);
         for lane in 0..V::COUNT {
-            lanes[lane] = &env.problem.joints[self.bodies.item(lane)];
+            lanes[lane] = &env.problem.joints[bodies.item(lane)];
             let mut centres = [DVec3::ZERO; 2];
             for (end, mount) in lanes[lane].def.ends.iter().enumerate() {
                 let body =
                     mount.body.map_or(&Pose::IDENTITY, |body| &env.problem.bodies[body.0].pose);
                 (centres[end], frames[end][lane]) = (body.position, mount.frame);
                 // An end that is still is centred on its frame, however far off its body's centre is.
-                if self.bodies.is_still(end, lane) {
+                if bodies.is_still(end, lane) {
                     let frame = *body * mount.frame;
                     (centres[end], frames[end][lane]) =
                         (frame.position, Pose::from_rotation(frame.rotation));
@@ -344,7 +412,7 @@ impl<V: Lanes, C: Constraint> Rows<'_, V, C> {
             }
             offsets[lane] = centres[1] - centres[0];
         }
-        let pack = &mut *self.pack;
+
         for (end, frames) in frames.iter().enumerate() {
             let arm = V::gather_f64(
                 #[inline(always)]
@@ -356,7 +424,7 @@ impl<V: Lanes, C: Constraint> Rows<'_, V, C> {
             );
             (pack.arms[end], pack.frames[end]) =
                 (Vector3::truncate(arm), Quaternion::from_array(frame));
-            pack.responses[end] = self.bodies.response(end);
+            pack.responses[end] = bodies.response(end);
         }
         pack.offset = Vector3::truncate(V::gather_f64(
             #[inline(always)]
@@ -365,14 +433,14 @@ impl<V: Lanes, C: Constraint> Rows<'_, V, C> {
         (pack.correction, pack.total) = (Wrench::default(), Spatial::default());
 
         let substep = env.tuning.substep;
-        for (index, lock) in self.locks.iter_mut().enumerate() {
+        for (index, lock) in locks.iter_mut().enumerate() {
             lock.impulse = V::from_fn(
                 #[inline(always)]
                 |lane| lanes[lane].lock_forces[index] * substep,
             );
         }
-        for (free, &(coordinate, roles)) in self.frees.iter_mut().zip(self.active) {
+        for (free, &(coordinate, roles)) in frees.iter_mut().zip(active) {
             free.load(&lanes, coordinate, roles, substep);
         }
-    }
+    })
 }

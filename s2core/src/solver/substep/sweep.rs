@@ -12,6 +12,7 @@ use super::joints::{JointBatch, JointPack, LockRow};
 use super::layout::{Batch, Extent, Head, Layout};
 use crate::sim::link::Class;
 use s2math::lanes::{Lanes, Quad, Quaternion, Spatial, Symmetric3, Vector3};
+use s2math::wide;
 use s2utils::Disjoint;
 use std::ops::Range;
 
@@ -144,22 +145,24 @@ impl<V: Lanes> PackBodies<'_, V> {
 
     #[inline(always)]
     fn velocity(&self, end: usize) -> Spatial<V> {
-        let velocities = &self.field.velocities;
-        // SAFETY: a dynamic body of this pack is in no other of its colour; no other is written.
-        unsafe {
-            Spatial {
-                linear: self.vector(
-                    end,
-                    #[inline(always)]
-                    |slot| velocities.read(slot).linear,
-                ),
-                angular: self.vector(
-                    end,
-                    #[inline(always)]
-                    |slot| velocities.read(slot).angular,
-                ),
+        wide!(V, {
+            let velocities = &self.field.velocities;
+            // SAFETY: a dynamic body of this pack is in no other of its colour; no other is written.
+            unsafe {
+                Spatial {
+                    linear: self.vector(
+                        end,
+                        #[inline(always)]
+                        |slot| velocities.read(slot).linear,
+                    ),
+                    angular: self.vector(
+                        end,
+                        #[inline(always)]
+                        |slot| velocities.read(slot).angular,
+                    ),
+                }
             }
-        }
+        })
     }
 
     #[inline(always)]
@@ -169,24 +172,26 @@ impl<V: Lanes> PackBodies<'_, V> {
 
     #[inline(always)]
     fn set_velocity(&self, end: usize, Spatial { linear, angular }: Spatial<V>) {
-        let mut lanes = [Velocity::<V>::default(); s2math::lanes::MAX_LANES];
-        V::scatter(
-            linear.extend(linear.z),
-            #[inline(always)]
-            |lane, quad| lanes[lane].linear = quad,
-        );
-        V::scatter(
-            angular.extend(angular.z),
-            #[inline(always)]
-            |lane, quad| lanes[lane].angular = quad,
-        );
-        for (lane, &velocity) in lanes[..V::COUNT].iter().enumerate() {
-            let slot = self.slot(end, lane);
-            if slot < self.field.dynamic {
-                // SAFETY: the body is dynamic, so it is in no other pack of this colour.
-                *unsafe { self.field.velocities.element(slot) } = velocity;
+        wide!(V, {
+            let mut lanes = [Velocity::<V>::default(); s2math::lanes::MAX_LANES];
+            V::scatter(
+                linear.extend(linear.z),
+                #[inline(always)]
+                |lane, quad| lanes[lane].linear = quad,
+            );
+            V::scatter(
+                angular.extend(angular.z),
+                #[inline(always)]
+                |lane, quad| lanes[lane].angular = quad,
+            );
+            for (lane, &velocity) in lanes[..V::COUNT].iter().enumerate() {
+                let slot = self.slot(end, lane);
+                if slot < self.field.dynamic {
+                    // SAFETY: the body is dynamic, so it is in no other pack of this colour.
+                    *unsafe { self.field.velocities.element(slot) } = velocity;
+                }
             }
-        }
+        })
     }
 
     #[inline(always)]
@@ -197,55 +202,63 @@ impl<V: Lanes> PackBodies<'_, V> {
 
     #[inline(always)]
     pub fn response(&self, end: usize) -> Response<V> {
-        let responses = self.field.responses;
-        Response {
-            linear: self.vector(
-                end,
-                #[inline(always)]
-                |slot| responses[slot][0],
-            ),
-            angular: Symmetric3 {
-                diagonal: self.vector(
+        wide!(V, {
+            let responses = self.field.responses;
+            Response {
+                linear: self.vector(
                     end,
                     #[inline(always)]
-                    |slot| responses[slot][1],
+                    |slot| responses[slot][0],
                 ),
-                products: self.vector(
-                    end,
-                    #[inline(always)]
-                    |slot| responses[slot][2],
-                ),
-            },
-        }
+                angular: Symmetric3 {
+                    diagonal: self.vector(
+                        end,
+                        #[inline(always)]
+                        |slot| responses[slot][1],
+                    ),
+                    products: self.vector(
+                        end,
+                        #[inline(always)]
+                        |slot| responses[slot][2],
+                    ),
+                },
+            }
+        })
     }
 
     #[inline(always)]
     pub fn shift(&self, end: usize) -> Vector3<V> {
-        self.vector(
-            end,
-            #[inline(always)]
-            |slot| self.field.placements[slot].shift,
-        )
+        wide!(V, {
+            self.vector(
+                end,
+                #[inline(always)]
+                |slot| self.field.placements[slot].shift,
+            )
+        })
     }
 
     /// The translation and the summed turn since the step's start.
     #[inline(always)]
     pub fn displacement(&self, end: usize) -> Spatial<V> {
-        let angular = self.vector(
-            end,
-            #[inline(always)]
-            |slot| self.field.placements[slot].turn,
-        );
-        Spatial { linear: self.shift(end), angular }
+        wide!(V, {
+            let angular = self.vector(
+                end,
+                #[inline(always)]
+                |slot| self.field.placements[slot].turn,
+            );
+            Spatial { linear: self.shift(end), angular }
+        })
     }
 
     #[inline(always)]
     pub fn rotation(&self, end: usize) -> Quaternion<V> {
-        let placements = self.field.placements;
-        Quaternion::from_array(V::gather(
-            #[inline(always)]
-            |lane| placements[self.slot(end, lane)].rotation,
-        ))
+        wide!(V, {
+            let placements = self.field.placements;
+            Quaternion::from_array(V::gather(
+                #[inline(always)]
+                |lane| placements[self.slot(end, lane)].rotation,
+            ))
+        })
     }
 }
 
