@@ -1,0 +1,120 @@
+//! Builds the benchmark's engines, runs each in a process of its own, and judges the results.
+//! It expects to be started in the benchmark's folder, as `bench/run` does.
+
+mod engines;
+mod output;
+mod quality;
+
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+
+use bench_runner::{Report, Result};
+use bench_scenes::{Check, SCENES, Scene};
+use clap::Parser;
+
+use engines::{ENGINES, Engine};
+
+/// Times Saphyre2 and its peers on the same scenes, and measures the quality of the results.
+#[derive(Parser)]
+#[command(name = "bench/run", bin_name = "bench/run")]
+struct Arguments {
+    /// The scenes to run [default: all]
+    #[arg(value_name = "SCENE", value_parser = Scene::named)]
+    scenes: Vec<&'static Scene>,
+    /// The thread counts to run at
+    #[arg(long, value_delimiter = ',', default_value = "1,2")]
+    threads: Vec<NonZeroUsize>,
+    /// Runs of each engine; the fastest counts
+    #[arg(long, value_name = "N", default_value = "3")]
+    repeats: NonZeroUsize,
+    /// The engines to run [default: all]
+    #[arg(long, value_delimiter = ',', value_parser = Engine::named)]
+    engines: Vec<&'static Engine>,
+    /// Prints a line of JSON for each scene, engine and thread count, in place of the table
+    #[arg(long)]
+    json: bool,
+}
+
+/// An engine's best run of one scene at one thread count.
+struct Outcome {
+    engine: &'static Engine,
+    step_seconds: f64,
+    peak_bytes: Option<u64>,
+    figures: Vec<(Check, f64)>,
+}
+
+impl Outcome {
+    fn of(scene: &Scene, engine: &'static Engine, runs: Vec<Report>) -> Option<Self> {
+        let time = |report: &Report| report.summary.step_seconds;
+        let best = runs.into_iter().min_by(|a, b| time(a).total_cmp(&time(b)))?;
+        let run = quality::Run::new(scene.world(), &best);
+        let figures = scene.checks.iter().map(|&check| (check, run.figure(check.figure))).collect();
+        Some(Self {
+            engine,
+            step_seconds: time(&best),
+            peak_bytes: best.summary.peak_bytes,
+            figures,
+        })
+    }
+
+    fn passes(&self) -> bool {
+        self.figures.iter().all(|(check, value)| check.passes(*value))
+    }
+}
+
+fn main() -> ExitCode {
+    let mut arguments = Arguments::parse();
+    if arguments.scenes.is_empty() {
+        arguments.scenes.extend(SCENES);
+    }
+    if arguments.engines.is_empty() {
+        arguments.engines.extend(ENGINES);
+    }
+    match benchmark(&arguments) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn benchmark(arguments: &Arguments) -> Result<()> {
+    for engine in &arguments.engines {
+        engine.build()?;
+    }
+    if !arguments.json {
+        println!("{}", output::heading());
+    }
+    let mut missing = 0;
+    for scene in &arguments.scenes {
+        for threads in arguments.threads.iter().map(|threads| threads.get()) {
+            let outcomes = compare(arguments, scene, threads);
+            missing += arguments.engines.len() - outcomes.len();
+            for outcome in &outcomes {
+                if arguments.json {
+                    println!("{}", output::json(scene, threads, outcome));
+                } else {
+                    println!("{}", output::row(scene, threads, outcome, &outcomes));
+                }
+            }
+        }
+    }
+    if missing > 0 {
+        return Err(format!("failed runs left out {missing} of the results").into());
+    }
+    Ok(())
+}
+
+/// Runs the engines in turn, so that a slow spell of the machine falls on all of them. An engine
+/// that fails is named, and has no outcome.
+fn compare(arguments: &Arguments, scene: &Scene, threads: usize) -> Vec<Outcome> {
+    let mut entries: Vec<_> = arguments.engines.iter().map(|&engine| (engine, vec![])).collect();
+    for _ in 0..arguments.repeats.get() {
+        entries.retain_mut(|(engine, runs)| {
+            let run = engine.run(scene, threads).map(|report| runs.push(report));
+            run.inspect_err(|error| eprintln!("error: {error}")).is_ok()
+        });
+    }
+    entries.into_iter().filter_map(|(engine, runs)| Outcome::of(scene, engine, runs)).collect()
+}

@@ -1,0 +1,272 @@
+//! The list of scenes, with their lengths and quality gates.
+
+use glam::{DVec3, dvec3};
+
+use crate::{World, layouts, ragdolls::ragdolls};
+
+/// A measure of quality, taken from poses and velocities alone. "Worst" figures cover every
+/// [`SAMPLE_INTERVAL`](crate::SAMPLE_INTERVAL)th step; the rest describe the end.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Figure {
+    /// How far the last body has moved down.
+    Sink,
+    /// How far the last body has moved sideways.
+    Slide,
+    /// The root mean square of the dynamic bodies' speeds.
+    Speed,
+    /// The 99th percentile of the depths of the overlapping pairs that should collide.
+    DepthP99,
+    /// The largest of those depths.
+    DepthMax,
+    /// The number of centres under y = -0.5, or with |x| or |z| over this.
+    Escaped(f64),
+    /// The worst distance between a joint's two anchors.
+    Gap,
+    /// The worst sum of those distances, over this length.
+    Stretch(f64),
+    /// The number of joints that are over 5° past a swing or hinge limit.
+    Limits,
+    /// A chain's worst change of energy, over what it would lose by coming to hang at rest.
+    Energy,
+    /// The relative error in the last body's displacement.
+    Tip {
+        /// The number of steps after which it is taken.
+        step: usize,
+        /// The true displacement.
+        expected: DVec3,
+    },
+    /// The worst relative change in the angular momentum vector.
+    Momentum,
+    /// The largest distance, over the worlds, of the last body from this point.
+    Top(DVec3),
+    /// The number of rays that hit nothing.
+    Misses,
+    /// The mean distance of the rays' hits.
+    MeanDistance,
+}
+
+impl Figure {
+    /// Its key in the benchmark's output.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Sink => "sink",
+            Self::Slide => "slide",
+            Self::Speed => "speed",
+            Self::DepthP99 => "depth_p99",
+            Self::DepthMax => "depth_max",
+            Self::Escaped(_) => "escaped",
+            Self::Gap => "gap",
+            Self::Stretch(_) => "stretch",
+            Self::Limits => "limits",
+            Self::Energy => "energy",
+            Self::Tip { .. } => "tip",
+            Self::Momentum => "momentum",
+            Self::Top(_) => "top",
+            Self::Misses => "misses",
+            Self::MeanDistance => "mean_distance",
+        }
+    }
+
+    fn needs_history(self) -> bool {
+        matches!(
+            self,
+            Self::Gap | Self::Stretch(_) | Self::Energy | Self::Tip { .. } | Self::Momentum
+        )
+    }
+}
+
+/// A figure to report, and the bound within which it must stay for a time to count.
+#[derive(Clone, Copy, Debug)]
+pub struct Check {
+    /// What is measured.
+    pub figure: Figure,
+    /// The greatest value that passes, or `None` if the figure is only reported.
+    pub gate: Option<f64>,
+}
+
+impl Check {
+    /// Whether `value` is inside the gate. NaN never is.
+    pub fn passes(&self, value: f64) -> bool {
+        value <= self.gate.unwrap_or(f64::MAX)
+    }
+}
+
+/// What is timed.
+#[derive(Clone, Copy, Debug)]
+pub enum Workload {
+    /// The steps of this world.
+    Steps(fn() -> World),
+    /// One batch of rays, once this world has taken its steps.
+    Rays(fn() -> World),
+    /// The steps of many worlds, which are split over the threads. After every ten steps, all wait.
+    Worlds {
+        /// How many there are.
+        count: usize,
+        /// Builds one, given its index and the count.
+        build: fn(usize, usize) -> World,
+    },
+}
+
+/// One row of the benchmark.
+#[derive(Clone, Copy, Debug)]
+pub struct Scene {
+    /// Its name on the command line and in the output.
+    pub name: &'static str,
+    /// What is built and timed.
+    pub workload: Workload,
+    /// The number of untimed steps that come first.
+    pub warm_up: usize,
+    /// The number of steps after those.
+    pub steps: usize,
+    /// How the result is judged.
+    pub checks: &'static [Check],
+}
+
+impl Scene {
+    /// The scene called `name`.
+    ///
+    /// # Errors
+    /// If there is none; the message lists those that there are.
+    pub fn named(name: &str) -> Result<&'static Self, String> {
+        SCENES.iter().find(|scene| scene.name == name).ok_or_else(|| {
+            let names: Vec<_> = SCENES.iter().map(|scene| scene.name).collect();
+            format!("there is no scene `{name}`; the scenes are {}", names.join(", "))
+        })
+    }
+
+    /// Its world, or the first of them. The others have the same bodies and joints.
+    pub fn world(&self) -> World {
+        match self.workload {
+            Workload::Steps(build) | Workload::Rays(build) => build(),
+            Workload::Worlds { count, build } => build(0, count),
+        }
+    }
+
+    /// Whether its figures need states from before the end.
+    pub fn needs_history(&self) -> bool {
+        self.checks.iter().any(|check| check.figure.needs_history())
+    }
+}
+
+const fn at_most(figure: Figure, greatest: f64) -> Check {
+    Check { figure, gate: Some(greatest) }
+}
+
+const fn reported(figure: Figure) -> Check {
+    Check { figure, gate: None }
+}
+
+const fn stepped(
+    name: &'static str,
+    build: fn() -> World,
+    steps: usize,
+    checks: &'static [Check],
+) -> Scene {
+    Scene { name, workload: Workload::Steps(build), warm_up: 0, steps, checks }
+}
+
+/// Every scene: those that measure speed, then the five that measure quality alone.
+pub static SCENES: &[Scene] = {
+    use Figure::*;
+    const AT_REST: &[Check] = &[reported(Speed)];
+    // From a converged Runge-Kutta integration of the pendulum's two angles.
+    const PENDULUM_TIP: Figure = Tip { step: 30, expected: dvec3(-0.63460, -1.15265, 0.0) };
+    &[
+        stepped(
+            "pyramid",
+            layouts::pyramid,
+            300,
+            &[at_most(Sink, 0.015), at_most(Slide, 0.015), at_most(Speed, 0.001)],
+        ),
+        stepped(
+            "pile",
+            layouts::pile,
+            500,
+            &[
+                at_most(DepthP99, 0.02),
+                at_most(DepthMax, 0.06),
+                at_most(Speed, 0.01),
+                at_most(Escaped(10.5), 0.0),
+            ],
+        ),
+        Scene {
+            name: "rays",
+            workload: Workload::Rays(layouts::pile),
+            warm_up: 0,
+            steps: 500,
+            checks: &[at_most(Misses, 0.0), reported(MeanDistance)],
+        },
+        stepped("joint-grid", layouts::joint_grid, 300, &[at_most(Gap, 0.05)]),
+        stepped(
+            "ragdolls",
+            ragdolls,
+            400,
+            &[
+                at_most(Gap, 0.09),
+                at_most(Limits, 5.0),
+                at_most(DepthP99, 0.02),
+                at_most(Escaped(16.0), 0.0),
+            ],
+        ),
+        Scene {
+            name: "many-worlds",
+            workload: Workload::Worlds { count: 1024, build: layouts::small_world },
+            warm_up: 0,
+            steps: 240,
+            checks: &[at_most(Top(dvec3(0.08, 2.25, 0.0)), 0.007)],
+        },
+        Scene { warm_up: 120, ..stepped("sleeping", layouts::sleeping, 2000, AT_REST) },
+        Scene { warm_up: 120, ..stepped("sleeping-base", layouts::sleeping_base, 2000, AT_REST) },
+        stepped("heavy-box", layouts::heavy_box, 600, &[reported(Sink)]),
+        stepped("heavy-chain", layouts::heavy_chain, 600, &[reported(Stretch(5.0))]),
+        stepped("column", layouts::column, 3600, &[reported(Sink)]),
+        stepped(
+            "double-pendulum",
+            layouts::double_pendulum,
+            600,
+            &[reported(Energy), reported(PENDULUM_TIP)],
+        ),
+        stepped("spinner", layouts::spinner, 600, &[reported(Momentum)]),
+    ]
+};
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn scenes_have_their_stated_numbers_of_bodies_and_joints() {
+        for (name, dynamic, fixed, joints) in [
+            ("pyramid", 3795, 1, 0),
+            ("pile", 4608, 5, 0),
+            ("joint-grid", 6320, 80, 12_561),
+            ("ragdolls", 2200, 1, 2000),
+            ("many-worlds", 8, 1, 3),
+            ("sleeping", 50_100, 1, 0),
+            ("sleeping-base", 100, 1, 0),
+            ("heavy-box", 2, 1, 0),
+            ("heavy-chain", 20, 0, 20),
+            ("column", 25, 1, 0),
+            ("double-pendulum", 2, 0, 2),
+            ("spinner", 1, 0, 0),
+        ] {
+            let world = Scene::named(name).unwrap().world();
+            let moving = world.bodies.iter().filter(|body| body.dynamic).count();
+            let counts = (moving, world.bodies.len() - moving, world.joints.len());
+            assert_eq!(counts, (dynamic, fixed, joints), "{name}");
+        }
+    }
+
+    #[test]
+    fn gates_include_their_bound_and_refuse_nan() {
+        let gate = at_most(Figure::Gap, 0.05);
+        assert!(gate.passes(0.05) && !gate.passes(0.051) && !gate.passes(f64::NAN));
+        assert!(reported(Figure::Gap).passes(1e9) && !reported(Figure::Gap).passes(f64::NAN));
+    }
+
+    #[test]
+    fn an_unknown_name_is_answered_with_the_known_ones() {
+        let message = Scene::named("piles").unwrap_err();
+        assert!(message.contains("`piles`") && message.contains("joint-grid"), "{message}");
+    }
+}

@@ -1,0 +1,24 @@
+//! The benchmark's scenes, as data that no engine owns.
+//!
+//! A [`Scene`] says which [`World`]s to build, how long to run them, and which [`Check`]s judge the
+//! result. Units are SI, with Y up. Every pair has a friction of [`FRICTION`] and no restitution,
+//! nothing is damped, and joined bodies don't collide.
+
+mod catalog;
+mod layouts;
+mod ragdolls;
+mod rays;
+mod world;
+
+pub use catalog::{Check, Figure, SCENES, Scene, Workload};
+pub use rays::{RAY_COUNT, RAY_RANGE, Ray};
+pub use world::{Body, Frame, Joint, JointKind, Mesh, Shape, State, World};
+
+/// The length of a step, in seconds.
+pub const TIME_STEP: f64 = 1.0 / 60.0;
+
+/// The coefficient of friction between any two bodies.
+pub const FRICTION: f64 = 0.6;
+
+/// "Worst" figures look at the state after each step whose number is a multiple of this.
+pub const SAMPLE_INTERVAL: usize = 10;
