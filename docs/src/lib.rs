@@ -3,3 +3,7 @@
 #[cfg(doctest)]
 #[doc = include_str!("../tutorial.md")]
 mod tutorial {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../command.md")]
+mod command {}

@@ -1,1 +1,30 @@
-//! The Saphyre2 gallery.
+//! The Saphyre2 gallery. Each scene is one file, written against `s2api` alone, that ends with a
+//! test of what the scene should show.
+
+mod boxes;
+mod falling_box;
+
+use s2api::{Result, Universe};
+
+/// What a scene calls at its start and after each step, so that the run can be recorded.
+pub type Watch<'a> = &'a mut dyn FnMut(&Universe);
+
+/// A scene of the gallery.
+pub struct Scene {
+    /// Its name on the command line.
+    pub name: &'static str,
+    /// What happens in it.
+    pub summary: &'static str,
+    /// Builds it and runs it to its end.
+    pub play: fn(Watch) -> Result<()>,
+}
+
+/// The whole gallery.
+pub const SCENES: &[Scene] = &[
+    Scene { name: "falling-box", summary: "A box falls to the ground", play: falling_box::play },
+    Scene {
+        name: "boxes",
+        summary: "A tower of 20 boxes and a wall of 200, then a heavy ball",
+        play: boxes::play,
+    },
+];

@@ -1,0 +1,10 @@
+// The pages that `examples/every_shape.rs` writes, in the folder that `.ci/page` names.
+
+import { resolve } from "node:path";
+
+/** @param {string} name */
+export function fixture(name) {
+  const folder = process.env.S2_PAGES;
+  if (!folder) throw new Error("S2_PAGES is not set: run these tests through .ci/page.");
+  return resolve(folder, name);
+}

@@ -1,0 +1,131 @@
+//! The command line. The doc comments here are its help text.
+
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use std::path::PathBuf;
+
+/// Simulates and describes Saphyre2 scenes and URDF robots.
+#[derive(Parser)]
+#[command(name = "s2", version)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Simulate, and print a short summary
+    Run(Run),
+    /// List Systems, Objects, Models, DOF and masses, without simulating
+    Info {
+        #[command(flatten)]
+        input: Input,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print the step's graph of processing blocks as DOT
+    Graph {
+        #[command(flatten)]
+        input: Input,
+    },
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// Simulated time [default: 5]
+    #[arg(long, value_name = "T", value_parser = seconds, allow_negative_numbers = true)]
+    pub seconds: Option<f64>,
+    /// Number of steps, in place of --seconds
+    #[arg(long, value_name = "N", conflicts_with = "seconds")]
+    pub steps: Option<u64>,
+    /// Print the summary as one JSON object
+    #[arg(long)]
+    pub json: bool,
+    /// Add the time spent in each processing block to the summary
+    #[arg(long)]
+    pub profile: bool,
+    #[command(flatten)]
+    pub input: Input,
+    #[command(flatten)]
+    pub outputs: OutputPaths,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Input (each option overrides the file)")]
+pub struct Input {
+    /// A scene file or a URDF
+    #[arg(value_name = "INPUT", help_heading = "Arguments")]
+    pub path: PathBuf,
+    /// Time step of every System, in seconds
+    #[arg(long, value_name = "H", allow_negative_numbers = true)]
+    pub dt: Option<f64>,
+    /// Arithmetic of every System's solver
+    #[arg(long)]
+    pub precision: Option<Precision>,
+    /// Integrator of every System
+    #[arg(long)]
+    pub integrator: Option<Integrator>,
+    /// Model of every Object that has joints
+    #[arg(long)]
+    pub model: Option<Model>,
+    /// Number of threads [default: one per core]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<usize>,
+    /// URDF: how the root link is held [default: fixed if it is named `world`, else free]
+    #[arg(long)]
+    pub base: Option<Base>,
+    /// URDF: servos hold the joints where they start
+    #[arg(long)]
+    pub hold: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Outputs")]
+pub struct OutputPaths {
+    /// Write a replay page
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Write the pose and velocity of each part at each kept step
+    #[arg(long, value_name = "FILE")]
+    pub csv: Option<PathBuf>,
+    /// Write a profile that Perfetto opens
+    #[arg(long, value_name = "FILE")]
+    pub trace: Option<PathBuf>,
+    /// Keep each Nth step in the page and the CSV
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..))]
+    pub every: u64,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Precision {
+    F32,
+    F64,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Integrator {
+    Euler,
+    #[value(hide = true)]
+    Implicit,
+    #[value(hide = true)]
+    Rk4,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Model {
+    Maximal,
+    #[value(hide = true)]
+    Reduced,
+    Rigid,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Base {
+    Fixed,
+    Free,
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0);
+    seconds.ok_or("it must be a finite number, zero or more")
+}

@@ -1,0 +1,86 @@
+//! `s2 info`.
+
+use crate::failure::Failure;
+use crate::text::{self, counted, rounded};
+use s2api::{ObjectRef, SystemRef, Universe};
+use serde::Serialize;
+use std::io::{self, Write};
+
+#[derive(Serialize)]
+struct Info {
+    gravity: [f64; 3],
+    systems: Vec<SystemInfo>,
+    objects: Vec<ObjectInfo>,
+    constraints: usize,
+}
+
+#[derive(Serialize)]
+struct SystemInfo {
+    time_step: f64,
+    substeps: u32,
+    precision: String,
+}
+
+#[derive(Serialize)]
+struct ObjectInfo {
+    name: String,
+    model: String,
+    motion: String,
+    parts: usize,
+    dof: usize,
+    mass: f64,
+}
+
+pub fn info(universe: &Universe, json: bool) -> Result<(), Failure> {
+    let info = Info {
+        gravity: universe.gravity().into(),
+        systems: universe.systems().map(SystemInfo::of).collect(),
+        objects: universe.objects().map(ObjectInfo::of).collect(),
+        constraints: universe.constraints().count(),
+    };
+    text::print(|out| if json { text::write_json(out, &info) } else { info.write(out) })
+}
+
+impl SystemInfo {
+    fn of(system: SystemRef) -> Self {
+        let precision = format!("{:?}", system.precision()).to_lowercase();
+        Self { time_step: system.time_step(), substeps: system.substeps(), precision }
+    }
+}
+
+impl ObjectInfo {
+    fn of(object: ObjectRef) -> Self {
+        Self {
+            name: object.name().to_owned(),
+            model: object.model().to_string(),
+            motion: format!("{:?}", object.motion()).to_lowercase(),
+            parts: object.parts().count(),
+            dof: object.dof(),
+            mass: object.mass(),
+        }
+    }
+
+    fn row(&self, index: usize) -> [String; 6] {
+        let name = if self.name.is_empty() { format!("#{index}") } else { self.name.clone() };
+        let [parts, dof] = [self.parts, self.dof].map(|count| count.to_string());
+        [name, self.model.clone(), self.motion.clone(), parts, dof, rounded(self.mass).to_string()]
+    }
+}
+
+impl Info {
+    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        for (index, SystemInfo { time_step, substeps, precision }) in
+            self.systems.iter().enumerate()
+        {
+            let (time_step, substeps) =
+                (rounded(*time_step), counted((*substeps).into(), "substep"));
+            writeln!(out, "System {index}: steps of {time_step} s in {substeps}, {precision}")?;
+        }
+        let [x, y, z] = self.gravity.map(rounded);
+        writeln!(out, "Gravity: ({x}, {y}, {z}) m/s²")?;
+        let objects = counted(self.objects.len() as u64, "Object");
+        writeln!(out, "{objects}, {}\n", counted(self.constraints as u64, "Constraint"))?;
+        let rows = self.objects.iter().enumerate().map(|(index, object)| object.row(index));
+        text::write_table(out, ["Object", "Model", "Motion", "Parts", "DOF", "Mass, kg"], 3, rows)
+    }
+}

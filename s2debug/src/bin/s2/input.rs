@@ -1,0 +1,98 @@
+//! Builds the Universe that the arguments describe.
+
+use crate::arguments::{self, Input, Integrator};
+use crate::{failure::Failure, text};
+use s2api::scene::Scene;
+use s2api::urdf::{Base, Urdf};
+use s2api::{Model, Precision, ThreadPool, Universe};
+use std::fmt::Display;
+use std::path::Path;
+
+pub fn load(input: &Input) -> Result<Universe, Failure> {
+    if let Some(Integrator::Implicit | Integrator::Rk4) = input.integrator {
+        return Err(Failure::refused("--integrator: this version has `euler` alone"));
+    }
+    let model = input.model.map(model).transpose()?;
+    let pool = input.threads.map(ThreadPool::new).transpose().map_err(blame("--threads"))?;
+
+    let mut universe = if is_urdf(&input.path) {
+        load_robot(input).map_err(Failure::refused)?
+    } else if input.base.is_some() || input.hold {
+        return Err(Failure::refused("--base and --hold are for a URDF, but the input is a scene"));
+    } else {
+        load_scene(&input.path).map_err(Failure::refused)?
+    };
+
+    if let Some(pool) = pool {
+        universe.set_thread_pool(pool);
+    }
+    if let Some(model) = model {
+        switch_jointed_objects(&mut universe, model).map_err(blame("--model"))?;
+    }
+    override_systems(&mut universe, input)?;
+    Ok(universe)
+}
+
+fn is_urdf(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    ["urdf", "xml", "xacro"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+}
+
+fn model(argument: arguments::Model) -> Result<Model, Failure> {
+    match argument {
+        arguments::Model::Maximal => Ok(Model::Maximal),
+        arguments::Model::Rigid => Ok(Model::Rigid),
+        arguments::Model::Reduced => Err(Failure::refused(
+            "--model: this version has no reduced coordinates; use `maximal` or `rigid`",
+        )),
+    }
+}
+
+fn load_scene(path: &Path) -> s2api::Result<Universe> {
+    let scene = Scene::load(path)?;
+    warn(scene.warnings());
+    scene.build()
+}
+
+fn load_robot(input: &Input) -> s2api::Result<Universe> {
+    let robot = Urdf::load(&input.path)?.hold(input.hold);
+    let robot = match input.base {
+        Some(arguments::Base::Fixed) => robot.base(Base::Fixed),
+        Some(arguments::Base::Free) => robot.base(Base::Free),
+        None => robot,
+    };
+    warn(robot.warnings());
+    robot.build()
+}
+
+fn warn(warnings: &[impl Display]) {
+    warnings.iter().for_each(|warning| text::notify("warning", warning));
+}
+
+fn switch_jointed_objects(universe: &mut Universe, model: Model) -> s2api::Result<()> {
+    let jointed = universe.objects().filter(|object| object.joints().next().is_some());
+    let handles: Vec<_> = jointed.map(|object| object.handle()).collect();
+    handles.into_iter().try_for_each(|object| universe.switch(object, model))
+}
+
+fn override_systems(universe: &mut Universe, input: &Input) -> Result<(), Failure> {
+    let handles: Vec<_> = universe.systems().map(|system| system.handle()).collect();
+    for handle in handles {
+        let mut system = universe.get_mut(handle).map_err(Failure::refused)?;
+        if let Some(time_step) = input.dt {
+            system.set_time_step(time_step).map_err(blame("--dt"))?;
+        }
+        if let Some(precision) = input.precision {
+            let precision = match precision {
+                arguments::Precision::F32 => Precision::F32,
+                arguments::Precision::F64 => Precision::F64,
+            };
+            system.set_precision(precision).map_err(blame("--precision"))?;
+        }
+    }
+    Ok(())
+}
+
+fn blame(option: &str) -> impl Fn(s2api::Error) -> Failure {
+    move |error| Failure::refused(format!("{option}: {error}"))
+}

@@ -1,0 +1,94 @@
+//! The files that a run writes.
+
+use crate::arguments::OutputPaths;
+use crate::{failure::Failure, text};
+use s2api::Universe;
+use s2debug::{CsvWriter, OutputFile, Profiler, Replay};
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub struct Outputs {
+    page: Option<(OutputFile, Replay)>,
+    table: Option<(PathBuf, CsvWriter<OutputFile>)>,
+    trace: Option<OutputFile>,
+}
+
+impl Outputs {
+    /// Finds any path that can't be written now, and not after a long run.
+    pub fn open(paths: &OutputPaths, input: &Path) -> Result<Self, Failure> {
+        let mut taken = Vec::from_iter(input.canonicalize().map(|path| (path, "the input")));
+        let mut open = |path: &Option<PathBuf>, option| {
+            path.as_ref().map(|path| claim(path, option, &mut taken)).transpose()
+        };
+        let html = open(&paths.html, "--html")?;
+        let csv = open(&paths.csv, "--csv")?;
+        let trace = open(&paths.trace, "--trace")?;
+
+        let title = input.file_name().unwrap_or_default().to_string_lossy();
+        let table = paths.csv.clone().zip(csv).map(|(path, file)| match CsvWriter::new(file) {
+            Ok(writer) => Ok((path, writer)),
+            Err(cause) => Err(write_failure(&path, &cause)),
+        });
+        Ok(Self {
+            page: html.map(|file| (file, Replay::new(title))),
+            table: table.transpose()?,
+            trace,
+        })
+    }
+
+    pub fn record(&mut self, universe: &Universe) -> Result<(), Failure> {
+        if let Some((path, writer)) = &mut self.table
+            && let Err(cause) = writer.record(universe)
+        {
+            let failure = write_failure(path, &cause);
+            self.table = None;
+            if cause.kind() != io::ErrorKind::BrokenPipe {
+                return Err(failure);
+            }
+        }
+        let Some((_, replay)) = &mut self.page else { return Ok(()) };
+        replay.record(universe).map_err(|error| Failure::failed(format!("{error}, with --every")))
+    }
+
+    /// Writes every file that it can, even if one fails.
+    pub fn commit(self, profiler: &Profiler) -> Result<(), Failure> {
+        if self.trace.is_some() && profiler.runs_dropped() > 0 {
+            let dropped = profiler.runs_dropped();
+            text::notify("warning", format!("the trace leaves out the first {dropped} block runs"));
+        }
+        let results = [
+            self.page.map(|(file, replay)| file.commit_with(|file| replay.write_html(file))),
+            self.table.map(|(_, writer)| writer.into_inner().commit()),
+            self.trace.map(|file| file.commit_with(|file| profiler.write_trace(file))),
+        ];
+        results.into_iter().flatten().try_for_each(|result| match result {
+            Err(s2debug::Error::Write { cause, .. })
+                if cause.kind() == io::ErrorKind::BrokenPipe =>
+            {
+                Ok(())
+            }
+            result => result.map_err(Failure::failed),
+        })
+    }
+}
+
+/// Opens an output, unless it would replace the input or another output.
+fn claim<'a>(
+    path: &Path,
+    option: &'a str,
+    taken: &mut Vec<(PathBuf, &'a str)>,
+) -> Result<OutputFile, Failure> {
+    let file = OutputFile::create(path).map_err(Failure::refused)?;
+    if let Some(target) = file.target() {
+        if let Some((_, owner)) = taken.iter().find(|(other, _)| other == target) {
+            let path = path.display();
+            return Err(Failure::refused(format!("{option} and {owner} are both {path}")));
+        }
+        taken.push((target.to_owned(), option));
+    }
+    Ok(file)
+}
+
+fn write_failure(path: &Path, cause: &io::Error) -> Failure {
+    Failure::failed(format!("cannot write {}: {cause}", path.display()))
+}

@@ -1,0 +1,11 @@
+//! Tests of the library, and of the `s2` command.
+
+#[cfg(feature = "cli")]
+mod command;
+mod csv;
+mod folder;
+mod output;
+mod profiler;
+mod replay;
+#[cfg(feature = "cli")]
+mod robots;

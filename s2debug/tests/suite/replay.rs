@@ -1,0 +1,106 @@
+//! What the recorder puts in a page. The tests in `page/test` decode and draw it.
+
+use s2api::prelude::*;
+use s2debug::Replay;
+use serde_json::{Value, json};
+
+fn html(replay: &Replay) -> String {
+    let mut html = Vec::new();
+    replay.write_html(&mut html).unwrap();
+    String::from_utf8(html).unwrap()
+}
+
+/// The scene that a page holds.
+pub fn scene_of(html: &str) -> Value {
+    let (_, rest) = html.split_once(r#"type="application/json">"#).unwrap();
+    serde_json::from_str(rest.split_once('<').unwrap().0).unwrap()
+}
+
+/// The first frame of each item of a list, and the frame in which it has gone.
+fn lives(replay: &Replay, list: &str) -> Value {
+    let scene = scene_of(&html(replay));
+    scene[list]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|item| json!([item["from"], item["until"]]))
+        .collect()
+}
+
+#[test]
+fn names_cannot_leave_their_script_element() {
+    let name = "</script><!-- replay --><b>x";
+    let mut universe = Universe::new();
+    universe.add(Object::fixed(Shape::cube(1.0)).name(name)).unwrap();
+    let mut replay = Replay::new(name);
+    replay.record(&universe).unwrap();
+    let html = html(&replay);
+    assert!(!html.contains("<b>") && !html.contains("://"));
+    let scene = scene_of(&html);
+    assert_eq!([&scene["title"], &scene["objects"][0]], [name; 2]);
+}
+
+#[test]
+fn shapes_live_from_their_first_frame_until_they_change_or_go() -> s2api::Result<()> {
+    let (mut universe, mut replay) = (Universe::new(), Replay::new(""));
+    let first = universe.add(Object::dynamic(Shape::cube(1.0)))?;
+    replay.record(&universe).unwrap();
+    let second = universe.add(Object::dynamic(Shape::cube(1.0)))?;
+    replay.record(&universe).unwrap();
+    universe.remove(first)?;
+    replay.record(&universe).unwrap();
+    let part = universe.get(second)?.root().handle();
+    universe.get_mut(part)?.add_shape(Shape::sphere(1.0))?;
+    replay.record(&universe).unwrap();
+    assert_eq!(lives(&replay, "shapes"), json!([[0, 2], [1, 3], [3, null], [3, null]]));
+    assert_eq!(scene_of(&html(&replay))["geometries"].as_array().unwrap().len(), 2);
+    Ok(())
+}
+
+#[test]
+fn a_disabled_object_is_hidden_with_its_bones_until_it_returns() -> s2api::Result<()> {
+    let (mut universe, mut replay) = (Universe::new(), Replay::new(""));
+    let hinge = Joint::hinge("upper", DVec3::X, DVec3::Z);
+    let arm = Object::new("upper", Shape::sphere(0.1)).part("lower", Shape::sphere(0.1), hinge);
+    let arm = universe.add(arm)?;
+    for is_enabled in [true, false, true] {
+        universe.get_mut(arm)?.set_enabled(is_enabled)?;
+        replay.record(&universe).unwrap();
+    }
+    for list in ["shapes", "bones"] {
+        assert_eq!(lives(&replay, list), json!([[0, 1], [0, 1], [2, null], [2, null]]));
+    }
+    Ok(())
+}
+
+/// The bytes that each part adds to the page in each frame.
+fn bytes_per_pose(describe: impl Fn(f64) -> Object) -> f64 {
+    const PARTS: u32 = 100;
+    const FRAMES: u32 = 100;
+    let (mut universe, mut replay) = (Universe::new(), Replay::new(""));
+    universe.add(Object::fixed(Shape::half_space(DVec3::Y))).unwrap();
+    universe.add_all((0..PARTS).map(|index| describe(index.into()))).unwrap();
+    replay.record(&universe).unwrap();
+    let before = html(&replay).len();
+    for _ in 0..FRAMES {
+        universe.step().unwrap();
+        replay.record(&universe).unwrap();
+    }
+    (html(&replay).len() - before) as f64 / f64::from(PARTS * FRAMES)
+}
+
+#[test]
+fn what_stands_still_takes_no_room() {
+    let bytes = bytes_per_pose(|index| Object::fixed(Shape::cube(0.8)).at([index, 1.0, 0.0]));
+    assert!(bytes < 0.25, "{bytes}");
+}
+
+#[test]
+fn tumbling_boxes_take_under_twelve_bytes_a_pose() {
+    // At that rate, 500 steps of 4,608 bodies come to 28 MB.
+    let bytes = bytes_per_pose(|index| {
+        let cube = Object::dynamic(Shape::cube(0.8)).at([1e6 + 2.0 * index, 2.0, 0.0]);
+        cube.velocity([0.0, 0.0, 4.0]).angular_velocity([5.0, 3.0, 0.1 * index])
+    });
+    assert!(bytes < 12.0, "{bytes}");
+}
