@@ -154,12 +154,13 @@ impl<'a> TrianglePair<'a> {
         if self.outward_b.is_some_and(|outward| slab.normal.dot(pair.frame.axes * outward) > 0.5) {
             return None;
         }
+        // An end that has gone through must come back, and not be held by triangles on the far side.
+        let home = self.side_of_center(moment);
+        if slab.normal.dot(home) < 0.0 && self.facet.is_pierced(pair, home) {
+            return self.face_contact(moment, home, false, clipper).then_some(home);
+        }
         let lean = self.facet.front.dot(slab.normal);
-        let up = if lean.abs() > 0.5 {
-            self.facet.front * lean.signum()
-        } else {
-            self.side_of_center(moment)
-        };
+        let up = if lean.abs() > 0.5 { self.facet.front * lean.signum() } else { home };
         let on_face = lean.abs() > FACE_COSINE;
         let as_deep = slab.distance + SLOP * self.approach.scale;
         if on_face

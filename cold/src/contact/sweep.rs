@@ -1,7 +1,7 @@
 //! Rigid motion over one step.
 
-use glam::{DQuat, DVec3};
-use s2math::Pose;
+use glam::DVec3;
+use s2math::{Pose, rotation};
 
 /// Motion over one step: a steady turn about a pivot that moves in a straight line.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,7 +26,7 @@ impl Sweep {
     /// The pose after a fraction of the motion, from 0 to 1.
     #[inline]
     pub fn pose_at(&self, fraction: f64) -> Pose {
-        let turn = DQuat::from_scaled_axis(self.rotation * fraction);
+        let turn = rotation::from_vector(self.rotation * fraction);
         let arm = self.pose.position - self.pivot;
         let shift = self.translation * fraction + (turn * arm - arm);
         Pose::new(self.pose.position + shift, turn * self.pose.rotation)

@@ -116,6 +116,15 @@ fn a_rod_that_pierces_the_ground_is_pushed_back_out() {
 }
 
 #[test]
+fn a_capsule_that_slants_through_the_ground_is_not_held_from_below() {
+    let (floor, capsule) = (terrain(3.0, 10, |_, _| 0.0), Geometry::capsule(0.06, 0.5).unwrap());
+    for step in 0..60 {
+        let sweep = turned(at(0.01 * f64::from(step), 0.03, 0.1), DQuat::from_rotation_z(1.2));
+        assert_eq!(only(against(&floor, &capsule, sweep)).normal, DVec3::Y);
+    }
+}
+
+#[test]
 fn triangles_without_area_are_passed_over() {
     // The third triangle fills the T-junction between the first and the last two.
     let vertices = [(0.0, -1.0), (0.0, 1.0), (-1.0, 0.0), (0.0, 0.0), (1.0, 0.0)];
