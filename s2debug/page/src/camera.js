@@ -71,7 +71,10 @@ export class Camera {
   fit({ min, max }, aspect) {
     const half = scale(subtract(max, min), 0.5);
     const { right, up, back } = this.basis();
-    const [across, upward] = [aspect, 1 / aspect].map((side) => HALF_VIEW * Math.max(side, 1));
+    // The margin keeps the box clear of the controls.
+    const [across, upward] = [aspect, 1 / aspect].map(
+      (side) => 0.9 * HALF_VIEW * Math.max(side, 1),
+    );
     this.target = add(min, half);
     this.distance = magnitude(half);
     for (let i = 0; i < 8; i++) {

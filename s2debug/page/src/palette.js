@@ -9,6 +9,8 @@ const colourOf = (hex, opacity = 1) =>
 const OBJECT_COLOURS = [0x3d7fe0, 0xf2a93b, 0x35b5a4, 0xec6a5c, 0x7fb6f0, 0x8c78dc, 0xf3d06b].map(
   (hex) => colourOf(hex),
 );
+/** What black is lifted to, in sRGB bytes, so that its shading shows. */
+const DARKEST = 60;
 const GROUND_COLOUR = colourOf(0xd9dee6);
 const FIXED_COLOUR = colourOf(0xb4bfce);
 const SENSOR_COLOUR = colourOf(0x2fd08a, 0.16);
@@ -33,7 +35,9 @@ export function painter(scene) {
     return entry.hue.map((channel) => channel + (1 - channel) * paleness);
   });
   return (shape) => {
-    const chosen = shape.colour?.map((byte) => byte / 255);
+    const chosen = shape.colour?.map(
+      (byte) => Math.hypot(byte, DARKEST) / Math.hypot(255, DARKEST),
+    );
     if (shape.style === "sensor") return chosen?.concat(SENSOR_COLOUR[3]) ?? SENSOR_COLOUR;
     if (chosen) return chosen.concat(1);
     const isGround = scene.geometries[shape.geometry].kind === "plane";

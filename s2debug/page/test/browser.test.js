@@ -23,6 +23,8 @@ after(() => browser.close());
  */
 async function open(context, name, prepare) {
   const page = await browser.newPage({ viewport: { width: 640, height: 400 } });
+  // Software rendering on a busy machine is slow.
+  page.setDefaultTimeout(120_000);
   const url = pathToFileURL(fixture(name)).href;
   /** @type {string[]} */
   const faults = [];

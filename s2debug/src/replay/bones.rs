@@ -51,6 +51,9 @@ fn add_bones(
     parts: &Parts,
     scene: &mut Scene,
 ) -> Range<usize> {
+    if kind == JointKind::Fixed && joined[1].as_ref().is_some_and(is_bare_frame) {
+        return Range::default();
+    }
     let mass = joined.iter().flatten().filter(|part| moves(part)).map(|part| part.mass());
     let radius = match mass.fold(0.0, f64::max) {
         0.0 => WITHOUT_MASS,
@@ -78,4 +81,9 @@ fn add_bones(
 /// The centre of a wall or of the ground says nothing about what hangs from it.
 fn moves(part: &PartRef) -> bool {
     part.object().motion() != Motion::Fixed
+}
+
+/// Robots have many of these, to mark sensors and tools.
+fn is_bare_frame(part: &PartRef) -> bool {
+    part.mass() == 0.0 && part.shapes().next().is_none()
 }

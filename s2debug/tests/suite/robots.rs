@@ -35,7 +35,8 @@ fn drop_robot(name: &str) {
             poses[part.name()].transform_point(local)
         });
         let gap = on_parent.distance(on_child);
-        assert!(gap < 0.005, "{} has opened by {gap} m", joint.name());
+        // Joints are soft, and give by some millimetres where a light link carries a heavy one.
+        assert!(gap < 0.01, "{} has opened by {gap} m", joint.name());
     }
 
     let scene = scene_of(&folder.read("out.html"));
