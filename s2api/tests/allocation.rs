@@ -1,0 +1,54 @@
+//! A steady step allocates nothing. The allocator counts for the whole process, so this test has a
+//! binary to itself.
+
+use std::alloc::{self, GlobalAlloc, Layout};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use s2api::prelude::*;
+
+#[path = "suite/physics/menagerie.rs"]
+mod menagerie;
+
+static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
+
+struct Counting;
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+// SAFETY: both calls go unchanged to the system's allocator. The provided `realloc` and
+// `alloc_zeroed` are built on them, and so are counted too.
+#[expect(unsafe_code, reason = "an allocator can't be written without it")]
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.fetch_add(1, Ordering::Relaxed);
+        // SAFETY: the caller's promises about `layout` are those that this call needs.
+        unsafe { alloc::System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        // SAFETY: `pointer` came from `alloc` above, with this layout.
+        unsafe { alloc::System.dealloc(pointer, layout) }
+    }
+}
+
+fn allocations_in(work: impl FnOnce() -> s2api::Result<()>) -> s2api::Result<usize> {
+    let before = ALLOCATIONS.load(Ordering::Relaxed);
+    work()?;
+    Ok(ALLOCATIONS.load(Ordering::Relaxed) - before)
+}
+
+#[test]
+fn a_steady_step_allocates_nothing() -> s2api::Result<()> {
+    let mut counts = Vec::new();
+    for threads in [1, 2] {
+        let mut universe = menagerie::busy_scene(System::new())?;
+        universe.allow_sleep(false);
+        universe.set_thread_pool(ThreadPool::new(threads)?);
+        let settling = allocations_in(|| universe.step_n(180))?;
+        assert!(settling > 0, "the allocator counts nothing");
+        counts.push(allocations_in(|| (0..40).try_for_each(|_| universe.step()))?);
+    }
+    assert_eq!(counts, [0, 0], "allocations at 1 and 2 threads");
+    Ok(())
+}

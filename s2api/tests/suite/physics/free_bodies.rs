@@ -1,0 +1,136 @@
+//! Bodies that touch nothing: gravity, damping, forces, impulses and spin.
+
+use super::fixture::*;
+
+/// A 3 kg box, turned so that its inertia is not diagonal in world axes.
+fn brick() -> Object {
+    Object::dynamic(Shape::cuboid([0.6, 0.4, 0.2])).mass(3.0).rotation(brick_rotation())
+}
+
+fn brick_rotation() -> DQuat {
+    DQuat::from_scaled_axis(dvec3(0.3, -0.8, 0.5))
+}
+
+/// The brick's spin when it has this angular momentum. Its moments are m·(b² + c²)/12.
+fn brick_spin(momentum: DVec3) -> DVec3 {
+    brick_rotation() * (brick_rotation().inverse() * momentum / dvec3(0.05, 0.1, 0.13))
+}
+
+/// What is exact but for rounding is held to this percentage, which allows for `f32`.
+const ROUNDING: f64 = 0.01;
+
+#[test]
+fn a_thrown_body_follows_a_parabola_scaled_by_its_gravity() -> Result<()> {
+    let (throw, seconds) = (dvec3(3.0, 8.0, -1.0), 2.0);
+    let mut expect = Expect::default();
+    for (model, scale) in [(Model::Rigid, 1.0), (Model::Rigid, -0.5), (Model::Particle, 1.0)] {
+        expect.case(format!("{model}, gravity × {scale}"));
+        let mut universe = awake()?;
+        let body = universe.add(brick().model(model).gravity_scale(scale).velocity(throw))?;
+        let travel = universe.travel(body, seconds)?;
+        let gained = DVec3::NEG_Y * GRAVITY * scale * seconds;
+        expect.vector_percent(
+            "the velocity",
+            universe.get(body)?.velocity(),
+            throw + gained,
+            ROUNDING,
+        );
+        // A first-order method is ahead by half a substep's worth of the speed gained.
+        let tolerance = 1.01 * gained.length() * SUBSTEP / 2.0;
+        expect.vector("the travel", travel, (throw + gained / 2.0) * seconds, tolerance);
+    }
+    Ok(())
+}
+
+#[test]
+fn damping_makes_velocities_decay_exponentially() -> Result<()> {
+    let mut universe = weightless()?;
+    let (velocity, spin) = (dvec3(3.0, -1.0, 2.0), dvec3(1.0, 4.0, -2.0));
+    let body =
+        universe.add(ball(0.5).damping(0.5, 0.8).velocity(velocity).angular_velocity(spin))?;
+    universe.run(2.0)?;
+    let (body, mut expect) = (universe.get(body)?, Expect::default());
+    expect.vector_percent("the velocity", body.velocity(), velocity * f64::exp(-0.5 * 2.0), 1.0);
+    expect.vector_percent("the spin", body.angular_velocity(), spin * f64::exp(-0.8 * 2.0), 1.0);
+    Ok(())
+}
+
+#[test]
+fn a_damped_fall_ends_at_gravity_over_the_damping() -> Result<()> {
+    let mut universe = awake()?;
+    let body = universe.add(brick().damping(2.0, 0.0))?;
+    universe.run(5.0)?;
+    Expect::default().percent("the speed", -universe.get(body)?.velocity().y, GRAVITY / 2.0, 1.0);
+    Ok(())
+}
+
+/// Δv = J/m and Δω = I⁻¹·(r × J), with no step. A particle takes the first alone.
+#[test]
+fn an_impulse_off_the_centre_changes_velocity_and_spin_at_once() -> Result<()> {
+    let (centre, arm, impulse) =
+        (dvec3(5.0, 6.0, 7.0), dvec3(0.2, 0.1, -0.1), dvec3(1.0, -2.0, 3.0));
+    let mut expect = Expect::default();
+    let turning = brick_spin(arm.cross(impulse));
+    for (model, spin) in [(Model::Rigid, turning), (Model::Particle, DVec3::ZERO)] {
+        expect.case(model);
+        let mut universe = weightless()?;
+        let body = universe.add(brick().model(model).at(centre))?;
+        universe.get_mut(body)?.apply_impulse_at(impulse, centre + arm)?;
+        let body = universe.get(body)?;
+        expect.vector_percent("the velocity", body.velocity(), impulse / 3.0, ROUNDING);
+        expect.vector_percent("the spin", body.angular_velocity(), spin, ROUNDING);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_force_and_a_torque_last_for_one_step() -> Result<()> {
+    let (force, torque) = (dvec3(6.0, 0.0, -3.0), dvec3(0.01, 0.02, -0.03));
+    let mut universe = weightless()?;
+    let body = universe.add(brick())?;
+    universe.get_mut(body)?.apply_force(force)?;
+    universe.get_mut(body)?.apply_torque(torque)?;
+    universe.step_n(3)?;
+    let (body, mut expect) = (universe.get(body)?, Expect::default());
+    expect.vector_percent("the velocity", body.velocity(), force * STEP / 3.0, ROUNDING);
+    // The brick turns by under a milliradian, which changes its inertia by about as much.
+    expect.vector_percent("the spin", body.angular_velocity(), brick_spin(torque * STEP), 0.1);
+    Ok(())
+}
+
+/// With no torque, a disc's axis circles its angular momentum L at |L| over the transverse moment.
+#[test]
+fn a_spinning_disc_wobbles_at_the_rate_of_free_precession() -> Result<()> {
+    let moments = dvec3(0.75 + 0.01, 1.5, 0.75 + 0.01) / 12.0;
+    let spin = dvec3(1.5, 5.0, 0.0);
+    let mut universe = weightless()?;
+    let disc = Object::dynamic(Shape::cylinder(DVec3::Y, 0.5, 0.1)).mass(1.0);
+    let disc = universe.add(disc.angular_velocity(spin))?;
+    universe.run(2.0)?;
+    let axis = DQuat::from_scaled_axis(moments * spin / moments.x * 2.0) * DVec3::Y;
+    Expect::default().vector_percent(
+        "the axis",
+        universe.get(disc)?.rotation() * DVec3::Y,
+        axis,
+        1.0,
+    );
+    Ok(())
+}
+
+/// About the one free axis n, the moment is nᵀ·I·n.
+#[test]
+fn locked_axes_stay_still_and_leave_the_others_free() -> Result<()> {
+    let mut universe = awake()?;
+    let locked = brick().lock_translation([false, true, false]).lock_rotation([true, false, true]);
+    let body = universe.add(locked)?;
+    universe.drive(1.0, |universe| {
+        universe.get_mut(body)?.apply_force([3.0, 5.0, 0.0])?;
+        universe.get_mut(body)?.apply_torque([0.3, 0.1, 0.2])
+    })?;
+    let axis = brick_rotation().inverse() * DVec3::Y;
+    let moment = (axis * axis).dot(dvec3(0.05, 0.1, 0.13));
+    let (body, mut expect) = (universe.get(body)?, Expect::default());
+    expect.vector_percent("the velocity", body.velocity(), DVec3::X, ROUNDING);
+    expect.vector_percent("the spin", body.angular_velocity(), DVec3::Y * 0.1 / moment, 1.0);
+    Ok(())
+}

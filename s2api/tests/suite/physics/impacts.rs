@@ -1,0 +1,199 @@
+//! Bounces, and collisions of fast bodies.
+
+use super::fixture::*;
+
+/// Drops a sphere through 2 m of clear air, and returns the heights of its rebounds.
+fn rebounds(materials: [Material; 2], step: f64, seconds: f64) -> Result<Vec<f64>> {
+    let mut universe = awake_with(System::new().time_step(step))?;
+    universe.add(ground().material(materials[0]))?;
+    let ball = universe.add(ball(0.1).material(materials[1]).at([0.0, 2.1, 0.0]))?;
+    let heights =
+        universe.record(seconds, |universe| Ok(universe.get(ball)?.position().y - 0.1))?;
+    let peaks = heights.array_windows().filter(|[before, at, after]| before < at && at >= after);
+    Ok(peaks.map(|[_, peak, _]| *peak).collect())
+}
+
+fn first_rebound(materials: [Material; 2], step: f64) -> Result<f64> {
+    Ok(rebounds(materials, step, 1.5)?.first().copied().unwrap_or(0.0))
+}
+
+fn bouncy(restitution: f64) -> Material {
+    Material::new().restitution(restitution)
+}
+
+/// One step's travel at the speed of impact, √(2·g·2 m).
+fn travel_at_impact(step: f64) -> f64 {
+    (4.0 * GRAVITY).sqrt() * step
+}
+
+#[test]
+fn a_rebound_is_the_drop_times_the_square_of_the_restitution() -> Result<()> {
+    let mut expect = Expect::default();
+    for step in [STEP, 1.0 / 240.0] {
+        for restitution in [0.5, 0.8, 1.0] {
+            expect.case(format!("e = {restitution}, h = {step:.4}"));
+            let height = first_rebound([bouncy(restitution); 2], step)?;
+            let expected = 2.0 * restitution * restitution;
+            expect.near("the rebound", height, expected, travel_at_impact(step));
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn an_elastic_ball_keeps_its_height_for_fifty_bounces() -> Result<()> {
+    let mut expect = Expect::default();
+    for step in [STEP, 1.0 / 240.0] {
+        expect.case(format!("h = {step:.4}"));
+        // A bounce takes 2·√(2·2/g) = 1.28 s.
+        let mut heights = rebounds([bouncy(1.0); 2], step, 67.0)?;
+        heights.resize(50, 0.0);
+        expect.at_least("the last rebound", heights[49], 1.8);
+        expect.at_most("the highest", worst(heights), 2.0 + travel_at_impact(step));
+    }
+    Ok(())
+}
+
+/// The short step makes the tolerance smaller than the differences between the rules.
+#[test]
+fn restitution_follows_the_combine_rule_of_either_material() -> Result<()> {
+    let mut expect = Expect::default();
+    for (rule, restitution) in combinations(0.4, 0.9) {
+        expect.case(format!("{rule:?}"));
+        let height = first_rebound([bouncy(0.4), bouncy(0.9).restitution_combine(rule)], 0.001)?;
+        expect.near(
+            "the rebound",
+            height,
+            2.0 * restitution * restitution,
+            travel_at_impact(0.001),
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn an_impact_slower_than_the_bounce_threshold_does_not_bounce() -> Result<()> {
+    let mut expect = Expect::default();
+    for (speed, rebound) in [(1.5, 0.0), (2.5, 2.5)] {
+        let mut universe = weightless()?;
+        universe.set_bounce_threshold(2.0)?;
+        universe.add(ground().restitution(1.0))?;
+        let ball = ball(0.1).restitution(1.0).at([0.0, 0.5, 0.0]).velocity(DVec3::NEG_Y * speed);
+        let ball = universe.add(ball)?;
+        universe.run(1.0)?;
+        expect.near("the rebound", universe.get(ball)?.velocity().y, rebound, 0.01 * speed);
+    }
+    Ok(())
+}
+
+/// With the first at u and the second at rest, they leave at u·(m₁ − e·m₂)/M and u·(1 + e)·m₁/M.
+#[test]
+fn a_head_on_collision_shares_momentum_by_mass_and_restitution() -> Result<()> {
+    let mut expect = Expect::default();
+    for (name, body) in [("spheres", ball(0.25)), ("cubes", cube())] {
+        for (mass, restitution) in [(1.0, 1.0), (3.0, 0.0), (3.0, 0.5), (0.1, 0.8)] {
+            expect.case(format!("{name}, 1 kg into {mass} kg, e = {restitution}"));
+            let mut universe = weightless()?;
+            let body = body.clone().restitution(restitution);
+            let first =
+                universe.add(body.clone().at([-1.3, 0.0, 0.0]).velocity([4.0, 0.0, 0.0]))?;
+            let second = universe.add(body.mass(mass))?;
+            universe.run(0.5)?;
+            for (body, share) in [(first, 1.0 - restitution * mass), (second, 1.0 + restitution)] {
+                let expected = DVec3::X * 4.0 * share / (1.0 + mass);
+                expect.vector("the velocity", universe.get(body)?.velocity(), expected, 0.01 * 4.0);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Smooth equal spheres trade their velocities along the line of centres, here at 30° to the path.
+#[test]
+fn a_glancing_collision_of_equal_spheres_parts_them_at_a_right_angle() -> Result<()> {
+    let mut universe = weightless()?;
+    let smooth = ball(0.5).restitution(1.0).friction(0.0);
+    let target = universe.add(&smooth)?;
+    let cue = universe.add(smooth.at([-2.0, 0.0, -0.5]).velocity([2.0, 0.0, 0.0]))?;
+    universe.run(1.0)?;
+    let handed_over = (2.0 * DVec3::X).project_onto(dvec3(0.75_f64.sqrt(), 0.0, 0.5));
+    // In a step the line of centres turns by u·h·sin 30° over 1 m, and the velocities with it.
+    let tolerance = 2.0 * (2.0 * STEP * 0.5);
+    let mut expect = Expect::default();
+    expect.vector("the target's", universe.get(target)?.velocity(), handed_over, tolerance);
+    expect.vector(
+        "the cue's",
+        universe.get(cue)?.velocity(),
+        2.0 * DVec3::X - handed_over,
+        tolerance,
+    );
+    Ok(())
+}
+
+const BULLET_SPEED: f64 = 150.0;
+
+/// A sphere that flies along X towards the origin, at 2.5 m a step: 25 times its width.
+fn bullet(x: f64, y: f64) -> Object {
+    let velocity = DVec3::NEG_X * BULLET_SPEED * x.signum();
+    ball(0.05).mass(0.1).restitution(1.0).at([x, y, 0.0]).velocity(velocity)
+}
+
+/// Distances from which a meeting falls at every phase of a step.
+fn ranges() -> impl Iterator<Item = f64> {
+    (0..20).map(|index| 5.3 + 0.25 * f64::from(index))
+}
+
+#[test]
+fn fast_spheres_that_meet_head_on_swap_velocities() -> Result<()> {
+    let mut expect = Expect::default();
+    for range in ranges() {
+        expect.case(format!("from {range} m"));
+        let mut universe = weightless()?;
+        let (left, right) = (universe.add(bullet(-range, 0.0))?, universe.add(bullet(5.3, 0.0))?);
+        let in_order = universe.record(0.2, |universe| {
+            Ok(universe.get(left)?.position().x < universe.get(right)?.position().x)
+        })?;
+        expect.that("they never pass each other", !in_order.contains(&false));
+        for (body, away) in [(left, DVec3::NEG_X), (right, DVec3::X)] {
+            let velocity = universe.get(body)?.velocity();
+            expect.vector_percent("the velocity", velocity, away * BULLET_SPEED, 1.0);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn fast_spheres_that_miss_by_two_centimetres_fly_on() -> Result<()> {
+    let mut expect = Expect::default();
+    for range in ranges() {
+        expect.case(format!("from {range} m"));
+        let mut universe = weightless()?;
+        let pair = universe.add_all([bullet(-range, 0.0), bullet(5.3, 0.12)])?;
+        universe.run(0.2)?;
+        for (body, onward) in pair.into_iter().zip([DVec3::X, DVec3::NEG_X]) {
+            // No more than the rounding of `f32`.
+            let velocity = universe.get(body)?.velocity();
+            expect.vector("the velocity", velocity, onward * BULLET_SPEED, 1e-4);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_fast_sphere_returns_from_either_side_of_a_wall_with_no_thickness() -> Result<()> {
+    let corners = [[0.0, -2.0, -2.0], [0.0, 2.0, -2.0], [0.0, 2.0, 2.0], [0.0, -2.0, 2.0]];
+    let wall = Object::fixed(Shape::mesh(corners, [[0, 1, 2], [0, 2, 3]])).restitution(1.0);
+    let mut expect = Expect::default();
+    // From the left it meets the edge between the triangles, and from the right a face.
+    for (x, y) in ranges().flat_map(|range| [(-range, 0.0), (range, 0.7)]) {
+        expect.case(format!("from x = {x}"));
+        let mut universe = weightless()?;
+        universe.add(&wall)?;
+        let body = universe.add(bullet(x, y))?;
+        let sides = universe.record(0.2, |universe| Ok(universe.get(body)?.position().x * x))?;
+        expect.that("it stays on its side", sides.iter().all(|&side| side > 0.0));
+        let away = DVec3::X * BULLET_SPEED * x.signum();
+        expect.vector_percent("the velocity", universe.get(body)?.velocity(), away, 1.0);
+    }
+    Ok(())
+}

@@ -1,0 +1,140 @@
+//! Limits stop a coordinate where they should, and report what that takes.
+
+use super::fixture::*;
+
+const HALF_DEGREE: f64 = 0.5_f64.to_radians();
+
+/// With 2 N·m on an inertia of 1, the longest trip takes √(2·8π/2) = 5 s and ends at 10 rad/s.
+#[test]
+fn hinge_limits_work_at_and_beyond_half_a_turn() -> Result<()> {
+    let mut expect = Expect::default();
+    for degrees in [[170.0, 180.0, 190.0], [-270.0, 0.0, 270.0], [-720.0, 0.0, 720.0]] {
+        let [lower, start, upper] = degrees.map(f64::to_radians);
+        let mut universe = weightless()?;
+        let wheel = universe.add(flywheel(1.0))?;
+        let hinge =
+            Constraint::hinge(World, wheel).axis(DVec3::Z).start(start).limits(lower, upper);
+        let hinge = universe.add(hinge)?;
+        for (torque, limit) in [(2.0, upper), (-2.0, lower)] {
+            expect.case(format!("{degrees:?}, {torque} N·m"));
+            let states = universe.drive(6.0, |universe| {
+                universe.get_mut(wheel)?.apply_torque(DVec3::Z * torque)?;
+                universe.get(hinge)?.coordinate("angle").map(|at| (at.position, at.limit_effort))
+            })?;
+            let changes = states.array_windows().map(|[before, after]| after.0 - before.0);
+            expect.at_most("the turn in a step", worst(changes), 0.2);
+            let reaction = states.iter().rev().take(30).map(|state| state.1).sum::<f64>() / 30.0;
+            expect.percent("the reaction", reaction, -torque, 1.0);
+            expect.near("the angle", universe.get(hinge)?.position(), limit, HALF_DEGREE);
+            expect.at_most("the rate", universe.get(hinge)?.velocity().abs(), REST);
+            let turned = DQuat::from_rotation_z(limit - start);
+            let error = universe.get(wheel)?.rotation().angle_between(turned);
+            expect.at_most("the wheel's error", error, HALF_DEGREE);
+        }
+    }
+    Ok(())
+}
+
+/// The rail is at 45° to gravity, so its stop carries m·g/√2.
+#[test]
+fn a_slider_stops_at_either_limit_without_overshoot() -> Result<()> {
+    let mut expect = Expect::default();
+    for (up, limit) in [(1.0, -1.5), (-1.0, 0.5)] {
+        expect.case(format!("limit {limit}"));
+        let axis = dvec3(1.0, up, 0.0).normalize();
+        let mut universe = awake()?;
+        let cube = universe.add(cube().mass(4.0))?;
+        let slider = universe.add(Constraint::slider(World, cube).axis(axis).limits(-1.5, 0.5))?;
+        let offsets = universe.record(2.0, |universe| Ok(universe.get(slider)?.position()))?;
+        expect.at_most("the farthest", worst(offsets), f64::abs(limit) + GIVE);
+        expect.vector("the position", universe.get(cube)?.position(), axis * limit, GIVE);
+        let effort = universe.get(slider)?.coordinate("offset")?.limit_effort;
+        expect.percent("the reaction", effort, 4.0 * GRAVITY * axis.y, 1.0);
+    }
+    Ok(())
+}
+
+/// A rope lets a body fall freely until it is taut, and a strut carries it from below.
+#[test]
+fn distance_limits_act_only_when_they_are_reached() -> Result<()> {
+    let mut expect = Expect::default();
+    for (name, start, end) in [("rope", -1.0, -2.0), ("strut", 1.5, 0.5)] {
+        expect.case(name);
+        let mut universe = awake()?;
+        let bob = universe.add(ball(0.1).mass(3.0).at(DVec3::Y * start))?;
+        let link =
+            universe.add(Constraint::distance(World, bob).at(DVec3::ZERO).limits(0.5, 2.0))?;
+        universe.run(0.3)?;
+        expect.percent("the free fall", universe.get(bob)?.velocity().y, -0.3 * GRAVITY, 1.0);
+        expect.at_most("the slack force", universe.get(link)?.force().length(), 1e-6);
+        universe.run(1.7)?;
+        expect.vector("the position", universe.get(bob)?.position(), DVec3::Y * end, GIVE);
+        expect.vector_percent(
+            "the force",
+            universe.get(link)?.force(),
+            DVec3::Y * 3.0 * GRAVITY,
+            1.0,
+        );
+    }
+    Ok(())
+}
+
+/// A level bar of 2 kg and 1 m droops to the cone, which then holds m·g·L/2·cos θ.
+#[test]
+fn a_swing_limit_is_a_round_cone() -> Result<()> {
+    let mut expect = Expect::default();
+    for (roll, degrees) in [(0.0, 30.0), (45.0, 30.0), (110.0, 30.0), (200.0, 70.0)] {
+        expect.case(format!("{degrees}° cone, gravity rolled {roll}°"));
+        let down = DQuat::from_rotation_x(f64::to_radians(roll)) * DVec3::NEG_Y;
+        let cone = f64::to_radians(degrees);
+        let mut universe = awake()?;
+        universe.set_gravity(down * GRAVITY)?;
+        let bar = universe.add(level_bar(0.1))?;
+        let joint = Constraint::ball(World, bar).at(DVec3::ZERO).axis(DVec3::X).swing_limit(cone);
+        let joint = universe.add(joint)?;
+        universe.run(2.0)?;
+        let axis = universe.get(bar)?.rotation() * DVec3::X;
+        expect.vector("the axis", axis, DVec3::X * cone.cos() + down * cone.sin(), HALF_DEGREE);
+        let swing = universe.get(joint)?.coordinate("swing")?;
+        expect.near("the swing", swing.position, cone, HALF_DEGREE);
+        expect.percent("the reaction", swing.limit_effort, -GRAVITY * cone.cos(), 1.0);
+    }
+    Ok(())
+}
+
+#[test]
+fn each_angle_of_a_ball_joint_has_its_own_limits() -> Result<()> {
+    let mut expect = Expect::default();
+    for (name, axis) in [("twist", DVec3::X), ("swing_y", DVec3::Y), ("swing_z", DVec3::Z)] {
+        let mut universe = weightless()?;
+        let wheel = universe.add(flywheel(1.0))?;
+        let range = Coordinate::new().limits(-0.3, 0.8);
+        let joint = universe.add(Constraint::ball(World, wheel).coordinate(name, range))?;
+        for (torque, limit) in [(2.0, 0.8), (-2.0, -0.3)] {
+            expect.case(format!("{name}, {torque} N·m"));
+            universe.drive(2.0, |universe| universe.get_mut(wheel)?.apply_torque(axis * torque))?;
+            let turn = universe.get(wheel)?.rotation().to_scaled_axis();
+            expect.vector("the turn", turn, axis * limit, HALF_DEGREE);
+            let state = universe.get(joint)?.coordinate(name)?;
+            expect.near("the angle", state.position, limit, HALF_DEGREE);
+            expect.percent("the reaction", state.limit_effort, -torque, 1.0);
+        }
+    }
+    Ok(())
+}
+
+/// Twist is measured about the body's own axis, however far that has swung.
+#[test]
+fn a_twist_limit_holds_while_the_joint_is_swung() -> Result<()> {
+    let mut universe = weightless()?;
+    let wheel = universe.add(flywheel(1.0).damping(0.0, 3.0))?;
+    let bent = Coordinate::new().limits(1.0, 1.0);
+    let joint = Constraint::ball(World, wheel).limits(-0.4, 0.4).coordinate("swing_z", bent);
+    universe.add(joint.coordinate("swing_y", Coordinate::new().limits(0.0, 0.0)))?;
+    let swing = DQuat::from_rotation_z(1.0);
+    universe.get_mut(wheel)?.set_rotation(swing)?;
+    universe.drive(3.0, |universe| universe.get_mut(wheel)?.apply_torque(swing * DVec3::X))?;
+    let error = universe.get(wheel)?.rotation().angle_between(swing * DQuat::from_rotation_x(0.4));
+    Expect::default().at_most("the error", error, HALF_DEGREE);
+    Ok(())
+}

@@ -1,0 +1,24 @@
+//! Physics through the public API alone, with default settings, against closed forms.
+//!
+//! Unless a test says otherwise: Y is up, steps are 1/60 s, friction is 0.5, nothing bounces, is
+//! damped or sleeps, and bodies are uniform solids. A tolerance that follows from the step has its
+//! formula beside it. The others are budgets: 5 mm for a contact or a joint, 0.5° for a limit, and
+//! 1% for forces, speeds and periods.
+
+mod bad_numbers;
+mod conservation;
+mod determinism;
+mod expect;
+mod fixture;
+mod free_bodies;
+mod friction;
+mod impacts;
+mod joint_drives;
+mod joint_limits;
+mod joint_loads;
+mod menagerie;
+mod platforms;
+mod reference;
+mod removal;
+mod resting;
+mod sleeping;

@@ -1,0 +1,180 @@
+//! Bodies at rest fall asleep, and wake when anything that they depend on changes.
+
+use super::fixture::*;
+
+/// Three cubes that sleep on a fixed shelf, 5 m up.
+struct Shelf {
+    universe: Universe,
+    shelf: ObjectHandle,
+    cubes: Vec<ObjectHandle>,
+}
+
+impl Shelf {
+    fn asleep() -> Result<Self> {
+        let mut universe = Universe::new();
+        let shelf = Object::fixed(Shape::cuboid([6.0, 0.2, 2.0])).at([0.0, 4.9, 0.0]);
+        let shelf = universe.add(shelf)?;
+        let cubes = stack(&mut universe, 5.0 * DVec3::Y, 3)?;
+        universe.run(3.0)?;
+        let scene = Self { universe, shelf, cubes };
+        assert_eq!(scene.sleepers()?, 3, "the stack has not fallen asleep");
+        Ok(scene)
+    }
+
+    fn sleepers(&self) -> Result<usize> {
+        self.cubes.iter().map(|&cube| Ok(usize::from(self.universe.get(cube)?.is_asleep()))).sum()
+    }
+
+    fn heights(&self) -> Result<Vec<f64>> {
+        self.cubes.iter().map(|&cube| Ok(self.universe.get(cube)?.position().y)).collect()
+    }
+}
+
+type Change = fn(&mut Shelf) -> Result<()>;
+
+#[test]
+fn sleepers_stay_exactly_where_they_are() -> Result<()> {
+    let mut scene = Shelf::asleep()?;
+    let before = scene.heights()?;
+    // A neighbour that lands on the same fixed shelf is no reason to wake.
+    scene.universe.add(cube().at([2.0, 6.0, 0.0]))?;
+    scene.universe.run(1.0)?;
+    assert_eq!((scene.heights()?, scene.sleepers()?), (before, 3));
+    Ok(())
+}
+
+/// They fall g·t²/2 in 0.5 s. Waking a step late would cost g·t·h.
+#[test]
+fn sleepers_fall_when_they_lose_their_support() -> Result<()> {
+    let changes: [(&str, Change); 4] = [
+        ("removed", |scene| scene.universe.remove(scene.shelf)),
+        ("moved", |scene| scene.universe.get_mut(scene.shelf)?.set_position([20.0, 4.9, 0.0])),
+        ("disabled", |scene| scene.universe.get_mut(scene.shelf)?.set_enabled(false)),
+        ("filtered out", |scene| {
+            scene.universe.get_mut(scene.shelf)?.set_filter(Filter::NONE);
+            Ok(())
+        }),
+    ];
+    let mut expect = Expect::default();
+    for (name, change) in changes {
+        expect.case(name);
+        let mut scene = Shelf::asleep()?;
+        let before = scene.heights()?;
+        change(&mut scene)?;
+        scene.universe.run(0.5)?;
+        for (before, after) in before.into_iter().zip(scene.heights()?) {
+            expect.near("the fall", before - after, GRAVITY / 8.0, GRAVITY * 0.5 * STEP);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_disturbance_wakes_the_whole_stack_which_then_sleeps_again() -> Result<()> {
+    let changes: [(&str, Change); 6] = [
+        ("impulse", |scene| scene.universe.get_mut(scene.cubes[2])?.apply_impulse([0.3, 0.0, 0.0])),
+        ("force", |scene| scene.universe.get_mut(scene.cubes[0])?.apply_force([1.0, 0.0, 0.0])),
+        ("velocity", |scene| scene.universe.get_mut(scene.cubes[2])?.set_velocity(DVec3::Y)),
+        ("gravity", |scene| scene.universe.set_gravity([0.0, -5.0, 0.0])),
+        ("impact", |scene| scene.universe.add(cube().at([0.0, 6.85, 0.0])).map(drop)),
+        ("joint", |scene| scene.universe.add(Constraint::ball(World, scene.cubes[2])).map(drop)),
+    ];
+    let mut expect = Expect::default();
+    for (name, change) in changes {
+        expect.case(name);
+        let mut scene = Shelf::asleep()?;
+        change(&mut scene)?;
+        scene.universe.run(0.2)?;
+        expect.that("all wake", scene.sleepers()? == 0);
+        scene.universe.run(4.0)?;
+        expect.that("all sleep again", scene.sleepers()? == 3);
+    }
+    Ok(())
+}
+
+#[test]
+fn one_body_that_may_not_sleep_keeps_its_island_awake() -> Result<()> {
+    let mut scene = Shelf::asleep()?;
+    scene.universe.add(cube().can_sleep(false).at([0.0, 6.76, 0.0]))?;
+    scene.universe.run(3.0)?;
+    assert_eq!(scene.sleepers()?, 0);
+    Ok(())
+}
+
+/// A sleeper must answer an impact as it would awake: equal elastic spheres swap velocities.
+#[test]
+fn a_sleeper_that_is_struck_takes_its_share_of_the_momentum() -> Result<()> {
+    let mut universe = Universe::new();
+    universe.set_gravity(DVec3::ZERO)?;
+    let target = universe.add(ball(0.25).restitution(1.0))?;
+    universe.run(2.0)?;
+    assert!(universe.get(target)?.is_asleep());
+    let cue =
+        universe.add(ball(0.25).restitution(1.0).at(-2.0 * DVec3::X).velocity(5.0 * DVec3::X))?;
+    universe.run(0.5)?;
+    let mut expect = Expect::default();
+    expect.vector("the target's", universe.get(target)?.velocity(), 5.0 * DVec3::X, 0.05);
+    expect.vector("the cue's", universe.get(cue)?.velocity(), DVec3::ZERO, 0.05);
+    Ok(())
+}
+
+#[test]
+fn sleepers_rise_with_a_platform_that_starts_to_move() -> Result<()> {
+    let mut scene = Shelf::asleep()?;
+    scene.universe.get_mut(scene.shelf)?.set_motion(Motion::Kinematic)?;
+    scene.universe.run(3.0)?;
+    assert_eq!(scene.sleepers()?, 3);
+    // Slower than any speed at which a body would otherwise count as being at rest.
+    scene.universe.get_mut(scene.shelf)?.set_velocity([0.0, 0.01, 0.0])?;
+    let rise = scene.universe.travel(scene.cubes[2], 5.0)?.y;
+    Expect::default().near("the rise", rise, 0.05, GIVE);
+    Ok(())
+}
+
+/// The spring gives back the load's m·g/k.
+#[test]
+fn a_sleeping_tray_springs_up_when_its_load_is_removed() -> Result<()> {
+    let mut universe = Universe::new();
+    let tray = universe.add(Object::dynamic(Shape::cuboid([1.0, 0.1, 1.0])).mass(1.0))?;
+    let load = universe.add(cube().mass(10.0).at([0.0, 0.3, 0.0]))?;
+    universe.add(Constraint::slider(World, tray).axis(DVec3::Y).spring(1000.0).damper(60.0))?;
+    universe.run(6.0)?;
+    assert!(universe.get(tray)?.is_asleep() && universe.get(load)?.is_asleep());
+    universe.remove(load)?;
+    let rise = universe.travel(tray, 3.0)?.y;
+    Expect::default().near("the rise", rise, 10.0 * GRAVITY / 1000.0, GIVE);
+    Ok(())
+}
+
+#[test]
+fn a_sensor_sends_one_entry_and_one_exit_however_its_visitor_sleeps() -> Result<()> {
+    let mut universe = Universe::new();
+    universe.add(ground())?;
+    let sensor = universe.add(Object::fixed(Shape::cube(2.0).role(Role::Sensor)).at(DVec3::Y))?;
+    let cube = universe.add(cube().at([0.0, 3.25, 0.0]))?;
+    let mut events = Vec::new();
+    let mut watch = |universe: &mut Universe, seconds| {
+        universe.record(seconds, |universe| {
+            events.extend(universe.events().map(|event| (universe.time(), event)));
+            Ok(())
+        })
+    };
+    watch(&mut universe, 5.0)?;
+    assert!(universe.get(cube)?.is_asleep());
+    universe.get_mut(cube)?.wake();
+    assert!(!universe.get(cube)?.is_asleep());
+    watch(&mut universe, 5.0)?;
+    assert!(universe.get(cube)?.is_asleep());
+    universe.remove(cube)?;
+    watch(&mut universe, 1.0)?;
+
+    let told = |(_, event): &(f64, Event)| (event.kind, event.shapes.map(|shape| shape.object));
+    let expected =
+        [EventKind::SensorEntered, EventKind::SensorExited].map(|it| (it, [sensor, cube]));
+    assert_eq!(events.iter().map(told).collect::<Vec<_>>(), expected);
+    let mut expect = Expect::default();
+    // It falls 1 m to the sensor's top. A step may pass before the overlap, and one before its test.
+    expect.near("the time of entry", events[0].0, (2.0 / GRAVITY).sqrt(), 2.0 * STEP);
+    expect.near("the time of exit", events[1].0, 10.0 + STEP, STEP / 2.0);
+    Ok(())
+}
