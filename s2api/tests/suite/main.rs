@@ -1,4 +1,5 @@
 //! Tests through the public API.
 
+mod api;
 mod layers;
 mod physics;

@@ -1,0 +1,97 @@
+//! Random calls, of which many are refused, in random order.
+
+use super::*;
+use proptest::prelude::*;
+
+/// Handles are kept after their removal, so that stale ones are used too.
+#[derive(Default)]
+struct Known {
+    objects: Vec<ObjectHandle>,
+    shapes: Vec<ShapeHandle>,
+    constraints: Vec<ConstraintHandle>,
+}
+
+fn call(universe: &mut Universe, known: &mut Known, [action, first, second]: [u8; 3]) -> Outcome {
+    let pick = |number: u8, count: usize| usize::from(number) % count;
+    let [object, other] = [first, second].map(|it| known.objects[pick(it, known.objects.len())]);
+    let shape = known.shapes[pick(first, known.shapes.len())];
+    let place = DVec3::new(f64::from(first % 4), f64::from(second % 4), 0.1 * f64::from(first % 7));
+    let last_part = |universe: &Universe, object| {
+        universe.get(object).map(|it: s2api::ObjectRef| it.parts().last().unwrap().handle())
+    };
+    match action % 16 {
+        0 => known.objects.push(universe.add(arm().at(place))?),
+        1 => known.objects.push(universe.add(Object::dynamic(Shape::cube(0.2)).at(place))?),
+        2 => universe.remove(object)?,
+        3 => universe.switch(object, Model::ALL[pick(second, Model::ALL.len())])?,
+        4 => universe.get_mut(object)?.set_enabled(second % 3 > 0)?,
+        5 => {
+            let motions = [Motion::Dynamic, Motion::Dynamic, Motion::Kinematic, Motion::Fixed];
+            universe.get_mut(object)?.set_motion(motions[pick(second, 4)])?;
+        }
+        6 => {
+            let rope = Constraint::distance(object, last_part(universe, other)?).limits(0.0, 20.0);
+            known.constraints.push(universe.add(rope)?);
+        }
+        7 if !known.constraints.is_empty() => {
+            universe.remove(known.constraints[pick(first, known.constraints.len())])?;
+        }
+        8 => {
+            let role = [Role::Solid, Role::Sensor][pick(second, 2)];
+            let extra = Shape::sphere(0.1).at(place / 9.0).role(role).contact_events(true);
+            known.shapes.push(universe.get_mut(last_part(universe, object)?)?.add_shape(extra)?);
+        }
+        9 => universe.remove(shape)?,
+        10 => universe.get_mut(shape)?.set_local_pose(place / 9.0)?,
+        11 => universe.get_mut(object)?.set_mass(f64::from(second % 3))?,
+        12 => universe.get_mut(object)?.set_position(place)?,
+        13 => universe.get_mut(object)?.apply_force_at(place, place)?,
+        14 => universe.get_mut(object)?.set_fixed_base(second % 3 == 0)?,
+        _ => universe.step_n(3).unwrap(),
+    }
+    Ok(())
+}
+
+/// Every enabled shape is found where its part says it is, and no other.
+fn check_queries(universe: &Universe) -> Outcome {
+    let query = universe.query().sensors(true);
+    let mut count = 0;
+    for object in universe.objects().filter(|object| object.is_enabled()) {
+        for shape in object.parts().flat_map(|part| part.shapes()) {
+            let found = query.overlapping(&Shape::sphere(0.01).at(shape.pose().position))?;
+            assert!(
+                found.iter().any(|it| it.shape == shape.handle() && it.object == object.handle())
+            );
+            count += 1;
+        }
+    }
+    assert_eq!(query.overlapping(&Shape::sphere(1000.0))?.len(), count);
+    Ok(())
+}
+
+proptest! {
+    #![proptest_config(seeded(128))]
+
+    #[test]
+    fn refused_calls_leave_no_trace_and_the_rest_stay_consistent(
+        calls in prop::collection::vec(any::<[u8; 3]>(), 20..120),
+    ) {
+        let mut universe = Universe::new();
+        let floor = universe.add(Object::fixed(Shape::cuboid([30.0, 1.0, 30.0])).at(-DVec3::Y))?;
+        let first = universe.add(arm())?;
+        let start = || Known {
+            objects: vec![first],
+            shapes: vec![first_shape(&universe, first), first_shape(&universe, floor)],
+            ..Known::default()
+        };
+        let (mut known, mut known_to_twin) = (start(), start());
+        let mut twin = universe.clone();
+        for numbers in calls {
+            if call(&mut universe, &mut known, numbers).is_ok() {
+                call(&mut twin, &mut known_to_twin, numbers)?;
+            }
+            prop_assert_eq!(universe.state_hash(), twin.state_hash());
+            check_queries(&universe)?;
+        }
+    }
+}
