@@ -77,7 +77,14 @@ pub(crate) fn direction(what: &str, value: DVec3) -> Result<DVec3> {
 
 /// The shortest turn that takes the unit vector `from` to `axis`.
 pub(crate) fn alignment(from: DVec3, axis: DVec3) -> Result<DQuat> {
-    Ok(DQuat::from_rotation_arc(from, direction("the axis", axis)?))
+    let to = direction("the axis", axis)?;
+    let (across, cosine) = (from.cross(to), from.dot(to));
+    // 1 + cos, in a form that keeps its digits near a half turn.
+    let scalar = if cosine < 0.0 { across.length_squared() / (1.0 - cosine) } else { 1.0 + cosine };
+    Ok(match scalar.is_normal() {
+        true => DQuat::from_vec4(across.extend(scalar)).normalize(),
+        false => DQuat::from_vec4(from.any_orthonormal_vector().extend(0.0)),
+    })
 }
 
 /// The same rotation, of unit length. One that is already keeps its bits.

@@ -1,6 +1,28 @@
 //! Descriptions: plain values that say what to add. Their builders never fail; a Universe checks
 //! them when it takes them.
 
+/// The builders of a type that has a `pose` in some frame.
+macro_rules! pose_builders {
+    ($frame:literal) => {
+        #[doc = concat!("Sets the position in ", $frame, ", in metres.")]
+        pub fn at(mut self, position: impl IntoVec3) -> Self {
+            self.pose.position = position.into_vec3();
+            self
+        }
+
+        #[doc = concat!("Sets the orientation in ", $frame, ".")]
+        pub fn rotation(mut self, rotation: impl IntoQuat) -> Self {
+            self.pose.rotation = rotation.into_quat();
+            self
+        }
+
+        #[doc = concat!("Sets both position and orientation in ", $frame, ".")]
+        pub fn pose(self, pose: impl IntoPose) -> Self {
+            Self { pose: pose.into_pose(), ..self }
+        }
+    };
+}
+
 mod connector;
 mod constraint;
 mod control;

@@ -198,22 +198,7 @@ impl Object {
         self.children.iter_mut().for_each(|(_, part, _)| part.each_shape(&mut change));
     }
 
-    /// Sets the position in the world, in metres.
-    pub fn at(mut self, position: impl IntoVec3) -> Self {
-        self.pose.position = position.into_vec3();
-        self
-    }
-
-    /// Sets the orientation in the world.
-    pub fn rotation(mut self, rotation: impl IntoQuat) -> Self {
-        self.pose.rotation = rotation.into_quat();
-        self
-    }
-
-    /// Sets both position and orientation in the world.
-    pub fn pose(self, pose: impl IntoPose) -> Self {
-        Self { pose: pose.into_pose(), ..self }
-    }
+    pose_builders!("the world");
 
     /// Sets the velocity of the Object's origin, in m/s along world axes.
     pub fn velocity(self, velocity: impl IntoVec3) -> Self {

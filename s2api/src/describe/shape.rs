@@ -129,22 +129,7 @@ impl Shape {
         Self::of(Geometry::compound(children.collect()))
     }
 
-    /// Sets the position in the part's frame.
-    pub fn at(mut self, position: impl IntoVec3) -> Self {
-        self.pose.position = position.into_vec3();
-        self
-    }
-
-    /// Sets the orientation in the part's frame.
-    pub fn rotation(mut self, rotation: impl IntoQuat) -> Self {
-        self.pose.rotation = rotation.into_quat();
-        self
-    }
-
-    /// Sets both position and orientation in the part's frame.
-    pub fn pose(self, pose: impl IntoPose) -> Self {
-        Self { pose: pose.into_pose(), ..self }
-    }
+    pose_builders!("the part's frame");
 
     /// Stretches the geometry along its own axes, of which Y is the length of a capsule or
     /// cylinder. What is round must stay round.

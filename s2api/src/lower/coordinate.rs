@@ -4,10 +4,10 @@ use crate::describe::{Change, JointSettings};
 use crate::error::mismatch;
 use crate::limits::{MAX_LENGTH, MAX_MAGNITUDE, MAX_SPEED};
 use crate::{Coordinate, Error, ErrorKind, JointKind, Motor, Result, check};
-use glam::{DQuat, DVec3};
+use glam::DVec3;
 use s2core::sim::{Axis, Drive};
 use s2core::universe::JointSpec;
-use s2math::Pose;
+use s2math::{Pose, rotation};
 use smallvec::{SmallVec, smallvec};
 
 /// The settings of each coordinate of one joint.
@@ -41,7 +41,9 @@ impl JointKind {
     pub(super) fn displacement(self, position: f64) -> Result<Pose> {
         check::signed("the start", position, MAX_LENGTH)?;
         match self {
-            Self::Hinge | Self::Ball => Ok(Pose::from_rotation(DQuat::from_rotation_x(position))),
+            Self::Hinge | Self::Ball => {
+                Ok(Pose::from_rotation(rotation::about(DVec3::X, position)))
+            }
             Self::Slider => Ok(Pose::from_position(DVec3::X * position)),
             Self::Fixed | Self::Distance => Err(self.refuses("start")),
         }

@@ -48,13 +48,19 @@ fn body_properties(
 impl Universe {
     /// Builds an Object anew with other settings, from the state of its parts.
     pub fn rebuild(&mut self, object: Key, settings: ObjectSettings) -> Result<(), Unbuildable> {
-        if settings != self.objects[object].settings {
-            self.check_revision(object, &settings, Revision::default())?;
+        let old = self.objects[object].settings;
+        if settings == old {
+            return Ok(());
+        }
+        self.check_revision(object, &settings, Revision::default())?;
+        self.park(object);
+        self.objects[object].settings = settings;
+        if settings.enabled {
+            self.unpark(object);
+        } else if !old.enabled {
+            // Built for a moment, so that its parts take the velocities that it can now have.
+            self.unpark(object);
             self.park(object);
-            self.objects[object].settings = settings;
-            if settings.enabled {
-                self.unpark(object);
-            }
         }
         Ok(())
     }

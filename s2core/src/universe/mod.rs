@@ -53,6 +53,10 @@ pub struct Universe {
     report: step::Report,
 }
 
+// All that this layer keeps of an Object of one shape, of which there may be millions.
+const _: () =
+    assert!(size_of::<ObjectRecord>() + size_of::<PartRecord>() + size_of::<ShapeRecord>() <= 352);
+
 /// Something that has user data. A shape's is in its collider.
 #[derive(Clone, Copy, Debug)]
 pub enum Item {

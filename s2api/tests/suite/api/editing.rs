@@ -114,6 +114,7 @@ fn an_object_can_be_dynamic_kinematic_and_fixed_in_turn() -> Outcome {
     universe.step_n(60)?;
     assert_close(universe.get(object)?.position(), DVec3::X, 1e-6);
     universe.get_mut(object)?.set_target([1.0, 0.1, 0.0])?;
+    universe.switch(object, Model::Rigid)?;
     universe.step_n(3)?;
     assert_close(universe.get(object)?.position(), [1.0, 0.1, 0.0], 1e-6);
     universe.get_mut(object)?.set_motion(Motion::Fixed)?;
@@ -145,6 +146,19 @@ fn a_disabled_object_waits_unseen_with_its_constraints() -> Outcome {
     universe.get_mut(hook)?.set_enabled(false)?;
     universe.step_n(60)?;
     assert_near(universe.get(load)?.velocity().y, -GRAVITY, 0.05);
+    Ok(())
+}
+
+#[test]
+fn a_disabled_object_takes_the_velocity_that_its_settings_allow() -> Outcome {
+    let mut universe = Universe::new();
+    let cube = cube_at([0.0; 3]).velocity(DVec3::X).angular_velocity(DVec3::Y).enabled(false);
+    let cube = universe.add(cube)?;
+    universe.switch(cube, Model::Particle)?;
+    let view = universe.get(cube)?;
+    assert_eq!((view.velocity(), view.angular_velocity()), (DVec3::X, DVec3::ZERO));
+    universe.get_mut(cube)?.set_motion(Motion::Fixed)?;
+    assert_eq!(universe.get(cube)?.velocity(), DVec3::ZERO);
     Ok(())
 }
 

@@ -30,6 +30,17 @@ fn a_cylinder_lies_along_its_axis() -> Outcome {
 }
 
 #[test]
+fn an_axis_is_kept_to_rounding_however_near_it_is_to_minus_x() -> Outcome {
+    let mut universe = Universe::new();
+    for aside in [0.0, 1e-200, 1e-16, 1e-12, 1e-8, 1e-4, 1.0] {
+        let axis = DVec3::new(-1.0, aside, -0.3 * aside);
+        let connector = universe.add(Connector::axis(World, DVec3::ZERO, axis))?;
+        assert_close(universe.get(connector)?.rotation() * DVec3::X, axis.normalize(), 1e-14);
+    }
+    Ok(())
+}
+
+#[test]
 fn the_frame_that_is_read_is_the_parts_own() -> Outcome {
     let mut universe = empty_space();
     let tilted =
