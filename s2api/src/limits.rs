@@ -8,8 +8,8 @@
 pub const MAX_LENGTH: f64 = 1e10;
 /// Any component of a velocity, in m/s or rad/s.
 pub const MAX_SPEED: f64 = 1e8;
-/// The mass of a body that moves: 1e-15 kg.
-pub const MIN_MASS: f64 = s2core::model::MIN_MASS;
+/// The mass of a body that moves, in kilograms.
+pub const MIN_MASS: f64 = 1e-15;
 /// Any other quantity, in SI units: a mass, an inertia, a stiffness, an impulse.
 pub const MAX_MAGNITUDE: f64 = 1e18;
 /// A coefficient of friction, a resistance to rolling or spinning, or a gravity scale.
@@ -26,3 +26,7 @@ pub const MAX_PARTS: usize = 100_000;
 pub const MAX_SHAPES: usize = 1 << 24;
 /// Threads in one pool.
 pub const MAX_THREADS: usize = 1024;
+
+// The core checks the mass of whole bodies, against its own copies.
+const _: () =
+    assert!(MIN_MASS == s2core::model::MIN_MASS && MAX_MAGNITUDE == s2core::model::MAX_MASS);
