@@ -7,3 +7,11 @@ mod tutorial {}
 #[cfg(doctest)]
 #[doc = include_str!("../command.md")]
 mod command {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../scene-files.md")]
+mod scene_files {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../robots.md")]
+mod robots {}

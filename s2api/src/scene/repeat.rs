@@ -4,6 +4,7 @@ use super::reader::MAX_PIECES;
 use super::value::Value;
 use crate::{ErrorKind, Pose, Result};
 use glam::{DQuat, DVec3};
+use s2math::rotation::{from_vector, to_vector};
 
 const MAX_LEVELS: usize = 8;
 
@@ -69,7 +70,7 @@ impl Level {
     fn motion(&self, index: usize) -> Pose {
         let shift = self.step * index as f64 + self.stagger * (index % 2) as f64;
         let Some(turn) = self.turn else { return Pose::from_position(shift) };
-        let rotation = DQuat::from_scaled_axis(turn.to_scaled_axis() * index as f64);
+        let rotation = from_vector(to_vector(turn) * index as f64);
         Pose::new(shift + self.around - rotation * self.around, rotation)
     }
 }

@@ -254,7 +254,7 @@ impl<'a> Value<'a> {
         if self.is_record() {
             let fields = self.fields(&[&["axis", "degrees"]])?;
             let axis = fields.required("axis")?.direction()?.normalize();
-            return Ok(DQuat::from_axis_angle(
+            return Ok(s2math::rotation::about(
                 axis,
                 fields.required("degrees")?.number()?.to_radians(),
             ));

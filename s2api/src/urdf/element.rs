@@ -6,6 +6,7 @@ use crate::{Error, ErrorKind, Result};
 use glam::{DQuat, DVec3};
 use roxmltree::Node;
 use s2math::Pose;
+use s2math::rotation::about;
 use std::fmt::Display;
 
 /// No length, mass or moment of a robot comes near this.
@@ -196,9 +197,7 @@ impl<'a> Element<'a> {
         let rotation = match (origin.numbers("rpy")?, origin.numbers("quat_xyzw")?) {
             (None, None) => DQuat::IDENTITY,
             (Some([roll, pitch, yaw]), None) => {
-                DQuat::from_rotation_z(yaw)
-                    * DQuat::from_rotation_y(pitch)
-                    * DQuat::from_rotation_x(roll)
+                about(DVec3::Z, yaw) * about(DVec3::Y, pitch) * about(DVec3::X, roll)
             }
             (None, Some(parts)) => glam::DVec4::from(parts)
                 .try_normalize()

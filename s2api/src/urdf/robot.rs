@@ -1,8 +1,8 @@
 //! A URDF as plain, checked data.
 
 use cold::Geometry;
-use glam::{DQuat, DVec3};
-use s2math::{MassProperties, Pose};
+use glam::DVec3;
+use s2math::{MassProperties, Pose, rotation};
 
 #[derive(Clone, Debug)]
 pub(super) struct Robot {
@@ -64,9 +64,7 @@ impl Joint {
     fn child_pose(&self) -> Pose {
         self.origin
             * match self.kind {
-                JointKind::Hinge => {
-                    Pose::from_rotation(DQuat::from_axis_angle(self.axis, self.start))
-                }
+                JointKind::Hinge => Pose::from_rotation(rotation::about(self.axis, self.start)),
                 JointKind::Slider => Pose::from_position(self.axis * self.start),
                 JointKind::Fixed | JointKind::Floating => Pose::IDENTITY,
             }

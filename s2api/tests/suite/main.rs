@@ -1,5 +1,6 @@
 //! Tests through the public API.
 
 mod api;
+mod files;
 mod layers;
 mod physics;

@@ -121,7 +121,7 @@ fn a_newer_version_is_reported_before_anything_in_it() {
 fn what_the_universe_refuses_has_the_line_of_its_entry() {
     let text = "(version: 1, objects: [\n(name: \"ghost\")])";
     assert_refused(scene(text), NoMass, 2, "ghost");
-    let text = "(version: 1, objects: [(name: \"a\", shape: Cube(1))], constraints: [\nHinge(between: [World, \"a\"], swing_limit: 1)])";
+    let text = "(version: 1, objects: [(name: \"a\", shape: Cube(1))], constraints: [\nHinge(between: [World, \"a\"], axis: Y, swing_limit: 1)])";
     assert_refused(scene(text), Mismatch, 2, "swing");
 }
 

@@ -8,7 +8,7 @@ use s2api::urdf::{Base, Urdf};
 const WEDGE: [[f64; 3]; 4] = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
 
 fn turn(axis: DVec3, degrees: f64) -> DQuat {
-    DQuat::from_axis_angle(axis, degrees.to_radians())
+    s2math::rotation::about(axis, degrees.to_radians())
 }
 
 fn ball() -> Shape {
