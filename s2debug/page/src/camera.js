@@ -71,7 +71,6 @@ export class Camera {
   fit({ min, max }, aspect) {
     const half = scale(subtract(max, min), 0.5);
     const { right, up, back } = this.basis();
-    // The margin keeps the box clear of the controls.
     const [across, upward] = [aspect, 1 / aspect].map(
       (side) => 0.9 * HALF_VIEW * Math.max(side, 1),
     );
@@ -85,5 +84,7 @@ export class Camera {
       );
       this.distance = Math.max(this.distance, dot(corner, back) + room);
     }
+    // Aiming a little low lifts the box clear of the controls.
+    this.target = add(this.target, scale(up, -0.1 * HALF_VIEW * this.distance));
   }
 }

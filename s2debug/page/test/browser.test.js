@@ -110,6 +110,19 @@ test("it plays to the end, and the camera orbits and zooms", async (context) => 
   assert.ok(colourfulPixels(await picture(page)) < colourfulPixels(orbited) / 2);
 });
 
+test("a pinch zooms", async (context) => {
+  const page = await open(context, "near.html");
+  const before = colourfulPixels(await picture(page));
+  const session = await page.context().newCDPSession(page);
+  /** @type {(spread: number) => {x: number, y: number}[]} */
+  const fingers = (spread) => [-spread, spread].map((x) => ({ x: 320 + x, y: 200 }));
+  await session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: fingers(120) });
+  await session.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: fingers(40) });
+  await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  const zoomedOut = colourfulPixels(await picture(page));
+  assert.ok(zoomedOut > 0 && zoomedOut < before / 2);
+});
+
 test("far from the origin, a shape looks as it does near it", async (context) => {
   const pictures = [];
   for (const name of ["near.html", "far.html"]) {

@@ -161,6 +161,16 @@ fn bad_arguments_and_input_are_named_and_change_nothing() {
 }
 
 #[test]
+fn a_run_that_blows_up_fails_and_leaves_a_page_of_what_came_before() {
+    let folder = folder();
+    let rocket = r#"(name: "rocket", shape: Cube(1), velocity: (1e8, 0, 0), gravity_scale: 1e6)"#;
+    folder.write("wild.ron", &format!("(version: 1, objects: [{rocket}])"));
+    let (_, stderr) = expect(1, &folder, "run wild.ron --dt 10 --steps 1000 --html out.html");
+    assert!(stderr.contains("`rocket`"), "{stderr}");
+    assert!(!scene_of(&folder.read("out.html"))["times"].as_array().unwrap().is_empty());
+}
+
+#[test]
 fn warnings_stay_off_standard_output() {
     let folder = folder();
     folder.write("odd.urdf", &ARM.replace(r#"ixx="0.1""#, r#"ixx="9""#));
