@@ -22,6 +22,12 @@ impl<'a, T> Disjoint<'a, T> {
         Self { start: slice.as_mut_ptr(), len: slice.len(), borrow: PhantomData }
     }
 
+    /// Starts loading the first `bytes` of an element.
+    #[inline(always)]
+    pub fn prefetch(&self, index: usize, bytes: usize) {
+        crate::prefetch::prefetch(self.start, index, bytes);
+    }
+
     /// A range of the elements. Panics if it is out of bounds.
     ///
     /// # Safety
@@ -132,9 +138,9 @@ impl Pool {
     ) {
         if len > grain {
             let shared = slices.share(len);
-            // SAFETY: `for_each_range` gives out ranges that don't overlap, each once.
             self.for_each_range(len, grain, |run| {
-                work(run.start, unsafe { Z::take(&shared, run) })
+                // SAFETY: `for_each_range` gives out ranges that don't overlap, each once.
+                work(run.start, unsafe { Z::take(&shared, run) });
             });
         } else if len > 0 {
             work(0, slices);

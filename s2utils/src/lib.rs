@@ -6,6 +6,7 @@ mod arena;
 mod disjoint;
 mod id_set;
 mod pool;
+mod prefetch;
 mod slab;
 mod sort;
 

@@ -35,6 +35,12 @@ impl<T> Slab<T> {
         self.slots[id as usize].take().expect(LIVE)
     }
 
+    /// Starts loading the first `bytes` of an id's slot.
+    #[inline(always)]
+    pub fn prefetch(&self, id: u32, bytes: usize) {
+        crate::prefetch::prefetch(self.slots.as_ptr(), id as usize, bytes);
+    }
+
     /// One more than the highest id given out so far.
     pub fn id_limit(&self) -> usize {
         self.slots.len()

@@ -86,6 +86,10 @@ impl Collider {
         Self { thickness: def.geometry.thickness(), turn_radius, def, body }
     }
 
+    pub fn meets_nothing(&self) -> bool {
+        self.def.role == Role::QueryOnly || !self.def.filter.accepts(Filter::ALL)
+    }
+
     #[inline]
     pub fn material(&self, piece: u32) -> &Material {
         let of_piece = self.def.piece_materials.as_deref().and_then(|materials| {

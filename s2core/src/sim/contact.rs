@@ -5,12 +5,13 @@
 //! while they barely move: the Solver keeps the separations current, and nothing else is touched.
 
 use super::body::{Body, Twist};
-use super::link::Class;
+use super::link::{Class, ContactClass};
 use super::material::Material;
 use super::settings::{Settings, TOUCH_RANGE};
 use cold::Manifold;
 use glam::DVec3;
 use s2utils::Slab;
+use std::mem::offset_of;
 
 pub(crate) const MAX_POINTS: usize = Manifold::MAX_POINTS;
 
@@ -44,6 +45,8 @@ pub(crate) struct Contact {
     pub mean_friction_forces: [f64; 2],
     pub mean_normal_forces: [f64; MAX_POINTS],
     pub count: u8,
+    /// See [`ContactClass::is_new`].
+    pub is_new: bool,
     pub points: [Point; MAX_POINTS],
     pub features: [u32; MAX_POINTS],
     pub pieces: [u32; 2],
@@ -96,7 +99,49 @@ impl Contact {
             contact.points[index] = Point { levers, separation, force: 0.0 };
             contact.features[index] = point.feature;
         }
+        contact.is_new = found.len() > 1 && contact.least_separation() <= TOUCH_RANGE[0];
+        contact.follow_carrier([a, b]);
         contact
+    }
+
+    /// How much of a contact a Solver uses, unless it is rich.
+    pub const fn bytes_in_use(points: usize) -> usize {
+        offset_of!(Self, points) + points * size_of::<Point>()
+    }
+
+    /// A small body on a large one that turns would, with arms fixed through the step, follow the
+    /// tangent, and creep outwards. So the surface gets the velocity that it has at mid-step.
+    #[inline]
+    fn follow_carrier(&mut self, [a, b]: [&Body; 2]) {
+        /// Less would move a body by under a millimetre in ten seconds, in m/s.
+        const NEGLIGIBLE: f64 = 1e-4;
+        let carries = |body: &Body, arm: DVec3, other: DVec3| {
+            !body.is_dynamic() || arm.length_squared() > 4.0 * other.length_squared()
+        };
+        let spin = match (carries(a, self.arm_a, self.arm_b), carries(b, self.arm_b, self.arm_a)) {
+            (true, false) => a.twist.angular,
+            (false, true) => b.twist.angular,
+            (true, true) => {
+                if a.is_dynamic() {
+                    b.twist.angular
+                } else {
+                    a.twist.angular
+                }
+            }
+            (false, false) => return,
+        };
+        let velocity = (b.foreseen.linear - a.foreseen.linear).cross(spin) / 2.0;
+        if velocity.length_squared() > NEGLIGIBLE * NEGLIGIBLE {
+            self.add_surface_velocity(velocity);
+        }
+    }
+
+    /// Whether it holds for one step only, however little its bodies move.
+    #[inline]
+    pub fn is_fleeting(&self) -> bool {
+        self.is_new
+            || self.extras.surface_velocity != [0.0; 2]
+            || self.extras.rebounds != [0.0; MAX_POINTS]
     }
 
     #[inline]
@@ -153,10 +198,11 @@ impl Contact {
 
     #[inline]
     pub fn class(&self) -> Class {
-        Class::Contact {
+        Class::Contact(ContactClass {
             points: self.count.next_power_of_two(),
-            rich: self.extras != Extras::default(),
-        }
+            is_rich: self.extras != Extras::default(),
+            is_new: self.is_new,
+        })
     }
 
     #[inline]
@@ -168,7 +214,8 @@ impl Contact {
         }
     }
 
-    pub fn set_surface_velocity(&mut self, velocity: DVec3) {
+    pub fn add_surface_velocity(&mut self, velocity: DVec3) {
+        let velocity = velocity + self.in_world(self.extras.surface_velocity);
         self.extras.surface_velocity = self.along_tangents(velocity);
     }
 
@@ -201,12 +248,12 @@ impl Contact {
     /// load of those that are gone, so that a stack doesn't sag when its features change.
     #[inline]
     pub fn inherit(&mut self, old: &Self) {
+        self.is_new = false;
         let mut unclaimed = old.points.map(|point| point.force);
         let (mut is_heir, mut heirs) = ([false; MAX_POINTS], 0.0);
         let bearing = self.least_separation().max(0.0) + TOUCH_RANGE[0];
-        for index in 0..usize::from(self.count) {
-            let old_features = &old.features[..usize::from(old.count)];
-            let point = &mut self.points[index];
+        let old_features = &old.features[..usize::from(old.count)];
+        for (index, point) in self.points[..usize::from(self.count)].iter_mut().enumerate() {
             match old_features.iter().position(|&feature| feature == self.features[index]) {
                 Some(same) => point.force = std::mem::take(&mut unclaimed[same]),
                 None if point.separation <= bearing => {

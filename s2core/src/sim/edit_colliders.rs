@@ -75,7 +75,8 @@ impl Simulation {
         let horizon = body.foresee(self.settings.time_step);
         body.bounded_until = f64::NEG_INFINITY;
         let bounds = collider.loose_bounds(body, &self.settings);
-        self.state.broad_phase.insert(id, bounds, body.is_static());
+        // The broad phase looks for no pairs among the boxes that it is told are static.
+        self.state.broad_phase.insert(id, bounds, body.is_static() || collider.meets_nothing());
         self.state.bodies.horizons[collider.body as usize].set(horizon);
     }
 

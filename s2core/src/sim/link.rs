@@ -13,12 +13,7 @@ pub(crate) const OVERFLOW: u8 = 64;
 /// Links of one class have rows of one form, so they can share a SIMD pack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Class {
-    Contact {
-        /// 1, 2 or 4.
-        points: u8,
-        /// Whether it bounces, resists rolling or spinning, or has a moving surface.
-        rich: bool,
-    },
+    Contact(ContactClass),
     Joint {
         kind: JointKind,
         /// For each coordinate in turn, a bit for each role in use.
@@ -26,9 +21,19 @@ pub(crate) enum Class {
     },
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct ContactClass {
+    /// 1, 2 or 4.
+    pub points: u8,
+    /// Whether it bounces, resists rolling or spinning, or has a moving surface.
+    pub is_rich: bool,
+    /// Whether it rests on several points from its first step, with no forces to start from.
+    pub is_new: bool,
+}
+
 impl Default for Class {
     fn default() -> Self {
-        Self::Contact { points: 1, rich: false }
+        Self::Contact(ContactClass::default())
     }
 }
 
@@ -75,7 +80,7 @@ impl Links {
             taken |= self.colours[body as usize];
         }
         // Contacts with what can't move are solved last, so that nothing is pushed through it.
-        let is_last = link.dynamic != [true; 2] && matches!(link.class, Class::Contact { .. });
+        let is_last = link.dynamic != [true; 2] && matches!(link.class, Class::Contact(_));
         link.colour = match (taken, is_last) {
             (u64::MAX, _) => OVERFLOW,
             (_, true) => 63 - taken.leading_ones() as u8,

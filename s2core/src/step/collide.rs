@@ -108,7 +108,11 @@ impl NarrowPhase<'_> {
                 let hook = self.env.hook.filter(|_| hooks);
                 let leeway = self.find_contacts(colliders, bodies, hook, &mut watch.cache, shard);
                 self.replace_contacts(id, pair, shard);
-                if hooks { Watch::EXPIRED } else { leeway }
+                if hooks || shard.fresh.iter().any(Contact::is_fleeting) {
+                    Watch::EXPIRED
+                } else {
+                    leeway
+                }
             }
         };
         watch.deadline = bodies[0].odometer + bodies[1].odometer + leeway;
@@ -150,7 +154,7 @@ impl NarrowPhase<'_> {
                 continue;
             }
             contact.set_surface(&material, bodies, settings);
-            if manifold.time > 0.0 || contact.extras.rebounds.iter().any(|&speed| speed > 0.0) {
+            if manifold.time > 0.0 {
                 leeway = Watch::EXPIRED;
             } else if material.restitution > 0.0 {
                 leeway = leeway.min(settings.bounce_threshold * settings.time_step);
@@ -227,7 +231,7 @@ fn adjust(
         material.restitution = edit.restitution;
     }
     if is_valid(edit.surface_velocity.length()) {
-        contact.set_surface_velocity(edit.surface_velocity);
+        contact.add_surface_velocity(edit.surface_velocity);
     }
     edit.enabled
 }

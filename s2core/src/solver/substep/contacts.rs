@@ -10,6 +10,7 @@ use super::bodies::Response;
 use super::softness::Tuning;
 use super::sweep::{BatchBodies, Borrowed, PackBodies, Stage};
 use crate::sim::contact::{Contact, MAX_POINTS};
+use crate::sim::link::ContactClass;
 use s2math::lanes::{Lanes, Spatial, Vector3};
 use s2math::wide;
 
@@ -66,6 +67,12 @@ struct PlaneMass<V> {
     least: V,
 }
 
+/// Passes over a contact's points in each solve: a second evens out the order of the first.
+const POINT_ROUNDS: usize = 2;
+/// Solves of a new contact in each relaxation. With no forces to start from, one would leave
+/// friction short, and a box set down on a slope would slip before it held.
+const NEW_CONTACT_ROUNDS: usize = 6;
+
 const TINY: f64 = 1e-30;
 
 impl<V: Lanes> PlaneMass<V> {
@@ -115,30 +122,31 @@ type Batch<'a, V> = Borrowed<'a, ContactPack<V>, PointRow<V>, ExtrasPack<V>>;
 pub(super) fn solve<V: Lanes>(
     stage: Stage,
     env: &Env<'_>,
-    points: u8,
+    class: ContactClass,
     bodies: BatchBodies<'_, V>,
     batch: Batch<'_, V>,
 ) {
-    match points {
-        1 => solve_sized::<V, 1>(stage, env, bodies, batch),
-        2 => solve_sized::<V, 2>(stage, env, bodies, batch),
-        _ => solve_sized::<V, MAX_POINTS>(stage, env, bodies, batch),
+    match class.points {
+        1 => solve_sized::<V, 1>(stage, env, class, bodies, batch),
+        2 => solve_sized::<V, 2>(stage, env, class, bodies, batch),
+        _ => solve_sized::<V, MAX_POINTS>(stage, env, class, bodies, batch),
     }
 }
 
 fn solve_sized<V: Lanes, const N: usize>(
     stage: Stage,
     env: &Env<'_>,
+    class: ContactClass,
     bodies: BatchBodies<'_, V>,
     batch: Batch<'_, V>,
 ) {
     macro_rules! for_each_pack {
-        ($method:ident($argument:expr)) => {
+        ($method:ident($($argument:expr),*)) => {
             wide!(V, {
                 let packs = batch.packs.iter_mut().zip(batch.rows.as_chunks_mut::<N>().0);
                 for (index, (pack, points)) in packs.enumerate() {
                     let (extras, bodies) = (batch.extras.get_mut(index), bodies.pack(index));
-                    Rows { pack, points, extras, bodies }.$method($argument);
+                    Rows { pack, points, extras, bodies }.$method($($argument),*);
                 }
             })
         };
@@ -147,8 +155,10 @@ fn solve_sized<V: Lanes, const N: usize>(
     match stage {
         Stage::WarmStart => for_each_pack!(warm_start(env)),
         Stage::Push => for_each_pack!(push(&tuning)),
-        Stage::Relax => for_each_pack!(relax(&tuning)),
-        Stage::Bounce => for_each_pack!(bounce(&tuning)),
+        Stage::Relax => {
+            for_each_pack!(relax(&tuning, if class.is_new { NEW_CONTACT_ROUNDS } else { 1 }))
+        }
+        Stage::Bounce => for_each_pack!(bounce()),
     }
 }
 
@@ -275,8 +285,7 @@ impl<V: Lanes, const N: usize> Rows<'_, V, N> {
             excess[index] -= target;
             old[index] = point.impulse;
         }
-        let mut changes =
-            self.settle(old, excess, is_biased.then_some(firmness), tuning.iterations);
+        let mut changes = self.settle(old, excess, is_biased.then_some(firmness), POINT_ROUNDS);
         for (point, change) in self.points.iter_mut().zip(&mut changes) {
             (point.impulse, *change) = (*change, *change - point.impulse);
         }
@@ -328,22 +337,22 @@ impl<V: Lanes, const N: usize> Rows<'_, V, N> {
     fn push(&mut self, tuning: &Tuning) {
         let mut velocities = self.bodies.velocities();
         self.solve_points(&mut velocities, tuning, true);
-        if tuning.friction > 0.0 {
-            self.solve_friction(&mut velocities);
-        }
+
         self.bodies.set_velocities(velocities);
     }
 
     #[inline(always)]
-    fn relax(&mut self, tuning: &Tuning) {
+    fn relax(&mut self, tuning: &Tuning, rounds: usize) {
         // To first order in the turn, which unlike following the material is exact for what rolls.
         let opened = self.openings(&[self.bodies.displacement(0), self.bodies.displacement(1)]);
         for (point, opened) in self.points.iter_mut().zip(opened) {
             point.separation = point.start_separation + opened;
         }
         let mut velocities = self.bodies.velocities();
-        self.solve_points(&mut velocities, tuning, false);
-        self.solve_friction(&mut velocities);
+        for _ in 0..rounds {
+            self.solve_points(&mut velocities, tuning, false);
+            self.solve_friction(&mut velocities);
+        }
         self.bodies.set_velocities(velocities);
         for point in self.points.iter_mut() {
             point.total += point.impulse;
@@ -353,7 +362,7 @@ impl<V: Lanes, const N: usize> Rows<'_, V, N> {
     }
 
     #[inline(always)]
-    fn bounce(&mut self, _: &Tuning) {
+    fn bounce(&mut self) {
         /// Enough for a box that lands flat to leave without spin.
         const ROUNDS: usize = 12;
         let Some(extras) = &self.extras else { return };
@@ -377,6 +386,9 @@ impl<V: Lanes, const N: usize> Rows<'_, V, N> {
 
     #[inline(always)]
     fn warm_start(&mut self, env: &Env<'_>) {
+        self.bodies
+            .upcoming()
+            .for_each(|id| env.problem.contacts.prefetch(id, Contact::bytes_in_use(N)));
         let mut lanes = [&env.problem.contacts[self.bodies.item(0)]; s2math::lanes::MAX_LANES];
         for (lane, contact) in lanes[..V::COUNT].iter_mut().enumerate() {
             *contact = &env.problem.contacts[self.bodies.item(lane)];

@@ -10,6 +10,7 @@ use super::drives::{FreeRow, active_coordinates};
 use super::softness::Tuning;
 use super::sweep::{BatchBodies, Borrowed, PackBodies, Stage};
 use crate::constraint::{Constraint, ConstraintVisitor, Ends, MAX_COORDINATES, MAX_LOCKS, Row};
+use crate::sim::joint::Joint;
 use glam::DVec3;
 use s2math::Pose;
 use s2math::lanes::{Lanes, MAX_LANES, Quaternion, Real, Spatial, Vector3};
@@ -393,6 +394,7 @@ fn load<V: Lanes>(
     active: &[(usize, u16)],
 ) {
     wide!(V, {
+        bodies.upcoming().for_each(|id| env.problem.joints.prefetch(id, size_of::<Joint>()));
         let mut lanes = [&env.problem.joints[bodies.item(0)]; MAX_LANES];
         let (mut frames, mut offsets) =
             ([[Pose::IDENTITY; MAX_LANES]; 2], [DVec3::ZERO; MAX_LANES]);

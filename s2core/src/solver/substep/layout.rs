@@ -165,7 +165,9 @@ impl<V: Lanes> Layout<V> {
             self.heads.push(head);
         }
         let (used, rows, extras) = match class {
-            Class::Contact { points, rich } => (&mut self.contacts, points.into(), rich.into()),
+            Class::Contact(class) => {
+                (&mut self.contacts, class.points.into(), class.is_rich.into())
+            }
             Class::Joint { kind, roles } => (
                 &mut self.joints,
                 kind.locks(),

@@ -3,21 +3,15 @@
 use crate::sim::Settings;
 use s2math::lanes::Lanes;
 
-fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().and_then(|it| it.parse().ok()).unwrap_or(default)
-}
-static KNOBS: std::sync::LazyLock<[f64; 8]> = std::sync::LazyLock::new(|| {
-    [
-        knob("CW", 0.9),
-        knob("CZ", 10.0),
-        knob("JW", 1.57),
-        knob("JZ", 2.0),
-        knob("ITER", 2.0),
-        knob("FRIC", 0.0),
-        knob("PUSH", 3.0),
-        knob("X", 0.0),
-    ]
-});
+// Stiffness is set by the substep, as the phase through which a row's spring would swing in one.
+// Stiffer contacts, or more damped ones, feed the errors of one sweep into the next until a tall
+// pile sways; damping is not what keeps them from bouncing, the relaxation is.
+const CONTACT_PHASE: f64 = 1.0;
+const CONTACT_DAMPING_RATIO: f64 = 0.7;
+const JOINT_PHASE: f64 = 2.2;
+const JOINT_DAMPING_RATIO: f64 = 1.0;
+/// The fastest that an overlap, or a limit that is passed, is undone, in m/s.
+const PUSH_SPEED: f64 = 3.0;
 
 /// A rigid row turned into a spring and damper, tuned to the mass that the row moves. An impulse λ
 /// on a row of mass m and error x changes by −`firmness`·m·(ẋ + `rate`·x) − (1 − `firmness`)·λ.
@@ -47,7 +41,7 @@ impl Softness {
             return (closing.min(V::zero()), one);
         }
         let is_open = V::zero().less(gap);
-        let pushing = (gap * V::splat(-self.rate)).min(V::splat(tuning.push_speed));
+        let pushing = (gap * V::splat(-self.rate)).min(V::splat(PUSH_SPEED));
         (V::select(is_open, closing, pushing), V::select(is_open, one, V::splat(self.firmness)))
     }
 }
@@ -61,24 +55,18 @@ pub(super) struct Tuning {
     pub frequency: f64,
     pub contact: Softness,
     pub joint: Softness,
-    pub push_speed: f64,
-    pub iterations: usize,
-    pub friction: f64,
 }
 
 impl Tuning {
     pub fn new(settings: &Settings) -> Self {
         let substep = settings.substep();
-        let k = &*KNOBS;
+
         Self {
             substeps: settings.substeps(),
             substep,
             frequency: substep.recip(),
-            contact: Softness::new(k[0], k[1], substep),
-            joint: Softness::new(k[2], k[3], substep),
-            iterations: k[4] as usize,
-            friction: k[5],
-            push_speed: k[6],
+            contact: Softness::new(CONTACT_PHASE, CONTACT_DAMPING_RATIO, substep),
+            joint: Softness::new(JOINT_PHASE, JOINT_DAMPING_RATIO, substep),
         }
     }
 }

@@ -9,8 +9,9 @@ use super::drives::{active_coordinates, whole_turns};
 use super::layout::{Batch, Head};
 use super::{Substepper, Workspace};
 use crate::sim::body::{Bodies, Body};
-use crate::sim::contact::Contacts;
-use crate::sim::link::Class;
+use crate::sim::contact::{Contact, Contacts};
+use crate::sim::joint::Joint;
+use crate::sim::link::{Class, ContactClass};
 use crate::sim::settings::STILL_SPEED;
 use crate::sim::{Settings, Twist};
 use crate::step::Joints;
@@ -110,6 +111,11 @@ fn items<V: Lanes>(head: &Head<V>) -> impl Iterator<Item = (usize, u32)> {
     head.items.as_ref()[..head.lanes as usize].iter().copied().enumerate()
 }
 
+#[inline]
+fn prefetch<T, V: Lanes>(store: &Disjoint<'_, T>, head: Option<&Head<V>>, bytes: usize) {
+    head.into_iter().flat_map(items).for_each(|(_, id)| store.prefetch(id as usize, bytes));
+}
+
 pub(super) fn contacts<V: Lanes>(
     solver: &Substepper<V>,
     contacts: &mut Contacts,
@@ -123,10 +129,11 @@ pub(super) fn contacts<V: Lanes>(
         pool,
         |it| it.layout.contacts.packs > 0,
         |workspace, batch, heads| {
-            let Class::Contact { points: count, .. } = batch.class else { return };
+            let Class::Contact(ContactClass { points: count, .. }) = batch.class else { return };
             let storage = workspace.rows.contacts.of(&batch.storage);
             let packs = storage.packs.iter().zip(storage.rows.chunks_exact(count.into()));
             for (index, (head, (pack, points))) in heads.iter().zip(packs).enumerate() {
+                prefetch(&contacts, heads.get(index + 1), Contact::bytes_in_use(count.into()));
                 for (lane, id) in items(head) {
                     // SAFETY: the contact has this lane alone, and one thread has the batch.
                     let contact = unsafe { contacts.live(id) };
@@ -172,6 +179,7 @@ pub(super) fn joints<V: Lanes>(
             );
             let (lock_count, free_count) = (kind.locks(), active.clone().count());
             for (index, (head, pack)) in heads.iter().zip(storage.packs).enumerate() {
+                prefetch(&joints, heads.get(index + 1), size_of::<Joint>());
                 let locks = &storage.rows[index * lock_count..][..lock_count];
                 let frees = &storage.extras[index * free_count..][..free_count];
                 for (lane, id) in items(head) {

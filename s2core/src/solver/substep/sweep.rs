@@ -107,7 +107,7 @@ pub(super) struct BatchBodies<'a, V: Lanes> {
 impl<'a, V: Lanes> BatchBodies<'a, V> {
     #[inline(always)]
     pub fn pack(&self, index: usize) -> PackBodies<'a, V> {
-        PackBodies { field: self.field, head: &self.heads[index] }
+        PackBodies { field: self.field, head: &self.heads[index], next: self.heads.get(index + 1) }
     }
 }
 
@@ -116,12 +116,19 @@ impl<'a, V: Lanes> BatchBodies<'a, V> {
 pub(super) struct PackBodies<'a, V: Lanes> {
     field: &'a Field<'a, V>,
     head: &'a Head<V>,
+    next: Option<&'a Head<V>>,
 }
 
 impl<V: Lanes> PackBodies<'_, V> {
     #[inline(always)]
     pub fn item(&self, lane: usize) -> u32 {
         self.head.items.as_ref()[lane]
+    }
+
+    /// The items of the next pack: they lie far apart, so it pays to fetch them early.
+    #[inline(always)]
+    pub fn upcoming(&self) -> impl Iterator<Item = u32> {
+        self.next.map_or(&[][..], |head| head.items.as_ref()).iter().copied()
     }
 
     #[inline(always)]
@@ -274,9 +281,9 @@ fn sweep<V: Lanes>(
     let solve = |batch: &Batch| {
         let bodies = BatchBodies { field, heads: &layout.heads[batch.heads.clone()] };
         match batch.class {
-            Class::Contact { points, .. } => {
+            Class::Contact(class) => {
                 // SAFETY: the batch's storage is its own, and one thread has the batch.
-                contacts::solve(stage, env, points, bodies, unsafe { contacts.of(&batch.storage) });
+                contacts::solve(stage, env, class, bodies, unsafe { contacts.of(&batch.storage) });
             }
             Class::Joint { kind, roles } => {
                 // SAFETY: as above.
