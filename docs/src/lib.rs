@@ -15,3 +15,11 @@ mod scene_files {}
 #[cfg(doctest)]
 #[doc = include_str!("../robots.md")]
 mod robots {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../models.md")]
+mod models {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../extending.md")]
+mod extending {}

@@ -1,14 +1,15 @@
 //! What a call that fails reports.
 
-use crate::ObjectHandle;
+use crate::{ExtensionHandle, ObjectHandle};
 use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// The result of a call that can be refused.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a call failed, and where: ``Object `car`: part `wheel`: mass is NaN, but must be ...``.
 ///
-/// Except for [`ErrorKind::Diverged`], the call changed nothing.
+/// Unless it is a [fault](crate::Universe::faults) of a step, the call changed nothing.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Error(Box<Details>);
 
@@ -18,6 +19,7 @@ struct Details {
     place: String,
     cause: String,
     objects: Vec<ObjectHandle>,
+    extension: Option<ExtensionHandle>,
 }
 
 /// The class of an [`Error`], for programs to match on.
@@ -44,6 +46,10 @@ pub enum ErrorKind {
     TooLarge,
     /// The step was taken, but [some Objects](Error::objects) blew up in it and are now disabled.
     Diverged,
+    /// A force field, a controller or a level-of-detail rule panicked, and has been set aside.
+    Panicked,
+    /// A controller gave up, with an error of [its own](Error::custom).
+    Custom,
     /// A file can't be read.
     Io,
     /// A file isn't in the format that it should be.
@@ -53,10 +59,21 @@ pub enum ErrorKind {
 }
 
 impl Error {
+    /// An error for a [`Controller`](crate::Controller) to return, when it can't go on.
+    pub fn custom(cause: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Custom, cause)
+    }
+
     #[cold]
     pub(crate) fn new(kind: ErrorKind, cause: impl fmt::Display) -> Self {
         let cause = cause.to_string();
-        Self(Box::new(Details { kind, place: String::new(), cause, objects: Vec::new() }))
+        Self(Box::new(Details {
+            kind,
+            place: String::new(),
+            cause,
+            objects: Vec::new(),
+            extension: None,
+        }))
     }
 
     /// Puts a wider place in front of the one named so far.
@@ -70,6 +87,11 @@ impl Error {
 
     pub(crate) fn blaming(mut self, objects: impl IntoIterator<Item = ObjectHandle>) -> Self {
         self.0.objects.extend(objects);
+        self
+    }
+
+    pub(crate) fn raised_by(mut self, extension: ExtensionHandle) -> Self {
+        self.0.extension = Some(extension);
         self
     }
 
@@ -91,6 +113,11 @@ impl Error {
     /// The Objects of the Universe that the error is about, if any.
     pub fn objects(&self) -> &[ObjectHandle] {
         &self.0.objects
+    }
+
+    /// The force field or controller that caused it, if one did.
+    pub fn extension(&self) -> Option<ExtensionHandle> {
+        self.0.extension
     }
 }
 
@@ -120,6 +147,16 @@ pub(crate) fn mismatch(cause: impl fmt::Display) -> Error {
 #[cold]
 pub(crate) fn unknown_name(noun: &str, name: &str) -> Error {
     Error::new(ErrorKind::UnknownName, format_args!("no {noun} is named `{name}`"))
+}
+
+/// Runs a user's code, and makes an error of a panic in it. That code reaches a Universe only
+/// through calls that leave it whole.
+pub(crate) fn guarded<T>(code: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(code)).unwrap_or_else(|panic| {
+        let formatted = panic.downcast_ref::<String>().map(String::as_str);
+        let message = formatted.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
+        Err(Error::new(ErrorKind::Panicked, format_args!("it panicked: {message}")))
+    })
 }
 
 /// A place in an error: a noun, with its name if it has one.

@@ -88,6 +88,8 @@ handles! {
     ConstraintHandle = 7, "Constraint";
     /// Names a [`System`](crate::System).
     SystemHandle = 8, "System";
+    /// Names a [`ForceField`](crate::ForceField) or a [`Controller`](crate::Controller).
+    ExtensionHandle = 12, "extension";
     /// Names a Universe in a Multiverse.
     UniverseHandle = 9, "Universe";
 }

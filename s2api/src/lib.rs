@@ -28,6 +28,7 @@
 //! | [`Connector`] | [`ConnectorHandle`] | [`ConnectorRef`] | [`ConnectorMut`] |
 //! | [`Constraint`] | [`ConstraintHandle`] | [`ConstraintRef`] | [`ConstraintMut`] |
 //! | [`System`] | [`SystemHandle`] | [`SystemRef`] | [`SystemMut`] |
+//! | [`ForceField`], [`Controller`] | [`ExtensionHandle`] | [`ExtensionRef`] | [`ExtensionMut`] |
 //!
 //! Descriptions are plain, reusable values. A [`Universe`] checks one when it is
 //! [added](Universe::add), and gives a handle, which [`get`](Universe::get) and
@@ -49,6 +50,7 @@ mod check;
 mod convert;
 mod describe;
 mod error;
+mod extend;
 mod handle;
 mod hook;
 #[cfg(feature = "inspect")]
@@ -71,14 +73,16 @@ mod view;
 pub use cold::{Aabb, Filter, Geometry, GeometryError, GeometryView};
 pub use convert::{IntoPose, IntoQuat, IntoVec3};
 pub use describe::{
-    Anchor, Combine, Connector, Constraint, Control, Coordinate, End, Joint, JointKind, Material,
-    Model, Motion, Motor, Object, Part, Precision, Role, Shape, System, World,
+    Anchor, Combine, Connector, Constraint, Control, Coordinate, End, Joint, JointKind,
+    LevelOfDetail, Material, Model, Motion, Motor, Object, Part, Precision, Role, Shape, System,
+    World,
 };
 pub use error::{Error, ErrorKind, Result};
+pub use extend::{Controller, ForceField, Probe, Tick};
 pub use glam;
 pub use handle::{
-    ConnectorHandle, ConstraintHandle, ControlHandle, JointHandle, ObjectHandle, PartHandle,
-    ShapeHandle, SystemHandle, UniverseHandle,
+    ConnectorHandle, ConstraintHandle, ControlHandle, ExtensionHandle, JointHandle, ObjectHandle,
+    PartHandle, ShapeHandle, SystemHandle, UniverseHandle,
 };
 pub use hook::{ContactEdit, ContactHook};
 pub use multiverse::Multiverse;
@@ -88,11 +92,11 @@ pub use s2math::{MassProperties, Pose};
 #[cfg(feature = "urdf")]
 pub use source::Warning;
 pub use threads::{Job, ThreadPool};
-pub use universe::{Description, Handle, Removable, Universe, simd_widths};
+pub use universe::{Description, Handle, Removable, Switch, SwitchReason, Universe, simd_widths};
 pub use view::{
     ConnectorMut, ConnectorRef, ConstraintMut, ConstraintRef, ControlMut, ControlRef,
-    CoordinateState, JointMut, JointRef, ObjectMut, ObjectRef, PartMut, PartRef, ShapeMut,
-    ShapeRef, SystemMut, SystemRef,
+    CoordinateState, ExtensionMut, ExtensionRef, JointMut, JointRef, ObjectMut, ObjectRef, PartMut,
+    PartRef, ShapeMut, ShapeRef, SystemMut, SystemRef,
 };
 
 /// What most programs need: `use s2api::prelude::*;`.
@@ -103,6 +107,9 @@ pub mod prelude {
         Identity, Joint, JointHandle, JointKind, MassProperties, Material, Model, Motion, Motor,
         Multiverse, Object, ObjectHandle, Part, PartHandle, Pose, Precision, Role, Shape,
         ShapeHandle, System, SystemHandle, ThreadPool, Universe, UniverseHandle, World,
+    };
+    pub use crate::{
+        Controller, ExtensionHandle, ForceField, LevelOfDetail, Probe, SwitchReason, Tick,
     };
     pub use glam::{DMat3, DQuat, DVec3};
 }

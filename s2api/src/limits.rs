@@ -24,6 +24,10 @@ pub const MAX_SUBSTEPS: u32 = 10_000;
 pub const MAX_PARTS: usize = 100_000;
 /// Shapes in one Universe.
 pub const MAX_SHAPES: usize = 1 << 24;
+/// Distances in one level-of-detail policy.
+pub const MAX_LEVELS: usize = 16;
+/// Observers in one Universe.
+pub const MAX_OBSERVERS: usize = 1024;
 /// Threads in one pool.
 pub const MAX_THREADS: usize = 1024;
 

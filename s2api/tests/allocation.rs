@@ -38,12 +38,34 @@ fn allocations_in(work: impl FnOnce() -> s2api::Result<()>) -> s2api::Result<usi
     Ok(ALLOCATIONS.load(Ordering::Relaxed) - before)
 }
 
+/// Adds Objects with policies of both kinds, a force field that acts on them, and a controller.
+fn extend(universe: &mut Universe) -> s2api::Result<()> {
+    let camera = universe.add(Connector::point(World, DVec3::ZERO))?;
+    universe.add_observer(camera)?;
+    let policies = [
+        LevelOfDetail::by_distance(Model::Rigid).beyond(500.0, Model::Particle),
+        LevelOfDetail::rule(|_, _| Model::Particle),
+    ];
+    let balloon = Object::dynamic(Shape::sphere(0.5)).gravity_scale(0.0);
+    for (index, policy) in (0..100).zip(policies.iter().cycle()) {
+        let position = [10.0 * f64::from(index), 100.0, 0.0];
+        universe.add(balloon.clone().at(position).level_of_detail(policy.clone()))?;
+    }
+    universe.add_field("updraught", |probe: &Probe| DVec3::Y * (probe.position.y - 99.0).max(0.0));
+    universe.add_controller("pan", move |tick: &mut Tick| {
+        let position = DVec3::Z * tick.time();
+        tick.get_mut(camera)?.set_local_pose(position)
+    });
+    Ok(())
+}
+
 #[test]
 fn a_steady_step_allocates_nothing() -> s2api::Result<()> {
     let mut counts = Vec::new();
     for threads in [1, 2] {
         let mut universe = menagerie::busy_scene(System::new())?;
         universe.allow_sleep(false);
+        extend(&mut universe)?;
         universe.set_thread_pool(ThreadPool::new(threads)?);
         let settling = allocations_in(|| universe.step_n(180))?;
         assert!(settling > 0, "the allocator counts nothing");

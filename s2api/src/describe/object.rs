@@ -2,7 +2,9 @@
 
 use super::Name;
 use super::part::shape_shorthands;
-use crate::{Connector, Control, IntoPose, IntoQuat, IntoVec3, Joint, Material, Part, Shape};
+use crate::{
+    Connector, Control, IntoPose, IntoQuat, IntoVec3, Joint, LevelOfDetail, Material, Part, Shape,
+};
 use cold::Filter;
 use glam::DVec3;
 use s2math::{MassProperties, Pose};
@@ -23,6 +25,7 @@ pub struct Object {
     pub(crate) controls: Vec<(Name, Control)>,
     pub(crate) motion: Motion,
     pub(crate) model: Option<Model>,
+    pub(crate) level_of_detail: Option<LevelOfDetail>,
     pub(crate) pose: Pose,
     pub(crate) velocity: DVec3,
     pub(crate) angular_velocity: DVec3,
@@ -111,6 +114,7 @@ impl Object {
             controls: Vec::new(),
             motion: Motion::Dynamic,
             model: None,
+            level_of_detail: None,
             pose: Pose::IDENTITY,
             velocity: DVec3::ZERO,
             angular_velocity: DVec3::ZERO,
@@ -169,6 +173,11 @@ impl Object {
     /// Sets the Model that the Object starts in.
     pub fn model(self, model: Model) -> Self {
         Self { model: Some(model), ..self }
+    }
+
+    /// Sets the policy that chooses its Model at each step.
+    pub fn level_of_detail(self, policy: LevelOfDetail) -> Self {
+        Self { level_of_detail: Some(policy), ..self }
     }
 
     /// Fixes the root part to the world, as a robot arm's base is, while the others move.

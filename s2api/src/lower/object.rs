@@ -16,8 +16,7 @@ use s2core::universe::{
 use s2math::Pose;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// What a root part is called if it was given no name.
-pub(crate) const ROOT_NAME: &str = "root";
+pub(crate) use s2core::universe::ROOT_NAME;
 
 /// The names of one kind of thing in an Object, numbered as they come.
 struct Names<'a> {
@@ -101,10 +100,16 @@ impl Object {
         if !(self.children.is_empty() && self.connectors.is_empty() && self.controls.is_empty()) {
             self.assemble(&mut def)?;
         }
-        def.check().map_err(|fault| {
-            let name = def.part(fault.part).name.as_deref().unwrap_or(ROOT_NAME);
-            inside("part", name)(obstacle(fault.obstacle))
-        })?;
+        let check_masses = |model| {
+            def.check(model).map_err(|fault| {
+                let name = def.part(fault.part).name.as_deref().unwrap_or(ROOT_NAME);
+                inside("part", name)(obstacle(fault.obstacle))
+            })
+        };
+        check_masses(def.settings.model)?;
+        if let Some(policy) = &self.level_of_detail {
+            policy.check(|model| check_masses(model.lower()))?;
+        }
         Ok(def)
     }
 

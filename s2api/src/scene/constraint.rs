@@ -37,7 +37,7 @@ pub(super) struct Site {
 }
 
 #[derive(Clone, Debug)]
-enum EndEntry {
+pub(super) enum EndEntry {
     Site(Site),
     /// A Connector of an Object, by name.
     Member(usize, String),
@@ -103,7 +103,7 @@ impl Reader<'_> {
         Ok(site)
     }
 
-    fn end(&self, value: Value) -> Result<EndEntry> {
+    pub fn end(&self, value: Value) -> Result<EndEntry> {
         if value.as_text().is_some() {
             let &(_, object) = self.objects.find("object", value)?;
             return Ok(EndEntry::Site(Site { object: Some(object), ..Site::default() }));
@@ -161,6 +161,15 @@ impl Site {
 }
 
 impl EndEntry {
+    /// The Connector that it names, or else a new one at its place.
+    pub fn connector(&self, universe: &mut Universe, handles: &Handles) -> Result<ConnectorHandle> {
+        match self {
+            Self::Site(site) => universe.add(site.connector(universe, handles)?),
+            Self::Member(object, name) => universe.connector(handles.objects[*object], name),
+            Self::Shared(index) => Ok(handles.connectors[*index]),
+        }
+    }
+
     fn end(&self, universe: &Universe, handles: &Handles) -> Result<End> {
         Ok(match self {
             Self::Site(site) if site.spot.is_some() => site.connector(universe, handles)?.into(),

@@ -16,6 +16,7 @@
 
 mod constraint;
 mod control;
+mod detail;
 mod fields;
 mod geometry;
 mod joint;
@@ -31,7 +32,7 @@ mod value;
 
 use crate::source::{Source, place};
 use crate::{Error, Result, Universe, Warning};
-use constraint::{ConstraintEntry, Handles, Site};
+use constraint::{ConstraintEntry, EndEntry, Handles, Site};
 use object::ObjectEntry;
 use settings::Settings;
 use std::path::Path;
@@ -48,6 +49,7 @@ pub struct Scene {
     objects: Vec<Located<ObjectEntry>>,
     connectors: Vec<Located<Site>>,
     constraints: Vec<Located<ConstraintEntry>>,
+    observers: Vec<Located<EndEntry>>,
     warnings: Vec<Warning>,
 }
 
@@ -90,6 +92,10 @@ impl Scene {
         for (line, entry) in &self.constraints {
             let constraint = entry.constraint(&universe, &handles).map_err(at(*line))?;
             universe.add(constraint).map_err(at(*line))?;
+        }
+        for (line, place) in &self.observers {
+            let connector = place.connector(&mut universe, &handles).map_err(at(*line))?;
+            universe.add_observer(connector).map_err(at(*line))?;
         }
         Ok(universe)
     }

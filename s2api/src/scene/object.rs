@@ -6,9 +6,9 @@ use super::fields::Fields;
 use super::reader::{Members, Reader};
 use super::surface::{COLLISION_FIELDS, MATERIAL_FIELDS, Surface};
 use super::value::Value;
-use super::{joint, part, repeat, robot};
+use super::{detail, joint, part, repeat, robot};
 use crate::limits::MAX_PARTS;
-use crate::{ErrorKind, Model, Motion, Object, Pose, Result};
+use crate::{ErrorKind, Motion, Object, Pose, Result};
 use glam::DQuat;
 
 const FIELDS: &[&str] = &[
@@ -21,6 +21,7 @@ const FIELDS: &[&str] = &[
     "controls",
     "motion",
     "model",
+    "level_of_detail",
     "velocity",
     "angular_velocity",
     "linear_damping",
@@ -207,10 +208,14 @@ fn chain_length(value: Value) -> Result<usize> {
 fn dynamics(mut object: Object, fields: &Fields) -> Result<Object> {
     let motions =
         [("Dynamic", Motion::Dynamic), ("Kinematic", Motion::Kinematic), ("Fixed", Motion::Fixed)];
-    let models =
-        [("Maximal", Model::Maximal), ("Rigid", Model::Rigid), ("Particle", Model::Particle)];
     object = fields.apply(object, "motion", |value| value.choice(&motions), Object::motion)?;
-    object = fields.apply(object, "model", |value| value.choice(&models), Object::model)?;
+    object = fields.apply(object, "model", detail::model, Object::model)?;
+    object = fields.apply(
+        object,
+        "level_of_detail",
+        detail::level_of_detail,
+        Object::level_of_detail,
+    )?;
     object = fields.apply(object, "velocity", Value::vector, Object::velocity)?;
     object = fields.apply(object, "angular_velocity", Value::vector, Object::angular_velocity)?;
     object = fields.apply(object, "gravity_scale", Value::number, Object::gravity_scale)?;

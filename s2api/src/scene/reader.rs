@@ -19,7 +19,7 @@ pub(super) const MAX_PIECES: usize = 2_000_000;
 const MAX_NAME_BYTES: usize = 256;
 
 const SECTIONS: &[&str] =
-    &["version", "materials", "geometry", "objects", "connectors", "constraints"];
+    &["version", "materials", "geometry", "objects", "connectors", "constraints", "observers"];
 
 #[derive(Default)]
 pub(super) struct Reader<'a> {
@@ -144,13 +144,15 @@ pub(super) fn read(source: &Source) -> Result<Scene> {
     for value in fields.items("constraints")? {
         constraints.push((value.line(), reader.constraint(value, &mut constraint_names)?));
     }
+    let observer = |value: Value| Ok((value.line(), reader.end(value)?));
+    let observers = fields.items("observers")?.into_iter().map(observer).collect::<Result<_>>()?;
 
     let warnings = source
         .warnings()
         .into_iter()
         .chain(reader.robots.values().flat_map(|robot| robot.warnings().to_vec()));
     let (file, warnings) = (source.name().to_owned(), warnings.collect());
-    Ok(Scene { file, settings, objects, connectors, constraints, warnings })
+    Ok(Scene { file, settings, objects, connectors, constraints, observers, warnings })
 }
 
 fn check_version(value: Value) -> Result<()> {

@@ -6,9 +6,10 @@ use crate::limits::MAX_SHAPES;
 use crate::view::Cursor;
 use crate::{
     Connector, ConnectorHandle, ConnectorMut, ConnectorRef, Constraint, ConstraintHandle,
-    ConstraintMut, ConstraintRef, ControlHandle, ControlMut, ControlRef, JointHandle, JointMut,
-    JointRef, Object, ObjectHandle, ObjectMut, ObjectRef, PartHandle, PartMut, PartRef, Result,
-    ShapeHandle, ShapeMut, ShapeRef, SystemHandle, SystemMut, SystemRef, Universe, check,
+    ConstraintMut, ConstraintRef, ControlHandle, ControlMut, ControlRef, ExtensionHandle,
+    ExtensionMut, ExtensionRef, JointHandle, JointMut, JointRef, Object, ObjectHandle, ObjectMut,
+    ObjectRef, PartHandle, PartMut, PartRef, Result, ShapeHandle, ShapeMut, ShapeRef, SystemHandle,
+    SystemMut, SystemRef, Universe, check,
 };
 use s2utils::Key;
 
@@ -32,13 +33,13 @@ pub trait Handle: Copy + Sealed {
 }
 
 macro_rules! viewed {
-    ($($handle:ident: $read:ident, $write:ident, |$core:pat_param, $key:ident| $live:expr;)+) => {$(
+    (in $field:ident; $($handle:ident: $read:ident, $write:ident, |$store:pat_param, $key:ident| $live:expr;)+) => {$(
         impl Sealed for $handle {}
 
         impl $handle {
             #[inline]
             fn live_key(self, universe: &Universe) -> Result<Key> {
-                let $core = &universe.core;
+                let $store = &universe.$field;
                 self.checked(universe.lineage, |$key| $live)
             }
         }
@@ -62,6 +63,12 @@ macro_rules! viewed {
 }
 
 viewed! {
+    in extensions;
+    ExtensionHandle: ExtensionRef, ExtensionMut, |extensions, key| extensions.all.contains(key);
+}
+
+viewed! {
+    in core;
     ObjectHandle: ObjectRef, ObjectMut, |core, key| core.objects().contains(key);
     PartHandle: PartRef, PartMut, |core, key| core.parts().contains(key);
     ShapeHandle: ShapeRef, ShapeMut, |core, key| core.shapes().contains(key);
@@ -73,19 +80,19 @@ viewed! {
     SystemHandle: SystemRef, SystemMut, |_, key| key == SystemHandle::default_key();
 }
 
-/// Names something that [`Universe::remove`] can take away: an Object, a shape, a Connector or a
-/// Constraint.
+/// Names something that [`Universe::remove`] can take away: an Object, a shape, a Connector, a
+/// Constraint, a force field or a controller.
 pub trait Removable: Handle {
     #[doc(hidden)]
     fn remove(handles: &[Self], universe: &mut Universe) -> Result<()>;
 }
 
 macro_rules! always_removable {
-    ($($handle:ident: $remove:ident),+) => {$(
+    ($($handle:ident: $($remove:ident).+),+) => {$(
         impl Removable for $handle {
             fn remove(handles: &[Self], universe: &mut Universe) -> Result<()> {
                 handles.iter().try_for_each(|handle| handle.live_key(universe).map(drop))?;
-                handles.iter().for_each(|handle| universe.core.$remove(handle.key));
+                handles.iter().for_each(|handle| universe.$($remove).+(handle.key));
                 Ok(())
             }
         }
@@ -93,7 +100,8 @@ macro_rules! always_removable {
 }
 
 always_removable! {
-    ObjectHandle: remove_object, ConnectorHandle: remove_connector, ConstraintHandle: remove_joint
+    ObjectHandle: core.remove_object, ConnectorHandle: core.remove_connector,
+    ConstraintHandle: core.remove_joint, ExtensionHandle: remove_extension
 }
 
 impl Removable for ShapeHandle {
@@ -138,6 +146,7 @@ impl Description for Object {
     fn add_to(&self, universe: &mut Universe) -> Result<ObjectHandle> {
         self.check_room(universe, &mut 0)?;
         let key = universe.core.add_object(self.lower()?);
+        universe.detail.set_policy(key, self.level_of_detail.clone());
         Ok(universe.object_handle(key))
     }
 }

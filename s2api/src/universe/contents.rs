@@ -5,11 +5,10 @@ use crate::lower::object::{ROOT_NAME, obstacle};
 use crate::view::Cursor;
 use crate::{
     ConnectorHandle, ConnectorRef, ConstraintHandle, ConstraintRef, ControlHandle, Description,
-    Error, Handle, JointHandle, Model, ObjectHandle, ObjectRef, PartHandle, Removable, Result,
+    Error, Handle, JointHandle, ObjectHandle, ObjectRef, PartHandle, Removable, Result,
     SystemHandle, SystemRef, Universe,
 };
 use s2core::model::Unbuildable;
-use s2core::universe::ObjectSettings;
 use s2utils::Key;
 use std::iter::once;
 
@@ -41,8 +40,8 @@ impl Universe {
         descriptions.iter().map(|description| description.add_to(self)).collect()
     }
 
-    /// Removes an Object, a shape, a Connector or a Constraint, and wakes what it held up.
-    /// Constraints go with the Objects and Connectors that they join.
+    /// Removes an Object, a shape, a Connector, a Constraint, a force field or a controller, and
+    /// wakes what it held up. Constraints go with the Objects and Connectors that they join.
     ///
     /// A shape that a moving body needs for its mass is refused.
     pub fn remove<H: Removable>(&mut self, handle: H) -> Result<()> {
@@ -74,17 +73,6 @@ impl Universe {
     /// Sets the value of a control.
     pub fn set_control(&mut self, control: ControlHandle, value: f64) -> Result<()> {
         self.get_mut(control)?.set_value(value)
-    }
-
-    /// Has another Model stand for an Object. No part moves, and handles, Constraints, controls and
-    /// whole turns carry over.
-    ///
-    /// With more coordinates than before, every velocity stays as it is. With fewer, the Object
-    /// takes the motion that is nearest in kinetic energy: a free one keeps its momentum and
-    /// angular momentum (but a particle has no spin), and never gains energy.
-    pub fn switch(&mut self, object: ObjectHandle, model: Model) -> Result<()> {
-        let mut object = self.get_mut(object)?;
-        object.rebuild(ObjectSettings { model: model.lower(), ..object.settings() })
     }
 
     /// How many Objects there are.

@@ -2,11 +2,15 @@
 
 mod access;
 mod contents;
+mod regroup;
+mod switching;
 
 pub use access::{Description, Handle, Removable};
+pub use switching::{Switch, SwitchReason};
 
 use crate::describe::Substeps;
 use crate::error::{label, mismatch};
+use crate::extend::Extensions;
 use crate::handle::Lineage;
 use crate::hook::Adapter;
 use crate::limits::{MAX_SPEED, MAX_SUBSTEPS, MAX_TIME_STEP, MIN_TIME_STEP};
@@ -27,13 +31,17 @@ use std::fmt;
 /// any write, with no step. A call that is refused changes nothing.
 ///
 /// A clone shares only geometry and threads with the original, accepts its handles, and goes on
-/// with the same bits if it is given the same calls.
+/// with the same bits if it is given the same calls. Force fields and controllers are cloned too.
 #[derive(Clone)]
 pub struct Universe {
     pub(crate) core: s2core::universe::Universe,
     pub(crate) lineage: Lineage,
     pub(crate) system: System,
     up: DVec3,
+    pub(crate) detail: switching::Detail,
+    pub(crate) extensions: Extensions,
+    /// Of the last call that stepped.
+    pub(crate) faults: Vec<Error>,
 }
 
 impl Default for Universe {
@@ -81,7 +89,16 @@ impl Universe {
     pub fn with_system(system: System) -> Result<Self> {
         let settings = system.lower(Settings::default()).map_err(|error| error.within("System"))?;
         let core = s2core::universe::Universe::new(settings);
-        Ok(Self { core, lineage: Lineage::fresh(), system, up: DVec3::Y })
+        let (detail, extensions, faults) = Default::default();
+        Ok(Self {
+            core,
+            lineage: Lineage::fresh(),
+            system,
+            up: DVec3::Y,
+            detail,
+            extensions,
+            faults,
+        })
     }
 
     pub(crate) fn set_system(&mut self, system: System) -> Result<()> {
@@ -174,13 +191,12 @@ impl Universe {
     /// Advances by one time step.
     ///
     /// # Errors
-    /// [`ErrorKind::Diverged`] if some Objects blew up. They are disabled, at rest at their last
-    /// good pose, and named in the error. The step was taken for all others.
+    /// The first of its [`faults`](Self::faults). The step was taken, with the culprits set aside.
     pub fn step(&mut self) -> Result<()> {
         self.advance(1, None)
     }
 
-    /// Takes `count` steps, even if Objects diverge on the way. Events and what moved are gathered
+    /// Takes `count` steps, even if there are faults on the way. Events and what moved are gathered
     /// over all of them.
     pub fn step_n(&mut self, count: usize) -> Result<()> {
         self.advance(count, None)
@@ -193,15 +209,49 @@ impl Universe {
     }
 
     fn advance(&mut self, count: usize, hook: Option<&dyn sim::ContactHook>) -> Result<()> {
-        self.core.step(count, hook);
+        self.faults.clear();
+        // The first step's controllers still see what the last call reported.
+        if count > 0 {
+            self.prepare_step();
+        }
+        self.core.clear_report();
+        for remaining in (0..count).rev() {
+            self.core.step(hook);
+            if remaining > 0 {
+                self.prepare_step();
+            }
+        }
+        self.faults.extend(self.divergence());
+        self.faults.first().cloned().map_or(Ok(()), Err)
+    }
+
+    fn prepare_step(&mut self) {
+        self.apply_policies();
+        self.run_extensions();
+    }
+
+    /// All that went wrong in the last call that stepped. Each culprit is set aside, so that the
+    /// rest can go on:
+    ///
+    /// - A force field that gives a bad number, or a controller that returns an error, is disabled.
+    ///   [`Error::extension`] names it. So is one that [panics](ErrorKind::Panicked).
+    /// - A [`LevelOfDetail`](crate::LevelOfDetail) that panics, or asks for a Model that can't be
+    ///   built, is taken off its Object.
+    /// - Objects that blow up are disabled, at rest at their last good pose. One
+    ///   [`ErrorKind::Diverged`] names them all, and comes last.
+    pub fn faults(&self) -> &[Error] {
+        &self.faults
+    }
+
+    fn divergence(&self) -> Option<Error> {
         let diverged = self.core.diverged();
-        let Some(&first) = diverged.first() else { return Ok(()) };
+        let &first = diverged.first()?;
         let cause = match diverged.len() - 1 {
             0 => "its motion diverged, so it has been disabled".to_owned(),
             more => format!("its motion and that of {more} more diverged; all have been disabled"),
         };
         let error = self.blame(first, Error::new(ErrorKind::Diverged, cause));
-        Err(error.blaming(diverged[1..].iter().map(|&key| self.object_handle(key))))
+        Some(error.blaming(diverged[1..].iter().map(|&key| self.object_handle(key))))
     }
 
     pub(crate) fn object_handle(&self, key: Key) -> ObjectHandle {
@@ -211,7 +261,7 @@ impl Universe {
     /// Names an Object as the place of an error.
     #[cold]
     pub(crate) fn blame(&self, object: Key, error: Error) -> Error {
-        let place = match self.core.objects()[object].name.as_deref() {
+        let place = match self.core.objects().get(object).and_then(|it| it.name.as_deref()) {
             None => format!("Object #{}", object.index()),
             name => label("Object", name),
         };

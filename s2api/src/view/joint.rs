@@ -106,7 +106,7 @@ impl Universe {
         Ok(())
     }
 
-    fn blame_joint(&self, joint: Key, error: Error) -> Error {
+    pub(crate) fn blame_joint(&self, joint: Key, error: Error) -> Error {
         let JointRecord { name, inner, sites, .. } = &self.core.joints()[joint];
         let error =
             error.within(label(if *inner { "joint" } else { "Constraint" }, name.as_deref()));

@@ -62,6 +62,7 @@ macro_rules! views {
 
 mod connector;
 mod control;
+mod extension;
 mod frame;
 mod joint;
 mod object;
@@ -71,6 +72,7 @@ mod system;
 
 pub use connector::{ConnectorMut, ConnectorRef};
 pub use control::{ControlMut, ControlRef};
+pub use extension::{ExtensionMut, ExtensionRef};
 pub use joint::{ConstraintMut, ConstraintRef, CoordinateState, JointMut, JointRef};
 pub use object::{ObjectMut, ObjectRef};
 pub use part::{PartMut, PartRef};

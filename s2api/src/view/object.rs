@@ -5,8 +5,8 @@ use super::frame::{Push, motion_readers, motion_writers};
 use crate::error::mismatch;
 use crate::lower::object::check_settings;
 use crate::{
-    ConnectorRef, Contact, ControlRef, Error, IntoPose, IntoQuat, IntoVec3, JointRef, Model,
-    Motion, PartRef, Result, Shape, ShapeHandle, check,
+    ConnectorRef, Contact, ControlRef, Error, IntoPose, IntoQuat, IntoVec3, JointRef,
+    LevelOfDetail, Model, Motion, PartRef, Result, Shape, ShapeHandle, check,
 };
 use cold::{Aabb, Filter};
 use glam::DVec3;
@@ -107,7 +107,12 @@ impl<'a> ObjectRef<'a> {
         Model::lift(self.record().settings.model)
     }
 
-    /// Its degrees of freedom in that Model: the root's that aren't locked, and those of its joints
+    /// The policy that chooses its Model, if it has one.
+    pub fn level_of_detail(&self) -> Option<&'a LevelOfDetail> {
+        self.universe.detail.policy(self.key)
+    }
+
+    /// Its degrees of freedom in its Model: the root's that aren't locked, and those of its joints
     /// that aren't frozen. Constraints aren't counted, and what isn't dynamic has none.
     pub fn dof(&self) -> usize {
         self.record().degrees_of_freedom()
@@ -217,13 +222,22 @@ impl ObjectMut<'_> {
         }
     }
 
-    pub(crate) fn settings(&self) -> ObjectSettings {
+    fn settings(&self) -> ObjectSettings {
         self.read().record().settings
     }
 
-    pub(crate) fn rebuild(&mut self, settings: ObjectSettings) -> Result<()> {
+    fn rebuild(&mut self, settings: ObjectSettings) -> Result<()> {
         let outcome = self.universe.core.rebuild(self.key, settings);
         outcome.map_err(|fault| self.universe.unbuildable(self.key, fault))
+    }
+
+    /// Sets the policy that chooses its Model from the next step on. With `None`, it stays in the
+    /// Model that it has.
+    pub fn set_level_of_detail(&mut self, policy: impl Into<Option<LevelOfDetail>>) -> Result<()> {
+        let policy = policy.into();
+        policy.iter().try_for_each(|policy| self.universe.check_policy(self.key, policy))?;
+        self.universe.detail.set_policy(self.key, policy);
+        Ok(())
     }
 
     /// Changes what moves it. A fixed Object stops, and a kinematic one goes on as its root did.

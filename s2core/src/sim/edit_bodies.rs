@@ -104,7 +104,15 @@ impl Simulation {
     }
 
     /// Adds a force at the centre of mass, and a torque, for the next step alone.
-    pub fn apply_force(&mut self, BodyId(id): BodyId, force: DVec3, torque: DVec3) {
+    pub fn apply_force(&mut self, id: BodyId, force: DVec3, torque: DVec3) {
+        if self.state.bodies[id.0].response(force, torque) != Twist::ZERO {
+            self.state.network().wake(id.0);
+            self.apply_field_force(id, force, torque);
+        }
+    }
+
+    /// The same for a body that is awake, which it doesn't keep from falling asleep.
+    pub fn apply_field_force(&mut self, BodyId(id): BodyId, force: DVec3, torque: DVec3) {
         let body = &mut self.state.bodies[id];
         let added = body.response(force, torque);
         if added == Twist::ZERO {
@@ -117,7 +125,6 @@ impl Simulation {
         } else {
             body.diverged = true;
         }
-        self.state.network().wake(id);
         self.refit(id);
     }
 

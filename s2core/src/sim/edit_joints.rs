@@ -3,7 +3,7 @@
 use super::edit_colliders::remove_one;
 use super::joint::Joint;
 use super::link::{Link, NONE};
-use super::{Axis, JointDef, JointId, Simulation};
+use super::{Axis, JointDef, JointForces, JointId, Simulation};
 use s2math::Pose;
 
 impl Simulation {
@@ -57,6 +57,15 @@ impl Simulation {
         if let Some(memory) = self.state.joints[id].memory.get_mut(coordinate) {
             memory.angle = near;
             self.wake_joint(id);
+        }
+    }
+
+    /// Starts a new joint from the forces of one that had the same kind and axes.
+    pub fn seed_joint(&mut self, JointId(id): JointId, forces: JointForces) {
+        let joint = &mut self.state.joints[id];
+        (joint.lock_forces, joint.load) = (forces.locks, forces.load);
+        for (memory, old) in joint.memory.iter_mut().zip(forces.memory) {
+            (memory.efforts, memory.mean_efforts) = (old.efforts, old.mean_efforts);
         }
     }
 

@@ -127,6 +127,17 @@ pub(crate) struct AxisMemory {
     pub mean_efforts: [f64; ROLES],
 }
 
+/// The forces that a joint's next step starts from, and those reported of its last.
+///
+/// They are along its own rows, which depend on where its frames are in the world and not on the
+/// bodies that carry them. So they suit the same joint on other bodies.
+#[derive(Clone, Debug)]
+pub struct JointForces {
+    pub(crate) locks: [f64; MAX_LOCKS],
+    pub(crate) load: (DVec3, DVec3),
+    pub(crate) memory: SmallVec<[AxisMemory; 1]>,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Joint {
     pub def: JointDef,

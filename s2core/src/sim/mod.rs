@@ -23,7 +23,7 @@ pub use crate::dag::{BlockOutline, GraphOutline};
 pub use body::{BodyId, BodyProperties, Locks, Motion, Twist};
 pub use collider::{ColliderDef, ColliderId, Owner, Role};
 pub use event::{ContactEdit, ContactHook, Event, EventKind};
-pub use joint::{Axis, CoordinateState, Drive, JointDef, JointEnd, JointId};
+pub use joint::{Axis, CoordinateState, Drive, JointDef, JointEnd, JointForces, JointId};
 pub use material::{Combine, Material, PieceMaterials};
 pub use read::{ContactReport, PointReport};
 pub use s2math::lanes::Precision;

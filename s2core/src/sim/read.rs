@@ -102,6 +102,12 @@ impl Simulation {
         self.state.joints[id.0].load
     }
 
+    /// What [`seed_joint`](Self::seed_joint) takes.
+    pub fn joint_forces(&self, id: JointId) -> JointForces {
+        let joint = &self.state.joints[id.0];
+        JointForces { locks: joint.lock_forces, load: joint.load, memory: joint.memory.clone() }
+    }
+
     /// Where a collider touches others, as of the last step.
     pub fn contacts_of(&self, id: ColliderId) -> impl Iterator<Item = ContactReport> {
         self.state.pairs.of(id.0).flat_map(|pair| self.reports(pair))

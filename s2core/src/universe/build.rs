@@ -7,7 +7,7 @@ use super::mass::Revision;
 use super::object::Seat;
 use super::{ObjectSettings, Universe};
 use crate::model::{Instance, Unbuildable};
-use crate::sim::{BodyId, BodyProperties, Motion, Twist};
+use crate::sim::{BodyId, BodyProperties, JointForces, Motion, Twist};
 use glam::DVec3;
 use s2math::Pose;
 use s2utils::Key;
@@ -52,17 +52,40 @@ impl Universe {
         if settings == old {
             return Ok(());
         }
-        self.check_revision(object, &settings, Revision::default())?;
+        self.check_settings(object, &settings)?;
+        let forces = self.joint_forces(object);
         self.park(object);
         self.objects[object].settings = settings;
         if settings.enabled {
             self.unpark(object);
+            self.seed_joints(forces);
         } else if !old.enabled {
             // Built for a moment, so that its parts take the velocities that it can now have.
             self.unpark(object);
             self.park(object);
         }
         Ok(())
+    }
+
+    /// Whether [`rebuild`](Self::rebuild) would take these settings.
+    pub fn check_settings(&self, object: Key, new: &ObjectSettings) -> Result<(), Unbuildable> {
+        self.check_revision(object, new, Revision::default())
+    }
+
+    /// The forces in an Object's live joints and Constraints, to carry over a rebuild.
+    pub(super) fn joint_forces(&self, object: Key) -> Vec<(Key, JointForces)> {
+        let joints = self.joints_on(&self.objects[object].parts().collect::<Keys>());
+        let forces = |joint| Some((joint, self.sim.joint_forces(self.joints[joint].id()?)));
+        joints.into_iter().filter_map(forces).collect()
+    }
+
+    /// Gives such forces back to those that are live again.
+    pub(super) fn seed_joints(&mut self, forces: Vec<(Key, JointForces)>) {
+        for (joint, forces) in forces {
+            if let Some(id) = self.joints.get(joint).and_then(|joint| joint.id()) {
+                self.sim.seed_joint(id, forces);
+            }
+        }
     }
 
     /// Changes settings that leave an Object the bodies it has: all but its motion, its Model, its
@@ -141,7 +164,7 @@ impl Universe {
     }
 
     /// In the order of their keys, which for one Object is that of its description.
-    fn joints_on(&self, parts: &[Key]) -> Vec<Key> {
+    pub(super) fn joints_on(&self, parts: &[Key]) -> Vec<Key> {
         let mut joints: Vec<_> = parts.iter().flat_map(|&it| self.parts[it].joints()).collect();
         joints.sort_unstable();
         joints.dedup();

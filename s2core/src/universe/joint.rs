@@ -6,7 +6,7 @@
 use super::object::Seat;
 use super::{Name, Site, Universe};
 use crate::sim::{Axis, CoordinateState, JointDef, JointEnd, JointId, JointKind};
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 use s2math::Pose;
 use s2utils::Key;
 use smallvec::SmallVec;
@@ -85,7 +85,14 @@ struct Parked {
 impl JointRecord {
     /// Whether it is in the simulation.
     pub fn is_live(&self) -> bool {
-        matches!(self.state, State::Live(_))
+        self.id().is_some()
+    }
+
+    pub(super) fn id(&self) -> Option<JointId> {
+        match self.state {
+            State::Live(id) => Some(id),
+            State::Parked(_) => None,
+        }
     }
 }
 
@@ -154,6 +161,29 @@ impl Universe {
                 record.connectors[end].and_then(|it| self.connectors.get_mut(it))
             {
                 connector.users.retain(|&user| user != joint);
+            }
+        }
+    }
+
+    /// Makes a Constraint part of an Object. Its Connectors no longer move it, or take it away.
+    pub(super) fn make_inner(&mut self, joint: Key) {
+        self.joints[joint].inner = true;
+        for connector in std::mem::take(&mut self.joints[joint].connectors).into_iter().flatten() {
+            self.connectors[connector].users.retain(|&user| user != joint);
+        }
+    }
+
+    /// Swaps the ends of a parked joint. Both frames take a half turn about Y, so that what is
+    /// measured along or about X keeps its sign.
+    pub(super) fn turn_joint_round(&mut self, joint: Key) {
+        let record = &mut self.joints[joint];
+        record.sites.reverse();
+        record.slots.reverse();
+        record.connectors.reverse();
+        for (end, (site, slot)) in record.sites.iter_mut().zip(record.slots).enumerate() {
+            site.frame.rotation *= DQuat::from_xyzw(0.0, 1.0, 0.0, 0.0);
+            if let Some(part) = site.part {
+                self.parts[part].attachments.get_or_insert_default().joints[slot as usize].1 = end;
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Where a part's mass comes from, and the sums over an Object.
 
-use super::{ObjectSettings, ShapeDef, Universe};
+use super::{ObjectRecord, ObjectSettings, ShapeDef, Universe};
 use crate::model::{self, Link, Member, Unbuildable};
 use crate::sim::{Motion, Role};
 use cold::Geometry;
@@ -108,7 +108,8 @@ impl Universe {
         record.mass.properties(record.shapes.iter().map(|&shape| self.matter(shape)))
     }
 
-    pub(super) fn member(&self, part: Key) -> Member {
+    /// A part's state and mass.
+    pub fn member(&self, part: Key) -> Member {
         Member { state: self.part_state(part), mass: self.part_mass(part) }
     }
 
@@ -119,10 +120,18 @@ impl Universe {
         settings: &ObjectSettings,
         revision: Revision,
     ) -> Result<(), Unbuildable> {
+        self.check_record(&self.objects[object], settings, revision)
+    }
+
+    pub(super) fn check_record(
+        &self,
+        record: &ObjectRecord,
+        settings: &ObjectSettings,
+        revision: Revision,
+    ) -> Result<(), Unbuildable> {
         if settings.motion != Motion::Dynamic {
             return Ok(());
         }
-        let record = &self.objects[object];
         model::check_masses(&record.leaders(settings), settings.fixed_base, |index| {
             let key = record.part(index);
             let part = &self.parts[key];

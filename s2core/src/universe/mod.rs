@@ -14,19 +14,26 @@ mod connector;
 mod control;
 mod joint;
 mod mass;
+mod merge;
 mod motion;
+mod names;
 mod object;
 mod query;
 mod shape;
+mod split;
 mod step;
+mod switch;
 
 pub use connector::{ConnectorRecord, Site};
 pub use control::{ControlLaw, ControlMode, ControlRecord};
 pub use joint::{JointRecord, JointSpec};
 pub use mass::{Mass, Totals};
+pub use merge::Refusal;
+pub use names::ROOT_NAME;
 pub use object::{ChildDef, ObjectDef, ObjectRecord, ObjectSettings, PartDef, PartRecord};
 pub use query::{Hit, Nearest};
 pub use shape::{ShapeDef, ShapeRecord};
+pub use switch::{Switch, SwitchReason};
 
 use crate::sim::{Settings, Simulation};
 use s2math::Pose;
@@ -50,6 +57,8 @@ pub struct Universe {
     forces: Vec<motion::AppliedForce>,
     /// The same for the poses that the roots of kinematic Objects are to reach.
     targets: Vec<(Key, Pose)>,
+    /// Made since the last step.
+    pending_switches: Vec<Switch>,
     report: step::Report,
 }
 
@@ -85,6 +94,7 @@ impl Universe {
             controls: Arena::default(),
             forces: Vec::new(),
             targets: Vec::new(),
+            pending_switches: Vec::new(),
             report: step::Report::default(),
         }
     }

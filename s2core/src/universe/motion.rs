@@ -120,6 +120,21 @@ impl Universe {
         }
     }
 
+    /// The parts that forces move in the next step, unless more are woken.
+    pub fn awake_parts(&self) -> impl Iterator<Item = Key> {
+        let is_awake =
+            |&part: &Key| self.dynamic_body(part).is_some_and(|it| !self.sim.is_asleep(it));
+        self.parts.iter().map(|(part, _)| part).filter(is_awake)
+    }
+
+    /// Applies a force and a torque to one of those, at a point in the world, without keeping it
+    /// from sleep. The step must follow with no rebuild in between.
+    pub fn apply_field_force(&mut self, part: Key, force: DVec3, torque: DVec3, point: DVec3) {
+        if let Some(body) = self.parts[part].body() {
+            self.sim.apply_field_force(body, force, torque + self.moment(body, force, Some(point)));
+        }
+    }
+
     /// Hands the waiting forces and targets to the bodies that their parts are on now.
     pub(super) fn flush_inputs(&mut self) {
         for index in 0..self.forces.len() {
@@ -160,6 +175,13 @@ impl Universe {
     pub fn is_asleep(&self, part: Key) -> bool {
         let moves = |&body: &BodyId| self.sim.properties(body).motion != Motion::Static;
         self.parts[part].body().filter(moves).is_some_and(|body| self.sim.is_asleep(body))
+    }
+
+    /// Wakes every body.
+    pub fn wake_all(&mut self) {
+        for body in self.parts.iter().filter_map(|(_, part)| part.led_body()) {
+            self.sim.wake(body);
+        }
     }
 
     /// Wakes every body of an Object.

@@ -118,13 +118,14 @@ impl ObjectDef {
         index.checked_sub(1).map_or(&self.root, |child| &self.children[child].part)
     }
 
-    /// Whether [`Universe::add_object`] may take it.
-    pub fn check(&self) -> Result<(), Unbuildable> {
+    /// Whether [`Universe::add_object`] may take it, if it is in this Model.
+    pub fn check(&self, model: ModelId) -> Result<(), Unbuildable> {
         if self.settings.motion != Motion::Dynamic {
             return Ok(());
         }
         let joints = self.children.iter().map(|child| (child.parent, child.joint.kind));
-        model::check_masses(&self.settings.leaders(joints), self.settings.fixed_base, |index| {
+        let leaders = ObjectSettings { model, ..self.settings }.leaders(joints);
+        model::check_masses(&leaders, self.settings.fixed_base, |index| {
             let part = self.part(index);
             part.mass.link(part.shapes.iter().map(Matter::of))
         })
@@ -143,25 +144,32 @@ pub struct ObjectRecord {
     /// The user's own.
     pub user_data: u64,
     /// Boxed, as most Objects are a single part.
-    assembly: Option<Box<Assembly>>,
+    pub(super) assembly: Option<Box<Assembly>>,
 }
 
 #[derive(Clone, Default)]
-struct Assembly {
+pub(super) struct Assembly {
     children: Vec<Child>,
-    controls: Vec<Key>,
+    pub(super) controls: Vec<Key>,
+}
+
+impl Assembly {
+    pub(super) fn boxed(children: Vec<Child>, controls: Vec<Key>) -> Option<Box<Self>> {
+        (!children.is_empty()).then(|| Box::new(Self { children, controls }))
+    }
 }
 
 #[derive(Clone, Copy)]
-struct Child {
-    part: Key,
-    joint: Key,
-    parent: usize,
-    kind: JointKind,
+pub(super) struct Child {
+    pub(super) part: Key,
+    /// Its first end is on the parent.
+    pub(super) joint: Key,
+    pub(super) parent: usize,
+    pub(super) kind: JointKind,
 }
 
 impl ObjectRecord {
-    fn children(&self) -> &[Child] {
+    pub(super) fn children(&self) -> &[Child] {
         self.assembly.as_ref().map_or(&[], |assembly| &assembly.children)
     }
 

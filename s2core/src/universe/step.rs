@@ -1,7 +1,7 @@
 //! Stepping, and what is reported of it in terms of Objects.
 
-use super::Universe;
 use super::object::Seat;
+use super::{Switch, Universe};
 use crate::sim::{ContactHook, Event, EventKind, Twist};
 use s2utils::Key;
 
@@ -9,9 +9,12 @@ use s2utils::Key;
 #[derive(Clone, Default)]
 pub(super) struct Report {
     events: Vec<Event>,
+    /// How many of them came before the last step.
+    earlier_events: usize,
+    switches: Vec<Switch>,
     moved: Vec<Key>,
-    /// By an Object's index, whether it is in `moved`.
-    has_moved: Vec<bool>,
+    /// By an Object's index, its key if it is in `moved`. An index may be reused within a run.
+    has_moved: Vec<Key>,
     diverged: Vec<Key>,
     /// Whether any Object was parked since the last step.
     reseated: bool,
@@ -24,23 +27,26 @@ impl Report {
 
     fn clear(&mut self) {
         self.events.clear();
+        self.earlier_events = 0;
+        self.switches.clear();
         self.diverged.clear();
         for object in self.moved.drain(..) {
-            self.has_moved[object.index()] = false;
+            self.has_moved[object.index()] = Key::NONE;
         }
     }
 
     #[inline]
     fn add_moved(&mut self, object: Key) {
         if self.has_moved.len() <= object.index() {
-            self.has_moved.resize(object.index() + 1, false);
+            self.has_moved.resize(object.index() + 1, Key::NONE);
         }
-        if !std::mem::replace(&mut self.has_moved[object.index()], true) {
+        if std::mem::replace(&mut self.has_moved[object.index()], object) != object {
             self.moved.push(object);
         }
     }
 
     fn add_events(&mut self, events: &[Event]) {
+        self.earlier_events = self.events.len();
         if !std::mem::take(&mut self.reseated) {
             return self.events.extend_from_slice(events);
         }
@@ -68,18 +74,21 @@ fn pair_and_sense(event: &Event) -> ((Key, Key, bool), bool) {
 }
 
 impl Universe {
-    /// Takes some steps. An Object that diverges in one is disabled, at rest, for those after it.
-    pub fn step(&mut self, count: usize, hook: Option<&dyn ContactHook>) {
+    /// Begins a run of steps, over which all that is reported is gathered.
+    pub fn clear_report(&mut self) {
         self.report.clear();
-        for _ in 0..count {
-            self.flush_inputs();
-            self.sim.step(hook);
-            self.report.add_events(self.sim.events());
-            for &body in self.sim.moved() {
-                self.report.add_moved(self.sim.properties(body).owner);
-            }
-            self.set_faults_aside();
+    }
+
+    /// Takes a step. An Object that diverges in it is disabled, at rest.
+    pub fn step(&mut self, hook: Option<&dyn ContactHook>) {
+        self.report.switches.append(&mut self.pending_switches);
+        self.flush_inputs();
+        self.sim.step(hook);
+        self.report.add_events(self.sim.events());
+        for &body in self.sim.moved() {
+            self.report.add_moved(self.sim.properties(body).owner);
         }
+        self.set_faults_aside();
     }
 
     fn set_faults_aside(&mut self) {
@@ -102,6 +111,16 @@ impl Universe {
     /// The events of the last run of steps, in order.
     pub fn events(&self) -> &[Event] {
         &self.report.events
+    }
+
+    /// Those of its last step alone.
+    pub fn latest_events(&self) -> &[Event] {
+        &self.report.events[self.report.earlier_events..]
+    }
+
+    /// The switches that were made in it or just before, in order.
+    pub fn switches(&self) -> &[Switch] {
+        &self.report.switches
     }
 
     /// The Objects that moved in it, each once. Some may have been removed since.

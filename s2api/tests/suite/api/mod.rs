@@ -1,14 +1,17 @@
 //! The Object layer: what is added, read, changed and refused.
 
 mod constraints;
+mod detail;
 mod editing;
 mod events;
+mod extensions;
 mod handles;
 mod hooks;
 mod multiverse;
 mod objects;
 mod queries;
 mod refusals;
+mod regrouping;
 mod sequences;
 mod switching;
 

@@ -19,7 +19,7 @@ fn call(universe: &mut Universe, known: &mut Known, [action, first, second]: [u8
     let last_part = |universe: &Universe, object| {
         universe.get(object).map(|it: s2api::ObjectRef| it.parts().last().unwrap().handle())
     };
-    match action % 16 {
+    match action % 19 {
         0 => known.objects.push(universe.add(arm().at(place))?),
         1 => known.objects.push(universe.add(Object::dynamic(Shape::cube(0.2)).at(place))?),
         2 => universe.remove(object)?,
@@ -47,6 +47,21 @@ fn call(universe: &mut Universe, known: &mut Known, [action, first, second]: [u8
         12 => universe.get_mut(object)?.set_position(place)?,
         13 => universe.get_mut(object)?.apply_force_at(place, place)?,
         14 => universe.get_mut(object)?.set_fixed_base(second % 3 == 0)?,
+        15 => {
+            let pin = Constraint::ball(object, last_part(universe, other)?).at(place);
+            known.constraints.push(universe.add(pin)?);
+        }
+        16 => {
+            // Most pairs aren't joined, so each of the others is tried.
+            let model = Model::ALL[pick(second, Model::ALL.len())];
+            for &other in &known.objects {
+                universe.merge([object, other], model).ok();
+            }
+        }
+        17 => {
+            let joint = universe.get(object)?.joints().nth(pick(second, 3)).map(|it| it.handle());
+            known.objects.extend(joint.map(|joint| universe.split(joint)).transpose()?);
+        }
         _ => universe.step_n(3).unwrap(),
     }
     Ok(())

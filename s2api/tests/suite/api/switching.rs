@@ -1,9 +1,10 @@
 use super::*;
 use proptest::prelude::*;
+use s2api::ObjectRef;
 use std::f64::consts::TAU;
 
 /// A tree of boxes of all sizes, each of whose joints starts displaced and moving.
-fn mechanism(links: &[(usize, u8, [i8; 9])]) -> Object {
+pub(super) fn mechanism(links: &[(usize, u8, [i8; 9])]) -> Object {
     let mut object = Object::new("0", Shape::cuboid([0.3, 0.5, 0.2]).at([0.1, 0.0, -0.2]));
     for (index, &(parent, kind, numbers)) in links.iter().enumerate() {
         let numbers = numbers.map(|number| (f64::from(number) + 0.5) / 100.0);
@@ -29,31 +30,118 @@ proptest! {
     #[test]
     fn a_switch_keeps_poses_and_momentum_and_adds_no_energy(
         links in prop::collection::vec(any::<(usize, u8, [i8; 9])>(), 1..6),
-        models in prop::collection::vec(prop::sample::select(Model::ALL), 1..5),
+        switches in prop::collection::vec((prop::sample::select(Model::ALL), 1..12_usize), 1..5),
     ) {
         let mut universe = empty_space();
         let object = universe.add(mechanism(&links).self_collision(false))?;
-        for model in models {
+        for (model, steps) in switches {
             let before = universe.clone();
             universe.switch(object, model)?;
             let (old, new) = (before.get(object)?, universe.get(object)?);
-            for (old, new) in old.parts().zip(new.parts()) {
-                assert_close(new.position(), old.position(), 1e-12);
-                prop_assert!(new.rotation().dot(old.rotation()).abs() > 1.0 - 1e-14);
-            }
-            for (old, new) in old.joints().zip(new.joints()) {
-                assert_near(new.position(), old.position(), 1e-9);
-            }
-            let scale = 1e-10 * (old.momentum().length() + old.angular_momentum().length());
-            assert_close(new.momentum(), old.momentum(), scale);
-            if model != Model::Particle {
-                assert_close(new.angular_momentum(), old.angular_momentum(), scale);
-            }
+            assert_same_place_and_momentum(old, new);
             let kept = new.kinetic_energy() / old.kinetic_energy();
             prop_assert!(kept < 1.0 + 1e-12 && (model != Model::Maximal || kept > 1.0 - 1e-12));
-            universe.step()?;
+            let (from, energy) = (old.model(), old.kinetic_energy());
+            let change = new.kinetic_energy() - energy;
+            universe.step_n(steps)?;
+            prop_assert_eq!(universe.switches().len(), usize::from(from != model));
+            for switch in universe.switches() {
+                prop_assert_eq!((switch.object, switch.from, switch.to), (object, from, model));
+                prop_assert_eq!((switch.reason, switch.time), (SwitchReason::Call, before.time()));
+                assert_near(switch.energy_change, change, 1e-12 * energy);
+            }
         }
     }
+
+    /// What a lump loses is the kinetic energy of the motion relative to it.
+    #[test]
+    fn a_switch_with_gaps_in_the_joints_keeps_momentum_and_reports_its_cost(
+        links in prop::collection::vec(any::<(usize, u8, [i8; 9])>(), 1..6),
+        nudges in any::<[[i8; 3]; 6]>(),
+        model in prop::sample::select(&[Model::Rigid, Model::Particle][..]),
+    ) {
+        let mut universe = empty_space();
+        let object = universe.add(mechanism(&links).self_collision(false))?;
+        let parts: Vec<_> = universe.get(object)?.parts().map(|part| part.handle()).collect();
+        for (&part, nudge) in parts.iter().zip(nudges) {
+            let nudge = DVec3::from(nudge.map(f64::from)) / 100.0;
+            let position = universe.get(part)?.position();
+            universe.get_mut(part)?.set_position(position + 0.05 * nudge)?;
+            universe.get_mut(part)?.set_velocity(nudge)?;
+        }
+        let before = universe.clone();
+        universe.switch(object, model)?;
+        let (old, new) = (before.get(object)?, universe.get(object)?);
+        assert_same_place_and_momentum(old, new);
+        let mut lost = 0.0;
+        for (old, new) in old.parts().zip(new.parts()) {
+            let centre = old.center_of_mass();
+            let slip = old.velocity_at(centre) - new.velocity_at(centre);
+            let spin = old.rotation().inverse() * (old.angular_velocity() - new.angular_velocity());
+            lost += 0.5 * (old.mass() * slip.dot(slip) + spin.dot(old.mass_properties().inertia * spin));
+        }
+        universe.step()?;
+        let reported: f64 = universe.switches().map(|switch| switch.energy_change).sum();
+        assert_near(reported, -lost, 1e-10 * old.kinetic_energy());
+    }
+}
+
+fn assert_same_place_and_momentum(old: ObjectRef, new: ObjectRef) {
+    for (old, new) in old.parts().zip(new.parts()) {
+        assert_close(new.position(), old.position(), 1e-12);
+        assert!(new.rotation().dot(old.rotation()).abs() > 1.0 - 1e-14);
+    }
+    for (old, new) in old.joints().zip(new.joints()) {
+        assert_near(new.position(), old.position(), 1e-9);
+    }
+    assert_close(new.center_of_mass(), old.center_of_mass(), 1e-12);
+    let scale = 1e-10 * (old.momentum().length() + old.angular_momentum().length());
+    assert_close(new.momentum(), old.momentum(), scale);
+    if new.model() != Model::Particle {
+        assert_close(new.angular_momentum(), old.angular_momentum(), scale);
+    }
+}
+
+#[test]
+fn a_switch_is_reported_once_even_of_what_is_gone() -> Outcome {
+    let mut universe = empty_space();
+    let top = universe.add(cube_at([0.0; 3]).angular_velocity([0.0, 3.0, 0.0]).user_data(7))?;
+    universe.switch(top, Model::Particle)?;
+    universe.remove(top)?;
+    universe.step_n(3)?;
+    let [switch] = universe.switches().collect::<Vec<_>>()[..] else { panic!("not one switch") };
+    assert_eq!((switch.object, switch.user_data), (top, 7));
+    // All of Iω²/2, with I = ma²/6.
+    assert_near(switch.energy_change, -1.5, 1e-12);
+    universe.step()?;
+    assert_eq!(universe.switches().len(), 0);
+    Ok(())
+}
+
+/// Started from no force, each hold would give way a little, and then pull back.
+#[test]
+fn a_loaded_constraint_carries_its_load_through_a_switch() -> Outcome {
+    let holds: [fn(ObjectHandle) -> Constraint; 3] = [
+        |load| Constraint::ball(World, load),
+        |load| Constraint::distance(World, load).at([0.0, 2.0, 0.0]),
+        |load| Constraint::slider(World, load).axis(DVec3::Y).limits(0.0, 1.0),
+    ];
+    for hold in holds {
+        let mut universe = Universe::with_system(System::new().precision(Precision::F64))?;
+        universe.allow_sleep(false);
+        let load = universe.add(cube_at([0.0; 3]))?;
+        let hold = universe.add(hold(load))?;
+        universe.step_n(120)?;
+        let rest = universe.get(load)?.position();
+        for model in [Model::Maximal, Model::Particle, Model::Rigid] {
+            universe.switch(load, model)?;
+            assert_close(universe.get(hold)?.force(), [0.0, 2.0 * GRAVITY, 0.0], 1e-6);
+            universe.step()?;
+            assert_close(universe.get(hold)?.force(), [0.0, 2.0 * GRAVITY, 0.0], 1e-6);
+            assert_close(universe.get(load)?.position(), rest, 1e-10);
+        }
+    }
+    Ok(())
 }
 
 #[test]

@@ -1,0 +1,196 @@
+//! Users' own code in a Universe: force fields and controllers, together called extensions.
+
+mod controller;
+mod field;
+
+pub use controller::{Controller, Tick};
+pub use field::{ForceField, Probe};
+
+use crate::error::{guarded, label};
+use crate::view::Cursor;
+use crate::{Error, ExtensionHandle, ExtensionRef, Universe};
+use s2core::universe::Name;
+use s2utils::{Arena, Key};
+use std::any::Any;
+
+/// Declares a trait that lets a user's value be cloned and downcast once its type is forgotten.
+macro_rules! erased {
+    ($($erased:ident: $public:ident),+) => {$(
+        trait $erased: $public + Any {
+            fn duplicate(&self) -> Box<dyn $erased>;
+        }
+
+        impl<T: $public + Clone> $erased for T {
+            fn duplicate(&self) -> Box<dyn $erased> {
+                Box::new(self.clone())
+            }
+        }
+
+        impl Clone for Box<dyn $erased> {
+            fn clone(&self) -> Self {
+                (**self).duplicate()
+            }
+        }
+    )+};
+}
+
+erased!(AnyField: ForceField, AnyController: Controller);
+
+#[derive(Clone)]
+enum Code {
+    Field(Box<dyn AnyField>),
+    Controller(Box<dyn AnyController>),
+    /// A controller that is out of its place while it runs.
+    Running,
+}
+
+#[derive(Clone)]
+pub(crate) struct Extension {
+    pub(crate) name: Name,
+    pub(crate) enabled: bool,
+    code: Code,
+}
+
+impl Extension {
+    pub(crate) fn is_field(&self) -> bool {
+        matches!(self.code, Code::Field(_))
+    }
+
+    pub(crate) fn label(&self) -> String {
+        label(if self.is_field() { "force field" } else { "controller" }, Some(&self.name))
+    }
+
+    pub(crate) fn state<T: Any>(&self) -> Option<&T> {
+        match &self.code {
+            Code::Field(field) => (&**field as &dyn Any).downcast_ref(),
+            Code::Controller(controller) => (&**controller as &dyn Any).downcast_ref(),
+            Code::Running => None,
+        }
+    }
+
+    pub(crate) fn state_mut<T: Any>(&mut self) -> Option<&mut T> {
+        match &mut self.code {
+            Code::Field(field) => (&mut **field as &mut dyn Any).downcast_mut(),
+            Code::Controller(controller) => (&mut **controller as &mut dyn Any).downcast_mut(),
+            Code::Running => None,
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Extensions {
+    pub(crate) all: Arena<Extension>,
+    /// In the order of adding. Removed ones stay until the next step, so that a controller may
+    /// remove any while this is gone through.
+    order: Vec<Key>,
+    /// Scratch.
+    loads: Vec<field::Load>,
+}
+
+impl Clone for Extensions {
+    /// A controller that clones its Universe can't be cloned with it, as it is borrowed.
+    fn clone(&self) -> Self {
+        let mut all = self.all.clone();
+        for (key, _) in self.all.iter().filter(|(_, it)| matches!(it.code, Code::Running)) {
+            all.remove(key);
+        }
+        Self { all, order: self.order.clone(), loads: Vec::new() }
+    }
+}
+
+/// Force fields and controllers.
+///
+/// A clone of the Universe has a clone of each, under the same handle. Errors call one by its name,
+/// which need not be unique.
+impl Universe {
+    /// Adds a force field, and wakes every Object.
+    pub fn add_field(
+        &mut self,
+        name: impl AsRef<str>,
+        field: impl ForceField + Clone,
+    ) -> ExtensionHandle {
+        self.core.wake_all();
+        self.extend(name.as_ref(), Code::Field(Box::new(field)))
+    }
+
+    /// Adds a controller. Controllers run in the order of adding: after the level-of-detail
+    /// policies, and before the force fields.
+    pub fn add_controller(
+        &mut self,
+        name: impl AsRef<str>,
+        controller: impl Controller + Clone,
+    ) -> ExtensionHandle {
+        self.extend(name.as_ref(), Code::Controller(Box::new(controller)))
+    }
+
+    fn extend(&mut self, name: &str, code: Code) -> ExtensionHandle {
+        let key = self.extensions.all.insert(Extension { name: name.into(), enabled: true, code });
+        self.extensions.order.push(key);
+        ExtensionHandle { lineage: self.lineage, key }
+    }
+
+    /// Every force field and controller, in the order of adding.
+    pub fn extensions(&self) -> impl Iterator<Item = ExtensionRef<'_>> {
+        let live = self.extensions.order.iter().filter(|&&key| self.extensions.all.contains(key));
+        live.map(move |&key| Cursor::at(self, key))
+    }
+
+    pub(crate) fn remove_extension(&mut self, key: Key) {
+        if self.extensions.all.remove(key).is_some_and(|it| it.is_field() && it.enabled) {
+            self.core.wake_all();
+        }
+    }
+
+    pub(crate) fn enable_extension(&mut self, key: Key, enabled: bool) {
+        let Some(extension) = self.extensions.all.get_mut(key) else { return };
+        if std::mem::replace(&mut extension.enabled, enabled) != enabled && extension.is_field() {
+            self.core.wake_all();
+        }
+    }
+
+    /// Runs the controllers and then the fields, which so see what the controllers have done.
+    pub(crate) fn run_extensions(&mut self) {
+        let Extensions { all, order, .. } = &mut self.extensions;
+        order.retain(|&key| all.contains(key));
+        for run in [Self::run_controller, Self::run_field] {
+            for index in 0..self.extensions.order.len() {
+                run(self, self.extensions.order[index]);
+            }
+        }
+    }
+
+    fn run_controller(&mut self, key: Key) {
+        let Some(extension) = self.extensions.all.get_mut(key) else { return };
+        if !extension.enabled || extension.is_field() {
+            return;
+        }
+        let name = extension.name.clone();
+        let mut code = std::mem::replace(&mut extension.code, Code::Running);
+        if let Code::Controller(controller) = &mut code
+            && let Err(error) = guarded(|| controller.control(&mut Tick(self)))
+        {
+            self.set_extension_aside(key, error.within(label("controller", Some(&name))));
+        }
+        if let Some(extension) = self.extensions.all.get_mut(key) {
+            extension.code = code;
+        }
+    }
+
+    fn run_field(&mut self, key: Key) {
+        let mut loads = std::mem::take(&mut self.extensions.loads);
+        if let Some(extension @ Extension { enabled: true, code: Code::Field(field), .. }) =
+            self.extensions.all.get(key)
+        {
+            match guarded(|| self.sample(&**field, &mut loads)) {
+                Ok(()) => self.apply_loads(&loads),
+                Err(error) => self.set_extension_aside(key, error.within(extension.label())),
+            }
+        }
+        self.extensions.loads = loads;
+    }
+
+    fn set_extension_aside(&mut self, key: Key, error: Error) {
+        self.enable_extension(key, false);
+        self.faults.push(error.raised_by(ExtensionHandle { lineage: self.lineage, key }));
+    }
+}

@@ -1,0 +1,59 @@
+//! Reading and changing a force field or a controller.
+
+use crate::Result;
+use crate::error::mismatch;
+use crate::extend::Extension;
+use std::any::{Any, type_name};
+
+views! {
+    ExtensionHandle;
+    /// Reads a [`ForceField`](crate::ForceField) or a [`Controller`](crate::Controller).
+    ExtensionRef;
+    /// Changes a [`ForceField`](crate::ForceField) or a [`Controller`](crate::Controller).
+    ExtensionMut
+}
+
+impl<'a> ExtensionRef<'a> {
+    fn record(&self) -> &'a Extension {
+        &self.universe.extensions.all[self.key]
+    }
+
+    /// The name that it was added under.
+    pub fn name(&self) -> &'a str {
+        &self.record().name
+    }
+
+    /// Whether steps run it. One that has had a [fault](crate::Universe::faults) is disabled.
+    pub fn is_enabled(&self) -> bool {
+        self.record().enabled
+    }
+
+    /// The value that was added, as it is now, if it is a `T`. A controller can't reach itself in
+    /// this way while it runs.
+    pub fn state<T: Any>(&self) -> Result<&'a T> {
+        self.record().state().ok_or_else(|| {
+            let cause = format_args!("it is not a `{}`, or is running", type_name::<T>());
+            mismatch(cause).within(self.record().label())
+        })
+    }
+}
+
+impl ExtensionMut<'_> {
+    /// Sets whether steps run it.
+    pub fn set_enabled(&mut self, enabled: bool) {
+        self.universe.enable_extension(self.key, enabled);
+    }
+
+    /// Changes the value that was added, if it is a `T`. For a field, that wakes every Object.
+    pub fn update<T: Any>(&mut self, change: impl FnOnce(&mut T)) -> Result<()> {
+        self.read().state::<T>()?;
+        let extension = &mut self.universe.extensions.all[self.key];
+        if let Some(state) = extension.state_mut() {
+            change(state);
+        }
+        if extension.is_field() && extension.enabled {
+            self.universe.core.wake_all();
+        }
+        Ok(())
+    }
+}
