@@ -9,6 +9,10 @@ mod tutorial {}
 mod command {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../constraints.md")]
+mod constraints {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../scene-files.md")]
 mod scene_files {}
 

@@ -87,7 +87,7 @@ pub use handle::{
 pub use hook::{ContactEdit, ContactHook};
 pub use multiverse::Multiverse;
 pub use query::{Hit, Nearest, Query};
-pub use report::{Contact, ContactPoint, Event, EventKind, Identity};
+pub use report::{Break, Contact, ContactPoint, Event, EventKind, Identity};
 pub use s2math::{MassProperties, Pose};
 #[cfg(feature = "urdf")]
 pub use source::Warning;

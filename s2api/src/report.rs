@@ -1,9 +1,10 @@
-//! Contacts and events, as plain values.
+//! Contacts, events and breaks, as plain values.
 
 use crate::handle::Lineage;
-use crate::{ObjectHandle, PartHandle, ShapeHandle};
+use crate::{ConstraintHandle, ObjectHandle, PartHandle, ShapeHandle};
 use glam::DVec3;
 use s2core::sim::{self, ContactReport, Owner};
+use s2core::universe;
 use smallvec::SmallVec;
 
 /// Which shape a hit, a contact or an event is about. It is filled in even if that has since been
@@ -80,6 +81,35 @@ impl Event {
             point: event.point,
             normal: event.normal,
             approach_speed: event.approach_speed,
+        }
+    }
+}
+
+/// A Constraint gave way, under more than it [bears](crate::Constraint::breaks_at).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Break {
+    /// Which. It keeps its handle until it is removed.
+    pub constraint: ConstraintHandle,
+    /// The number attached to it.
+    pub user_data: u64,
+    /// The [time](crate::Universe::time) at the end of the last step through which it held.
+    pub time: f64,
+    /// Its [force](crate::ConstraintRef::force) in that step.
+    pub force: DVec3,
+    /// Its [torque](crate::ConstraintRef::torque) in that step.
+    pub torque: DVec3,
+}
+
+impl Break {
+    pub(crate) fn lift(lineage: Lineage, broken: &universe::Break) -> Self {
+        let universe::Break { joint, user_data, time, load: (force, torque) } = *broken;
+        Self {
+            constraint: ConstraintHandle { lineage, key: joint },
+            user_data,
+            time,
+            force,
+            torque,
         }
     }
 }

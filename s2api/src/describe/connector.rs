@@ -56,6 +56,12 @@ impl Connector {
         Self::new(on.into(), Placement::Axis(point.into_vec3(), direction.into_vec3()))
     }
 
+    /// A plane through a point. It is the [`axis`](Self::axis) along its normal, so the Y and Z of
+    /// its frame lie in the plane.
+    pub fn plane(on: impl Into<Anchor>, point: impl IntoVec3, normal: impl IntoVec3) -> Self {
+        Self::axis(on, point, normal)
+    }
+
     /// A whole frame. Its X is its axis.
     pub fn frame(on: impl Into<Anchor>, pose: impl IntoPose) -> Self {
         Self::new(on.into(), Placement::Frame(pose.into_pose()))

@@ -4,6 +4,7 @@ use super::coordinate::joint_builders;
 use super::{Change, Host, JointSettings};
 use crate::{Anchor, Connector, ConnectorHandle, Coordinate, IntoVec3, JointKind, Motor};
 use glam::DVec3;
+use s2core::universe::Strength;
 
 /// A relation between two [`End`]s: parts of different Objects, of one Object (to close a loop),
 /// or a part and the world.
@@ -26,6 +27,8 @@ pub struct Constraint {
     pub(crate) at: Option<DVec3>,
     pub(crate) axis: Option<DVec3>,
     pub(crate) start: Option<f64>,
+    pub(crate) enabled: bool,
+    pub(crate) strength: Strength,
     pub(crate) settings: JointSettings,
 }
 
@@ -42,9 +45,17 @@ pub(crate) enum EndKind {
 }
 
 impl Constraint {
-    fn new(kind: JointKind, first: End, second: End) -> Self {
+    pub(crate) fn new(kind: JointKind, first: End, second: End) -> Self {
         let settings = JointSettings::new(kind);
-        Self { ends: [first.0, second.0], at: None, axis: None, start: None, settings }
+        Self {
+            ends: [first.0, second.0],
+            at: None,
+            axis: None,
+            start: None,
+            enabled: true,
+            strength: Strength::UNBREAKABLE,
+            settings,
+        }
     }
 
     /// Holds two points together.
@@ -65,6 +76,47 @@ impl Constraint {
     /// Holds two frames together.
     pub fn fixed(first: impl Into<End>, second: impl Into<End>) -> Self {
         Self::new(JointKind::Fixed, first.into(), second.into())
+    }
+
+    /// Holds two points together, and the first end's axis square to the second end's Y.
+    pub fn universal(first: impl Into<End>, second: impl Into<End>) -> Self {
+        Self::new(JointKind::Universal, first.into(), second.into())
+    }
+
+    /// Holds two [planes](Connector::plane) together, whose normals are its axis.
+    pub fn planar(first: impl Into<End>, second: impl Into<End>) -> Self {
+        Self::new(JointKind::Planar, first.into(), second.into())
+    }
+
+    /// Holds two axes in line, and lets the second end slide along them and turn about them.
+    pub fn cylindrical(first: impl Into<End>, second: impl Into<End>) -> Self {
+        Self::new(JointKind::Cylindrical, first.into(), second.into())
+    }
+
+    /// Lets the second end ride along the first end's Y, and spin about the axis, as
+    /// [`Joint::wheel`](crate::Joint::wheel) does.
+    pub fn wheel(first: impl Into<End>, second: impl Into<End>) -> Self {
+        Self::new(JointKind::Wheel, first.into(), second.into())
+    }
+
+    /// Holds a point on an axis. A bare `point` stands for [`at`](Self::at), or else for its own
+    /// origin, and a bare `line` runs through the point along [`axis`](Self::axis).
+    pub fn point_on_line(line: impl Into<End>, point: impl Into<End>) -> Self {
+        Self::new(JointKind::PointOnLine, line.into(), point.into())
+    }
+
+    /// Holds a point on a [plane](Connector::plane), from both sides. Bare ends are as for
+    /// [`point_on_line`](Self::point_on_line), and the axis is the normal.
+    pub fn point_on_plane(plane: impl Into<End>, point: impl Into<End>) -> Self {
+        Self::new(JointKind::PointOnPlane, plane.into(), point.into())
+    }
+
+    /// Keeps two points within `length` metres of each other. It pulls when taut, and never pushes.
+    /// It is a [`distance`](Self::distance) with only an upper limit, so
+    /// [`set_limits`](crate::ConstraintMut::set_limits) reels it in or out. Unlike other
+    /// Constraints, it lets its two bodies [`collide`](Self::collide) by default.
+    pub fn rope(first: impl Into<End>, second: impl Into<End>, length: f64) -> Self {
+        Self::distance(first, second).limits(f64::NEG_INFINITY, length).collide(true)
     }
 
     /// Acts on the distance between two points. Here a bare part stands for its own origin, and
@@ -93,10 +145,29 @@ impl Constraint {
         Self { axis: Some(direction.into_vec3()), ..self }
     }
 
-    /// Says what a hinge's or slider's coordinate reads now; nothing moves. A bare end makes that
-    /// exact. Between two Connectors it only picks a hinge's whole turns.
+    /// Says what the first coordinate reads now; nothing moves. A bare end makes that exact.
+    /// Between two Connectors it only picks an angle's whole turns. A ball takes none.
     pub fn start(self, position: f64) -> Self {
         Self { start: Some(position), ..self }
+    }
+
+    /// Sets whether it holds from the start; it does by default.
+    pub fn enabled(self, enabled: bool) -> Self {
+        Self { enabled, ..self }
+    }
+
+    /// Makes it [break](crate::Universe::breaks) after a step in which its
+    /// [force](crate::ConstraintRef::force) is over this many newtons.
+    pub fn breaks_at(mut self, force: f64) -> Self {
+        self.strength.force = force;
+        self
+    }
+
+    /// Makes it break after a step in which its [torque](crate::ConstraintRef::torque) is over this
+    /// many N·m.
+    pub fn breaks_at_torque(mut self, torque: f64) -> Self {
+        self.strength.torque = torque;
+        self
     }
 
     joint_builders!();

@@ -1,12 +1,17 @@
 //! The settings that inner joints and Constraints share: limits, springs, motors and friction.
 
 use super::Name;
+use glam::DVec3;
 
 /// The motion that a [`Joint`](crate::Joint) or [`Constraint`](crate::Constraint) leaves free.
 ///
 /// It joins two frames, whose X axes are its axis. Its coordinates measure the second frame in the
 /// first, and are zero when the two coincide. They are in radians or metres, and their efforts in
 /// N·m or newtons.
+///
+/// A spring, damper or friction that is set on a whole joint acts on its *main coordinates*: the
+/// lengths if it has any, and else the angles, but for a ball's `swing`. So on a wheel it acts on
+/// the suspension alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum JointKind {
@@ -21,6 +26,25 @@ pub enum JointKind {
     Fixed,
     /// All, but for what the settings of the coordinate `distance` take away.
     Distance,
+    /// Rotation about the axis, then about the Y axis as that has turned it. Coordinates:
+    /// `angle_x` and `angle_y`, which count whole turns.
+    Universal,
+    /// Translation across the axis, then rotation about it. Coordinates: `offset_y`, `offset_z`,
+    /// and `angle`, which counts whole turns.
+    Planar,
+    /// Translation along the axis and rotation about it. Coordinates: `offset`, and `angle`, which
+    /// counts whole turns.
+    Cylindrical,
+    /// Translation along Y, then rotation about the axis. Coordinates: `suspension`, and `spin`,
+    /// which counts whole turns.
+    Wheel,
+    /// Translation along Y and rotation about it, then rotation about the axis as that has turned
+    /// it. Coordinates: `suspension`, and `steer` and `spin`, which count whole turns.
+    SteeredWheel,
+    /// Translation along the axis, and any rotation. Coordinate: `offset`.
+    PointOnLine,
+    /// Translation across the axis, and any rotation. Coordinates: `offset_y` and `offset_z`.
+    PointOnPlane,
 }
 
 /// What acts on one coordinate of a joint. By default, nothing.
@@ -143,12 +167,15 @@ pub(crate) enum Change {
     Motor(Option<Motor>),
     Friction(f64),
     Whole(Name, Coordinate),
+    /// Changes no coordinate, but only a wheel may have it.
+    Steered,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct JointSettings {
     pub(crate) kind: JointKind,
     pub(crate) name: Option<Name>,
+    pub(crate) second_axis: Option<DVec3>,
     pub(crate) changes: Vec<Change>,
     pub(crate) collide: bool,
     pub(crate) user_data: u64,
@@ -156,7 +183,14 @@ pub(crate) struct JointSettings {
 
 impl JointSettings {
     pub(super) fn new(kind: JointKind) -> Self {
-        Self { kind, name: None, changes: Vec::new(), collide: false, user_data: 0 }
+        Self {
+            kind,
+            name: None,
+            second_axis: None,
+            changes: Vec::new(),
+            collide: false,
+            user_data: 0,
+        }
     }
 }
 
@@ -166,6 +200,22 @@ macro_rules! joint_builders {
         fn with(mut self, change: Change) -> Self {
             self.settings.changes.push(change);
             self
+        }
+
+        /// Sets the direction of Y, given like the [`axis`](Self::axis) and square to it: a wheel's
+        /// suspension, or a universal joint's second pivot. By default it is where the shortest
+        /// turn from X to the axis takes Y.
+        pub fn second_axis(mut self, direction: impl IntoVec3) -> Self {
+            self.settings.second_axis = Some(direction.into_vec3());
+            self
+        }
+
+        /// Lets a wheel turn about its suspension's axis too, in the coordinate `steer`.
+        pub fn steered(mut self) -> Self {
+            if self.settings.kind == JointKind::Wheel {
+                self.settings.kind = JointKind::SteeredWheel;
+            }
+            self.with(Change::Steered)
         }
 
         /// Sets the least and greatest position of the first coordinate: for a ball, its twist.
@@ -179,12 +229,12 @@ macro_rules! joint_builders {
             self.with(Change::SwingLimit(angle))
         }
 
-        /// Puts a spring on each degree of freedom, in N/m or N·m/rad.
+        /// Puts a spring on each [main coordinate](JointKind), in N/m or N·m/rad.
         pub fn spring(self, stiffness: f64) -> Self {
             self.with(Change::Spring(stiffness))
         }
 
-        /// Puts a damper on each degree of freedom, in N·s/m or N·m·s/rad.
+        /// Puts a damper on each [main coordinate](JointKind), in N·s/m or N·m·s/rad.
         pub fn damper(self, damping: f64) -> Self {
             self.with(Change::Damper(damping))
         }
@@ -199,7 +249,7 @@ macro_rules! joint_builders {
             self.with(Change::Motor(Some(motor)))
         }
 
-        /// Puts dry friction on each degree of freedom, in newtons or N·m.
+        /// Puts dry friction on each [main coordinate](JointKind), in newtons or N·m.
         pub fn friction(self, effort: f64) -> Self {
             self.with(Change::Friction(effort))
         }

@@ -32,7 +32,7 @@ pub struct Joint {
 }
 
 impl Joint {
-    fn new(kind: JointKind, parent: &str, on_parent: Pose) -> Self {
+    pub(crate) fn new(kind: JointKind, parent: &str, on_parent: Pose) -> Self {
         Self {
             parent: parent.into(),
             on_parent,
@@ -58,6 +58,36 @@ impl Joint {
     /// Lets the part turn every way. It twists about X unless given an [`axis`](Self::axis).
     pub fn ball(parent: impl AsRef<str>, at: impl IntoPose) -> Self {
         Self::new(JointKind::Ball, parent.as_ref(), at.into_pose())
+    }
+
+    /// Lets the part turn about `axis`, which is fixed in the parent, and about `second_axis`,
+    /// which is fixed in the part. The two must be square to each other.
+    pub fn universal(
+        parent: impl AsRef<str>,
+        at: impl IntoPose,
+        axis: impl IntoVec3,
+        second_axis: impl IntoVec3,
+    ) -> Self {
+        let joint = Self::new(JointKind::Universal, parent.as_ref(), at.into_pose());
+        joint.axis(axis).second_axis(second_axis)
+    }
+
+    /// Lets the part slide across `normal`, and turn about it.
+    pub fn planar(parent: impl AsRef<str>, at: impl IntoPose, normal: impl IntoVec3) -> Self {
+        Self::new(JointKind::Planar, parent.as_ref(), at.into_pose()).axis(normal)
+    }
+
+    /// Lets the part slide along `axis`, and turn about it.
+    pub fn cylindrical(parent: impl AsRef<str>, at: impl IntoPose, axis: impl IntoVec3) -> Self {
+        Self::new(JointKind::Cylindrical, parent.as_ref(), at.into_pose()).axis(axis)
+    }
+
+    /// Lets the part ride up and down along Y and spin about X, unless given another
+    /// [`second_axis`](Self::second_axis) and [`axis`](Self::axis). Its [`spring`](Self::spring),
+    /// [`damper`](Self::damper) and [`limits`](Self::limits) are those of the suspension, and it
+    /// may be [`steered`](Self::steered).
+    pub fn wheel(parent: impl AsRef<str>, at: impl IntoPose) -> Self {
+        Self::new(JointKind::Wheel, parent.as_ref(), at.into_pose())
     }
 
     /// Fixes the part to its parent. The two share a body, which costs nothing, and so the force

@@ -2,9 +2,9 @@
 
 use crate::describe::{EndKind, Host, Placement};
 use crate::error::{label, mismatch};
-use crate::{Connector, Constraint, Coordinate, JointKind, Result, Universe, check};
+use crate::{Connector, Constraint, Coordinate, Error, JointKind, Result, Universe, check};
 use glam::{DQuat, DVec3};
-use s2core::universe::{ConnectorRecord, JointSpec, Name, Site};
+use s2core::universe::{ConnectorRecord, JointSpec, Name, Site, Strength};
 use s2math::Pose;
 use s2utils::Key;
 
@@ -13,6 +13,14 @@ pub(crate) struct ConstraintDef {
     pub(crate) spec: JointSpec,
     pub(crate) sites: [Site; 2],
     pub(crate) connectors: [Option<Key>; 2],
+    pub(crate) strength: Strength,
+}
+
+pub(crate) fn check_strength(Strength { force, torque }: Strength) -> Result<Strength> {
+    Ok(Strength {
+        force: check::bound("the breaking force", force)?,
+        torque: check::bound("the breaking torque", torque)?,
+    })
 }
 
 #[derive(Clone, Copy)]
@@ -22,6 +30,10 @@ struct Side {
     has_axis: bool,
     /// Whether its frame is still to be chosen.
     bare: bool,
+}
+
+fn placed_already() -> Error {
+    mismatch("its Connector places it, so it takes no `at` or `axis`")
 }
 
 impl Host {
@@ -90,22 +102,25 @@ impl Constraint {
         if sides[0].site.part == sides[1].site.part {
             return Err(mismatch("both of its ends are on the same part, or in the world"));
         }
-        let blank = if self.settings.kind == JointKind::Distance {
-            self.span(universe, &mut sides)?
-        } else {
-            self.place_bare_ends(universe, &mut sides)?;
-            Coordinate::new()
-        };
+        let mut blank = Coordinate::new();
+        match self.settings.kind {
+            JointKind::Distance => blank = self.span(universe, &mut sides)?,
+            JointKind::PointOnLine | JointKind::PointOnPlane => {
+                self.place_point_and_guide(universe, &mut sides)?
+            }
+            _ => self.place_bare_ends(universe, &mut sides)?,
+        }
         Ok(ConstraintDef {
             spec: self.settings.lower(blank, self.start)?,
             sites: sides.map(|side| side.site),
             connectors: sides.map(|side| side.connector),
+            strength: check_strength(self.strength)?,
         })
     }
 
     /// Places the ends of a distance Constraint, and gives the settings that follow from its length.
     fn span(&self, universe: &Universe, sides: &mut [Side; 2]) -> Result<Coordinate> {
-        if self.axis.is_some() || self.start.is_some() {
+        if self.is_aimed() || self.start.is_some() {
             return Err(JointKind::Distance.refuses("axis or start"));
         }
         if let Some(point) = self.at {
@@ -123,17 +138,9 @@ impl Constraint {
     }
 
     fn place_bare_ends(&self, universe: &Universe, sides: &mut [Side; 2]) -> Result<()> {
-        let kind = self.settings.kind;
         let in_world = sides.map(|side| universe.core.site_state(&side.site).pose);
         let frame = self.meeting_frame(sides, in_world)?;
-        let apart = match (self.start, kind) {
-            (None, _) => Pose::IDENTITY,
-            (Some(start), JointKind::Hinge) => kind.displacement(start)?,
-            (Some(start), JointKind::Slider) if sides[0].bare || sides[1].bare => {
-                kind.displacement(start)?
-            }
-            (Some(_), _) => return Err(kind.refuses("start between these ends")),
-        };
+        let apart = self.starting_pose(sides[0].bare || sides[1].bare)?;
         let frames =
             if sides[0].bare { [frame * apart.inverse(), frame] } else { [frame, frame * apart] };
         for ((side, host), frame) in sides.iter_mut().zip(in_world).zip(frames) {
@@ -144,23 +151,67 @@ impl Constraint {
         Ok(())
     }
 
+    /// Places a point, and the line or plane that guides it.
+    fn place_point_and_guide(&self, universe: &Universe, sides: &mut [Side; 2]) -> Result<()> {
+        let hosts = sides.map(|side| universe.core.site_state(&side.site).pose);
+        let [guide, point] = sides;
+        if !point.bare && self.at.is_some() || !guide.bare && self.is_aimed() {
+            return Err(placed_already());
+        }
+        if !guide.has_axis {
+            return Err(mismatch("its first Connector must be an axis or a plane, not a point"));
+        }
+        // The bare world has no origin worth holding, so it takes the guide's.
+        let origin = hosts[usize::from(!point.bare || point.site.part.is_some())].position;
+        let place = check::position("the point", self.at.unwrap_or(origin))?;
+        let apart = self.starting_pose(guide.bare)?;
+        if point.bare {
+            point.site.frame.position = hosts[1].inverse_transform_point(place);
+        }
+        if guide.bare {
+            let frame = Pose::new(place, self.orientation(true)?) * apart.inverse();
+            guide.site.frame = hosts[0].inverse_mul(&frame);
+        }
+        Ok(())
+    }
+
+    /// The second frame in the first. If neither can be moved to suit, a start can only pick turns.
+    fn starting_pose(&self, has_bare_end: bool) -> Result<Pose> {
+        let kind = self.settings.kind;
+        let Some(start) = self.start else { return Ok(Pose::IDENTITY) };
+        match kind.lower().coordinates().first() {
+            Some(first) if first.winds || has_bare_end && !first.angular => {
+                kind.displacement(start)
+            }
+            _ => Err(kind.refuses("start between these ends")),
+        }
+    }
+
+    fn is_aimed(&self) -> bool {
+        self.axis.or(self.settings.second_axis).is_some()
+    }
+
+    /// Of a bare end's frame, in the world.
+    fn orientation(&self, needs_axis: bool) -> Result<DQuat> {
+        if needs_axis && self.axis.is_none() {
+            return Err(mismatch("it needs an `axis`, or a Connector"));
+        }
+        self.settings.orientation(self.axis.unwrap_or(DVec3::X))
+    }
+
     /// Where in the world the two ends meet.
     fn meeting_frame(&self, sides: &[Side; 2], in_world: [Pose; 2]) -> Result<Pose> {
-        let needs_axis = matches!(self.settings.kind, JointKind::Hinge | JointKind::Slider);
+        let needs_axis = !matches!(self.settings.kind, JointKind::Ball | JointKind::Fixed);
         if let Some(placed) = sides.iter().position(|side| !side.bare) {
-            if self.at.is_some() || self.axis.is_some() {
-                return Err(mismatch("its Connector places it, so it takes no `at` or `axis`"));
+            if self.at.is_some() || self.is_aimed() {
+                return Err(placed_already());
             }
             if needs_axis && !(sides[0].has_axis && sides[1].has_axis) {
                 return Err(mismatch("it needs Connectors that have an axis, not points"));
             }
             return Ok(in_world[placed]);
         }
-        let rotation = match self.axis {
-            Some(axis) => check::alignment(DVec3::X, axis)?,
-            None if needs_axis => return Err(mismatch("it needs an `axis`, or a Connector")),
-            None => DQuat::IDENTITY,
-        };
+        let rotation = self.orientation(needs_axis)?;
         let origin = in_world[usize::from(sides[1].site.part.is_some())].position;
         Ok(Pose::new(check::position("the point", self.at.unwrap_or(origin))?, rotation))
     }

@@ -4,10 +4,10 @@ use crate::describe::{Change, JointSettings};
 use crate::error::mismatch;
 use crate::limits::{MAX_LENGTH, MAX_MAGNITUDE, MAX_SPEED};
 use crate::{Coordinate, Error, ErrorKind, JointKind, Motor, Result, check};
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 use s2core::sim::{Axis, Drive};
 use s2core::universe::JointSpec;
-use s2math::{Pose, rotation};
+use s2math::Pose;
 use smallvec::{SmallVec, smallvec};
 
 /// The settings of each coordinate of one joint.
@@ -21,6 +21,13 @@ impl JointKind {
             Self::Slider => "slider",
             Self::Fixed => "fixed joint",
             Self::Distance => "distance Constraint",
+            Self::Universal => "universal joint",
+            Self::Planar => "planar joint",
+            Self::Cylindrical => "cylindrical joint",
+            Self::Wheel => "wheel",
+            Self::SteeredWheel => "steered wheel",
+            Self::PointOnLine => "point on a line",
+            Self::PointOnPlane => "point on a plane",
         }
     }
 
@@ -41,11 +48,8 @@ impl JointKind {
     pub(super) fn displacement(self, position: f64) -> Result<Pose> {
         check::signed("the start", position, MAX_LENGTH)?;
         match self {
-            Self::Hinge | Self::Ball => {
-                Ok(Pose::from_rotation(rotation::about(DVec3::X, position)))
-            }
-            Self::Slider => Ok(Pose::from_position(DVec3::X * position)),
             Self::Fixed | Self::Distance => Err(self.refuses("start")),
+            _ => Ok(self.lower().pose([position, 0.0, 0.0, 0.0])),
         }
     }
 }
@@ -112,11 +116,16 @@ fn limits([min, max]: [f64; 2], least: f64) -> Result<[f64; 2]> {
 
 impl Change {
     pub(crate) fn apply(&self, kind: JointKind, coordinates: &mut [Coordinate]) -> Result<()> {
+        if matches!(self, Self::Steered) && kind != JointKind::SteeredWheel {
+            return Err(kind.refuses("steering"));
+        }
         if coordinates.is_empty() {
             return Err(kind.refuses("limit, spring, motor or friction"));
         }
         // A ball's fourth coordinate follows from the others, and is no degree of freedom.
-        let freedoms = coordinates.iter_mut().take(3);
+        let all = kind.lower().coordinates();
+        let count = all.iter().take(3).take_while(|it| it.angular == all[0].angular).count();
+        let freedoms = coordinates.iter_mut().take(count);
         match *self {
             Self::Spring(stiffness) => freedoms.for_each(|it| it.spring = stiffness),
             Self::Damper(damping) => freedoms.for_each(|it| it.damper = damping),
@@ -129,12 +138,34 @@ impl Change {
                 coordinates[swing].limits = Some([f64::NEG_INFINITY, angle]);
             }
             Self::Whole(ref name, settings) => coordinates[kind.index_of(name)?] = settings,
+            Self::Steered => {}
         }
         Ok(())
     }
 }
 
+/// How far two axes may be from square, in radians: room for directions written with two digits.
+const SQUARENESS: f64 = 0.01;
+
 impl JointSettings {
+    /// The turn that takes X to `axis`, and Y to the second axis if there is one.
+    pub(super) fn orientation(&self, axis: DVec3) -> Result<DQuat> {
+        let shortest = check::alignment(DVec3::X, axis)?;
+        let Some(given) = self.second_axis else { return Ok(shortest) };
+        let second = shortest.inverse() * check::direction("the second axis", given)?;
+        if second.x.abs() > SQUARENESS {
+            return Err(check::bad_number(
+                "the second axis",
+                given.to_array(),
+                "square to the axis",
+            ));
+        }
+        // Two forms of the tangent of half the roll, each exact where the other is 0/0.
+        let DVec3 { y, z, .. } = second.with_x(0.0).normalize();
+        let (sine, cosine) = if y < 0.0 { (1.0 - y, z) } else { (z, 1.0 + y) };
+        Ok(shortest * DQuat::from_xyzw(sine, 0.0, 0.0, cosine).normalize())
+    }
+
     /// Applies the changes to coordinates that start as `blank`.
     pub(super) fn lower(&self, blank: Coordinate, near: Option<f64>) -> Result<JointSpec> {
         let kind = self.kind;

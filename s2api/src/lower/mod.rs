@@ -28,7 +28,11 @@ twins! {
     Combine {
         Average = Average, GeometricMean = GeometricMean, Min = Min, Multiply = Multiply, Max = Max
     }
-    JointKind { Ball = Ball, Hinge = Hinge, Slider = Slider, Fixed = Fixed, Distance = Distance }
+    JointKind {
+        Ball = Ball, Hinge = Hinge, Slider = Slider, Fixed = Fixed, Distance = Distance,
+        Universal = Universal, Planar = Planar, Cylindrical = Cylindrical, Wheel = Wheel,
+        SteeredWheel = SteeredWheel, PointOnLine = PointOnLine, PointOnPlane = PointOnPlane
+    }
     Motion { Dynamic = Dynamic, Kinematic = Kinematic, Fixed = Static }
     Role { Solid = Solid, Sensor = Sensor, QueryOnly = QueryOnly }
 }

@@ -189,7 +189,7 @@ impl Joint {
     fn lower(&self, name: &Name, earlier: &Names, part: PartDef) -> Result<ChildDef> {
         let parent = earlier.find(&self.parent);
         let parent = parent.map_err(|_| unknown_name("earlier part", &self.parent))?;
-        let to_axis = Pose::from_rotation(check::alignment(DVec3::X, self.axis)?);
+        let to_axis = Pose::from_rotation(self.settings.orientation(self.axis)?);
         let frames =
             [check::pose(self.on_parent)? * to_axis, check::pose(self.on_child)? * to_axis];
         let mut joint = self.settings.lower(Coordinate::new(), self.start)?;
@@ -212,12 +212,12 @@ impl Joint {
             state.pose = to_axis.inverse() * turn * *to_axis * state.pose;
         }
         if let Some(rate) = self.start_velocity {
-            let along = state.pose.rotation * DVec3::X;
-            let velocity = along * check::signed("the starting velocity", rate, MAX_SPEED)?;
-            match kind {
-                JointKind::Hinge | JointKind::Ball => state.twist.angular = velocity,
-                JointKind::Slider => state.twist.linear = velocity,
-                _ => return Err(kind.refuses("starting velocity")),
+            check::signed("the starting velocity", rate, MAX_SPEED)?;
+            let first = kind.lower().coordinates().first();
+            if first.ok_or_else(|| kind.refuses("starting velocity"))?.angular {
+                state.twist.angular = state.pose.rotation * DVec3::X * rate;
+            } else {
+                state.twist.linear = kind.displacement(1.0)?.position * rate;
             }
         }
         Ok(state)

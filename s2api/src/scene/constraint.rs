@@ -52,6 +52,10 @@ pub(super) struct ConstraintEntry {
     name: Option<String>,
     at: Option<DVec3>,
     axis: Option<DVec3>,
+    rope_length: Option<f64>,
+    enabled: Option<bool>,
+    breaks_at: Option<f64>,
+    breaks_at_torque: Option<f64>,
     settings: Settings,
 }
 
@@ -135,12 +139,17 @@ impl Reader<'_> {
             names.define("constraint", name.text()?, name, ())?;
             name.text().map(str::to_owned)
         };
+        let length = || fields.required("length")?.not_negative();
         Ok(ConstraintEntry {
             kind: value.variant(&KINDS)?,
             name: fields.read("name", define)?,
             ends: fields.required("between")?.array(|end| self.end(end))?,
             at: fields.read("at", Value::vector)?,
             axis: fields.read("axis", Value::direction)?,
+            rope_length: (value.kind() == "Rope").then(length).transpose()?,
+            enabled: fields.read("enabled", Value::flag)?,
+            breaks_at: fields.read("breaks_at", Value::ceiling)?,
+            breaks_at_torque: fields.read("breaks_at_torque", Value::ceiling)?,
             settings: Settings::read(&fields)?,
         })
     }
@@ -186,13 +195,14 @@ impl ConstraintEntry {
     pub fn constraint(&self, universe: &Universe, handles: &Handles) -> Result<Constraint> {
         let (first, second) =
             (self.ends[0].end(universe, handles)?, self.ends[1].end(universe, handles)?);
-        let mut constraint = match self.kind {
-            JointKind::Hinge => Constraint::hinge(first, second),
-            JointKind::Slider => Constraint::slider(first, second),
-            JointKind::Ball => Constraint::ball(first, second),
-            JointKind::Fixed => Constraint::fixed(first, second),
-            JointKind::Distance => Constraint::distance(first, second),
+        let mut constraint = match self.rope_length {
+            Some(length) => Constraint::rope(first, second, length),
+            None => Constraint::new(self.kind, first, second),
         };
+        constraint = self.enabled.into_iter().fold(constraint, Constraint::enabled);
+        constraint = self.breaks_at.into_iter().fold(constraint, Constraint::breaks_at);
+        constraint =
+            self.breaks_at_torque.into_iter().fold(constraint, Constraint::breaks_at_torque);
         constraint = self.name.iter().fold(constraint, Constraint::name);
         constraint = self.at.into_iter().fold(constraint, Constraint::at);
         constraint = self.axis.into_iter().fold(constraint, Constraint::axis);

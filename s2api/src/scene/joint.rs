@@ -4,29 +4,55 @@ use super::fields::Fields;
 use super::reader::Members;
 use super::value::Value;
 use crate::{Constraint, Coordinate, ErrorKind, Joint, JointKind, Motor, Pose, Result};
+use glam::DVec3;
 
-pub(super) const KINDS: [(&str, JointKind); 5] = [
+/// Those that can be an inner joint come first.
+pub(super) const KINDS: [(&str, JointKind); 13] = [
     ("Hinge", JointKind::Hinge),
     ("Slider", JointKind::Slider),
     ("Ball", JointKind::Ball),
     ("Fixed", JointKind::Fixed),
+    ("Universal", JointKind::Universal),
+    ("Planar", JointKind::Planar),
+    ("Cylindrical", JointKind::Cylindrical),
+    ("Wheel", JointKind::Wheel),
+    ("SteeredWheel", JointKind::SteeredWheel),
     ("Distance", JointKind::Distance),
+    ("Rope", JointKind::Distance),
+    ("PointOnLine", JointKind::PointOnLine),
+    ("PointOnPlane", JointKind::PointOnPlane),
 ];
+const INNER_KINDS: usize = 9;
 
 const COORDINATE_FIELDS: &[&str] = &["limits", "spring", "damper", "rest", "motor", "friction"];
-const WHOLE_FIELDS: &[&str] =
-    &["name", "at", "axis", "start", "swing_limit", "coordinates", "collide", "user_data"];
+const WHOLE_FIELDS: &[&str] = &[
+    "name",
+    "at",
+    "axis",
+    "second_axis",
+    "start",
+    "swing_limit",
+    "coordinates",
+    "collide",
+    "user_data",
+];
 const JOINT_FIELDS: &[&str] =
     &["parent", "rotation", "on_child", "start_velocity", "start_rotation"];
+const CONSTRAINT_FIELDS: &[&str] = &["between", "enabled", "breaks_at", "breaks_at_torque"];
+/// Nothing that could push.
+const ROPE_FIELDS: &[&str] = &["length", "name", "at", "collide", "user_data"];
 
 pub(super) fn joint_fields(value: Value<'_>) -> Result<Fields<'_>> {
-    value.variant(&KINDS[..4])?;
+    value.variant(&KINDS[..INNER_KINDS])?;
     value.variant_fields(&[JOINT_FIELDS, WHOLE_FIELDS, COORDINATE_FIELDS])
 }
 
 pub(super) fn constraint_fields(value: Value<'_>) -> Result<Fields<'_>> {
     value.variant(&KINDS)?;
-    value.variant_fields(&[&["between"], WHOLE_FIELDS, COORDINATE_FIELDS])
+    if value.kind() == "Rope" {
+        return value.variant_fields(&[CONSTRAINT_FIELDS, ROPE_FIELDS]);
+    }
+    value.variant_fields(&[CONSTRAINT_FIELDS, WHOLE_FIELDS, COORDINATE_FIELDS])
 }
 
 /// The part that a joint hangs from, if it names one.
@@ -36,13 +62,17 @@ pub(super) fn parent<'a>(fields: &Fields<'a>, members: &Members) -> Result<Optio
 
 /// All of a joint but its name.
 pub(super) fn joint(fields: &Fields, parent: &str) -> Result<Joint> {
-    let axis = || fields.required("axis")?.direction();
-    let mut joint = match fields.whole.variant(&KINDS)? {
-        JointKind::Hinge => Joint::hinge(parent, fields.pose()?, axis()?),
-        JointKind::Slider => Joint::slider(parent, fields.pose()?, axis()?),
-        JointKind::Ball => Joint::ball(parent, fields.pose()?),
-        _ => Joint::fixed(parent, fields.pose()?),
-    };
+    let kind = fields.whole.variant(&KINDS)?;
+    if !matches!(
+        kind,
+        JointKind::Ball | JointKind::Fixed | JointKind::Wheel | JointKind::SteeredWheel
+    ) {
+        fields.required("axis")?;
+    }
+    if kind == JointKind::Universal {
+        fields.required("second_axis")?;
+    }
+    let mut joint = Joint::new(kind, parent, fields.pose()?);
     joint = fields.apply(joint, "axis", Value::direction, Joint::axis)?;
     joint = fields.apply(joint, "on_child", place, Joint::on_child)?;
     joint = fields.apply(joint, "start_velocity", Value::number, Joint::start_velocity)?;
@@ -62,6 +92,7 @@ fn place(value: Value) -> Result<Pose> {
 /// Each is a call of the builder of the same name, made only if the file gives the field.
 #[derive(Clone, Debug)]
 pub(super) struct Settings {
+    second_axis: Option<DVec3>,
     start: Option<f64>,
     limits: Option<[f64; 2]>,
     swing_limit: Option<f64>,
@@ -79,6 +110,7 @@ pub(super) struct Settings {
 macro_rules! pass_on {
     ($method:ident, $target:ty) => {
         pub fn $method(&self, mut target: $target) -> $target {
+            target = self.second_axis.into_iter().fold(target, <$target>::second_axis);
             target = self.start.into_iter().fold(target, <$target>::start);
             target =
                 self.limits.into_iter().fold(target, |target, [min, max]| target.limits(min, max));
@@ -100,10 +132,13 @@ macro_rules! pass_on {
 impl Settings {
     pub fn read(fields: &Fields) -> Result<Self> {
         let coordinates = fields.read("coordinates", |value| {
-            value.fields(&[coordinate_names(fields.whole.variant(&KINDS)?)]).and(value.named())
+            let all = fields.whole.variant(&KINDS)?.lower().coordinates();
+            let names: Vec<_> = all.iter().map(|coordinate| coordinate.name).collect();
+            value.fields(&[&names]).and(value.named())
         })?;
         let coordinates = coordinates.unwrap_or_default().into_iter();
         Ok(Self {
+            second_axis: fields.read("second_axis", Value::direction)?,
             start: fields.read("start", Value::number)?,
             limits: fields.read("limits", limits)?,
             swing_limit: fields.read("swing_limit", Value::not_negative)?,
@@ -122,16 +157,6 @@ impl Settings {
 
     pass_on!(on_joint, Joint);
     pass_on!(on_constraint, Constraint);
-}
-
-fn coordinate_names(kind: JointKind) -> &'static [&'static str] {
-    match kind {
-        JointKind::Ball => &["twist", "swing_y", "swing_z", "swing"],
-        JointKind::Hinge => &["angle"],
-        JointKind::Slider => &["offset"],
-        JointKind::Distance => &["distance"],
-        JointKind::Fixed => &[],
-    }
 }
 
 fn coordinate(value: Value) -> Result<Coordinate> {

@@ -15,7 +15,7 @@ use crate::handle::Lineage;
 use crate::hook::Adapter;
 use crate::limits::{MAX_SPEED, MAX_SUBSTEPS, MAX_TIME_STEP, MIN_TIME_STEP};
 use crate::{
-    Contact, ContactHook, Error, ErrorKind, Event, IntoVec3, ObjectHandle, ObjectRef, Query,
+    Break, Contact, ContactHook, Error, ErrorKind, Event, IntoVec3, ObjectHandle, ObjectRef, Query,
     Result, System, ThreadPool, check,
 };
 use glam::DVec3;
@@ -287,6 +287,11 @@ impl Universe {
     /// The events of the last call that stepped, including those caused by changes before it.
     pub fn events(&self) -> impl ExactSizeIterator<Item = Event> {
         self.core.events().iter().map(|event| Event::lift(self.lineage, event))
+    }
+
+    /// The Constraints that broke in the last call that stepped, in order of time.
+    pub fn breaks(&self) -> impl ExactSizeIterator<Item = Break> {
+        self.core.breaks().iter().map(|broken| Break::lift(self.lineage, broken))
     }
 
     /// The Objects that moved in the last call that stepped, each once.

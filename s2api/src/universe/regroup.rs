@@ -17,7 +17,8 @@ impl Universe {
     ///
     /// The Constraints that join them into a tree become inner joints, with all their settings.
     /// The result pairs the old handle of each with its new one. Of each loop, the Constraint that
-    /// [`constraints`](Self::constraints) lists last stays one, as do all distance Constraints.
+    /// [`constraints`](Self::constraints) lists last stays one. So do those that are disabled or
+    /// can break, and the kinds that no [`Joint`](crate::Joint) has.
     ///
     /// A joint whose first end is on what becomes the child is turned round: its ends swap and its
     /// axis is reversed, so that a hinge or a slider reads as before. A part called `root` takes

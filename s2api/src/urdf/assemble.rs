@@ -2,7 +2,7 @@
 
 use super::robot::{self, JointKind, Link, Robot};
 use super::stand_ins;
-use crate::{Filter, Joint, Object, Part, Role, Shape};
+use crate::{Coordinate, Filter, Joint, Object, Part, Role, Shape};
 
 pub(super) fn object(robot: &Robot, with_bones: bool) -> Object {
     let colors = colors(robot);
@@ -47,6 +47,10 @@ fn joint(read: &robot::Joint, parent: &str) -> Joint {
     let mut joint = match read.kind {
         JointKind::Hinge => Joint::hinge(parent, read.origin, read.axis),
         JointKind::Slider => Joint::slider(parent, read.origin, read.axis),
+        JointKind::Planar => {
+            let turning = Coordinate::new().damper(read.damping).friction(read.friction);
+            Joint::planar(parent, read.origin, read.axis).coordinate("angle", turning)
+        }
         // The one floating joint that is accepted has left the tree with the root.
         JointKind::Fixed | JointKind::Floating => {
             return Joint::fixed(parent, read.origin).name(&read.name);

@@ -19,9 +19,7 @@ pub(super) fn read_joint(element: Element, rank: usize, parent: usize) -> Result
         "prismatic" => JointKind::Slider,
         "fixed" => JointKind::Fixed,
         "floating" => JointKind::Floating,
-        "planar" => {
-            return Err(element.error(ErrorKind::Unsupported, "planar joints are not supported"));
-        }
+        "planar" => JointKind::Planar,
         _ => {
             let hint = suggestion(written, TYPES);
             let cause = format!("is not one of {}{hint}", TYPES.join(", "));
@@ -42,8 +40,8 @@ pub(super) fn read_joint(element: Element, rank: usize, parent: usize) -> Result
         damping: 0.0,
         friction: 0.0,
     };
-    if matches!(kind, JointKind::Hinge | JointKind::Slider) {
-        read_motion(element, &mut joint, written != "continuous")?;
+    if matches!(kind, JointKind::Hinge | JointKind::Slider | JointKind::Planar) {
+        read_motion(element, &mut joint, matches!(written, "revolute" | "prismatic"))?;
     }
     Ok(joint)
 }
@@ -61,6 +59,11 @@ fn read_motion(element: Element, joint: &mut Joint, is_limited: bool) -> Result<
             // Exporters write 0 or -1 where they know no effort.
             let effort = limit.unbounded("effort")?.map(|[effort]| effort);
             joint.effort = effort.filter(|&effort| effort > 0.0 && effort <= MAX_MAGNITUDE);
+            if joint.kind == JointKind::Planar
+                && limit.unbounded::<1>("lower")?.or(limit.unbounded("upper")?).is_some()
+            {
+                limit.warn("one range can't bound a planar joint, so it moves without limits");
+            }
             joint.limits = is_limited.then(|| read_range(limit)).transpose()?;
             joint.start = joint.limits.map_or(0.0, |[lower, upper]| 0.0_f64.clamp(lower, upper));
         }

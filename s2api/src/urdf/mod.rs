@@ -126,7 +126,7 @@ impl Urdf {
     }
 
     /// Sets where a joint starts, in radians or metres, in place of zero or the nearest limit.
-    /// Fails if no moving joint has that name, or if the position is not finite.
+    /// Fails if no moving joint has that name, if it is planar, or if the position is not finite.
     pub fn start(mut self, joint: &str, position: f64) -> Result<Self> {
         if !position.is_finite() {
             let cause = format!("joint {} can't start at {position}", quoted(joint));
@@ -143,6 +143,10 @@ impl Urdf {
                 format!("no moving joint is named {}{}", quoted(joint), suggestion(joint, names));
             return Err(Error::new(ErrorKind::UnknownName, cause).within(&self.file));
         };
+        if found.kind == robot::JointKind::Planar {
+            let cause = format!("joint {} is planar, so no one number places it", quoted(joint));
+            return Err(Error::new(ErrorKind::Mismatch, cause).within(&self.file));
+        }
         found.start = position;
         Ok(self)
     }

@@ -55,6 +55,8 @@ pub(super) struct Joint {
 pub(super) enum JointKind {
     Hinge,
     Slider,
+    /// Its axis is the plane's normal, and it starts at zero.
+    Planar,
     Fixed,
     Floating,
 }
@@ -66,7 +68,7 @@ impl Joint {
             * match self.kind {
                 JointKind::Hinge => Pose::from_rotation(rotation::about(self.axis, self.start)),
                 JointKind::Slider => Pose::from_position(self.axis * self.start),
-                JointKind::Fixed | JointKind::Floating => Pose::IDENTITY,
+                JointKind::Planar | JointKind::Fixed | JointKind::Floating => Pose::IDENTITY,
             }
     }
 }

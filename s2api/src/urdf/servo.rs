@@ -30,17 +30,24 @@ pub(super) fn hold(mut object: Object, robot: &Robot, base: Base) -> Object {
     for (index, joint) in joints {
         // With a free base, any limb may come to carry the whole robot.
         let load = loads[if base == Base::Free { 0 } else { index }];
-        let (lever, sag) = if joint.kind == JointKind::Hinge {
-            let mean_square = load.inertia_about(poses[index].position).diagonal().element_sum()
-                / (2.0 * load.mass);
-            (mean_square.sqrt().max(SHORTEST_LEVER), ANGULAR_SAG)
-        } else {
-            (1.0, LINEAR_SAG)
+        let mean_square =
+            load.inertia_about(poses[index].position).diagonal().element_sum() / (2.0 * load.mass);
+        let (turning, sliding) =
+            ((mean_square.sqrt().max(SHORTEST_LEVER), ANGULAR_SAG), (1.0, LINEAR_SAG));
+        let coordinates: &[_] = match joint.kind {
+            JointKind::Hinge => &[("", turning)],
+            JointKind::Planar => {
+                &[(".offset_y", sliding), (".offset_z", sliding), (".angle", turning)]
+            }
+            _ => &[("", sliding)],
         };
-        let stiffness = load.mass * GRAVITY * lever / sag;
-        let critical_damping = 2.0 * lever * (stiffness * load.mass).sqrt();
-        let servo = Control::position([&joint.name], stiffness, critical_damping);
-        object = object.control(&joint.name, servo.cap(joint.effort.unwrap_or(f64::INFINITY)));
+        for &(suffix, (lever, sag)) in coordinates {
+            let name = format!("{}{suffix}", joint.name);
+            let stiffness = load.mass * GRAVITY * lever / sag;
+            let critical_damping = 2.0 * lever * (stiffness * load.mass).sqrt();
+            let servo = Control::position([&name], stiffness, critical_damping);
+            object = object.control(&name, servo.cap(joint.effort.unwrap_or(f64::INFINITY)));
+        }
     }
     object
 }

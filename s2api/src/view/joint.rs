@@ -3,11 +3,12 @@
 use super::Cursor;
 use crate::describe::Change;
 use crate::error::{label, mismatch};
+use crate::lower::constraint::check_strength;
 use crate::lower::coordinate::Coordinates;
 use crate::{Coordinate, Error, JointKind, Motor, PartRef, Result, Universe};
 use glam::DVec3;
 use s2core::sim::Axis;
-use s2core::universe::{Item, JointRecord};
+use s2core::universe::{Item, JointRecord, Standing, Strength};
 use s2math::Pose;
 use s2utils::Key;
 use smallvec::SmallVec;
@@ -149,8 +150,9 @@ macro_rules! joint_methods {
                 self.record().sites.map(|site| self.universe.core.site_state(&site).pose)
             }
 
-            /// Whether it is being solved. It isn't while both ends are on one body, or on a
-            /// disabled Object; then all but its positions read zero.
+            /// Whether it is being solved. It isn't while both ends are on one body or on a
+            /// disabled Object, nor is a disabled or broken Constraint; then all but its positions
+            /// read zero.
             pub fn is_active(&self) -> bool {
                 self.record().is_live()
             }
@@ -208,12 +210,12 @@ macro_rules! joint_methods {
                 self.universe.change_joint(self.key, Change::SwingLimit(angle))
             }
 
-            /// Sets the stiffness of the spring on each degree of freedom.
+            /// Sets the stiffness of the spring on each [main coordinate](JointKind).
             pub fn set_spring(&mut self, stiffness: f64) -> Result<()> {
                 self.universe.change_joint(self.key, Change::Spring(stiffness))
             }
 
-            /// Sets the damping on each degree of freedom.
+            /// Sets the damping on each [main coordinate](JointKind).
             pub fn set_damper(&mut self, damping: f64) -> Result<()> {
                 self.universe.change_joint(self.key, Change::Damper(damping))
             }
@@ -228,7 +230,7 @@ macro_rules! joint_methods {
                 self.universe.change_joint(self.key, Change::Motor(motor.into()))
             }
 
-            /// Sets the effort of dry friction on each degree of freedom.
+            /// Sets the effort of dry friction on each [main coordinate](JointKind).
             pub fn set_friction(&mut self, effort: f64) -> Result<()> {
                 self.universe.change_joint(self.key, Change::Friction(effort))
             }
@@ -252,3 +254,50 @@ macro_rules! joint_methods {
 }
 
 joint_methods!(JointRef, JointMut; ConstraintRef, ConstraintMut);
+
+impl ConstraintRef<'_> {
+    /// Whether it is meant to hold: it is neither disabled nor broken.
+    pub fn is_enabled(&self) -> bool {
+        self.record().standing == Standing::Enabled
+    }
+
+    /// Whether it has broken, and has not been enabled since.
+    pub fn is_broken(&self) -> bool {
+        self.record().standing == Standing::Broken
+    }
+
+    /// The force over which it breaks, in newtons. Infinite by default.
+    pub fn breaks_at(&self) -> f64 {
+        self.universe.core.strength(self.key).force
+    }
+
+    /// The torque over which it breaks, in N·m. Infinite by default.
+    pub fn breaks_at_torque(&self) -> f64 {
+        self.universe.core.strength(self.key).torque
+    }
+}
+
+impl ConstraintMut<'_> {
+    /// Switches it on or off. While off it keeps its settings, and its bodies collide as if it
+    /// weren't there. Switching it on mends it if it broke, and pulls its ends back together.
+    pub fn set_enabled(&mut self, enabled: bool) {
+        self.universe.core.set_constraint_enabled(self.key, enabled);
+    }
+
+    /// Sets the force over which it breaks, in newtons. May be infinite.
+    pub fn set_breaks_at(&mut self, force: f64) -> Result<()> {
+        self.set_strength(Strength { force, ..self.universe.core.strength(self.key) })
+    }
+
+    /// Sets the torque over which it breaks, in N·m. May be infinite.
+    pub fn set_breaks_at_torque(&mut self, torque: f64) -> Result<()> {
+        self.set_strength(Strength { torque, ..self.universe.core.strength(self.key) })
+    }
+
+    fn set_strength(&mut self, strength: Strength) -> Result<()> {
+        let strength =
+            check_strength(strength).map_err(|error| self.universe.blame_joint(self.key, error))?;
+        self.universe.core.set_strength(self.key, strength);
+        Ok(())
+    }
+}

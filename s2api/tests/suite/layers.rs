@@ -86,7 +86,7 @@ fn leaks(source: &str) -> Vec<&str> {
         let rest = &source[start..];
         let end = if words(rest).take(3).any(|word| word == "fn") {
             rest.find(" {\n")
-        } else if rest.starts_with("pub const") {
+        } else if rest.starts_with("pub const ") {
             rest.find('=')
         } else {
             rest.find(['\n', '('])

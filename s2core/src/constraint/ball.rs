@@ -1,9 +1,19 @@
 //! The origins meet, and the frames turn freely.
 
 use super::{Constraint, Coordinate, Ends, MAX_LOCKS, Row};
+use glam::DVec3;
 use s2math::lanes::Lanes;
+use s2math::{Pose, rotation::about};
 
 pub(super) struct Ball;
+
+impl Ball {
+    pub fn pose([twist, swing_y, swing_z, _]: [f64; 4]) -> Pose {
+        let swing = DVec3::new(0.0, swing_y, swing_z);
+        let swing = about(swing.normalize_or(DVec3::Y), swing.length());
+        Pose::from_rotation(swing * about(DVec3::X, twist))
+    }
+}
 
 impl Constraint for Ball {
     const LOCKS: usize = 3;

@@ -1,9 +1,17 @@
 //! Nothing is locked; the distance between the origins takes limits, a spring or a motor.
 
 use super::{Constraint, Coordinate, Ends, MAX_LOCKS, Row};
+use glam::DVec3;
+use s2math::Pose;
 use s2math::lanes::{Lanes, Vector3};
 
 pub(super) struct Distance;
+
+impl Distance {
+    pub fn pose([distance, ..]: [f64; 4]) -> Pose {
+        Pose::from_position(DVec3::X * distance)
+    }
+}
 
 impl Constraint for Distance {
     const LOCKS: usize = 0;

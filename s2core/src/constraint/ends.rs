@@ -21,6 +21,19 @@ impl<V: Lanes> Row<V> {
         Self { value, linear: Vector3::zero(), angular: [direction; 2] }
     }
 
+    /// Zero where an axis of A and an axis of B are at right angles.
+    #[inline(always)]
+    pub fn square(of_a: Vector3<V>, of_b: Vector3<V>) -> Self {
+        Self::rotation(of_a.dot(of_b), of_b.cross(of_a))
+    }
+
+    /// The angle about `axis` from an axis of A to one of B, in [-π, π], for an `axis` that the
+    /// locks keep square to both.
+    #[inline(always)]
+    pub fn turn(axis: Vector3<V>, of_a: Vector3<V>, of_b: Vector3<V>) -> Self {
+        wide!(V, { Self::rotation(atan2(axis.dot(of_a.cross(of_b)), of_a.dot(of_b)), axis) })
+    }
+
     #[inline(always)]
     pub fn rate(&self, [a, b]: &[Spatial<V>; 2]) -> V {
         self.linear.dot(b.linear - a.linear)

@@ -1,9 +1,16 @@
 //! The frames coincide.
 
 use super::{Constraint, Coordinate, Ends, MAX_LOCKS, Row};
+use s2math::Pose;
 use s2math::lanes::Lanes;
 
 pub(super) struct Fixed;
+
+impl Fixed {
+    pub fn pose(_: [f64; 4]) -> Pose {
+        Pose::IDENTITY
+    }
+}
 
 impl Constraint for Fixed {
     const LOCKS: usize = 6;

@@ -8,11 +8,18 @@
 //! A new Constraint is a file like `hinge.rs`, and a line in the registry at the end of this one.
 
 mod ball;
+mod cylindrical;
 mod distance;
 mod ends;
 mod fixed;
 mod hinge;
+mod planar;
+mod point_on_line;
+mod point_on_plane;
 mod slider;
+mod steered_wheel;
+mod universal;
+mod wheel;
 
 pub(crate) use ends::{Ends, Row};
 use s2math::Pose;
@@ -41,6 +48,10 @@ impl Coordinate {
 
     const fn angle(name: &'static str) -> Self {
         Self { name, angular: true, winds: false }
+    }
+
+    const fn winding(name: &'static str) -> Self {
+        Self { name, angular: true, winds: true }
     }
 }
 
@@ -104,6 +115,14 @@ macro_rules! registry {
                 }
             }
 
+            /// A pose of frame B in frame A that keeps the locks and has these coordinates: the
+            /// inverse of [`positions`](Self::positions). A ball's `swing` is not read.
+            pub fn pose(self, positions: [f64; MAX_COORDINATES]) -> Pose {
+                match self {
+                    $(Self::$kind => $module::$kind::pose(positions)),*
+                }
+            }
+
             /// How many degrees of freedom it takes away.
             pub fn locks(self) -> usize {
                 match self {
@@ -130,6 +149,13 @@ registry! {
     slider::Slider,
     fixed::Fixed,
     distance::Distance,
+    universal::Universal,
+    planar::Planar,
+    cylindrical::Cylindrical,
+    wheel::Wheel,
+    steered_wheel::SteeredWheel,
+    point_on_line::PointOnLine,
+    point_on_plane::PointOnPlane,
 }
 
 #[cfg(test)]
@@ -153,10 +179,26 @@ mod tests {
         }
     }
 
+    /// The first is positive, as a distance must be. A ball's swing stays short of half a turn.
+    fn positions(seed: DVec3) -> [f64; MAX_COORDINATES] {
+        [2.6 * seed.x.abs(), 1.6 * seed.y, 1.6 * seed.z, 0.0]
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig {
             rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
         })]
+
+        #[test]
+        fn coordinates_read_back_from_their_pose(seed in any::<[i8; 3]>()) {
+            let given = positions(DVec3::from(seed.map(f64::from)) / 110.0);
+            for &kind in JointKind::ALL {
+                let read = kind.positions(&kind.pose(given));
+                for index in 0..kind.coordinates().len().min(3) {
+                    prop_assert!((read[index] - given[index]).abs() < 1e-12, "{kind:?} {index}");
+                }
+            }
+        }
 
         /// Where the locks hold, each row's rate is the derivative of its value.
         #[test]
@@ -165,13 +207,10 @@ mod tests {
             let [place, turn, arm_a, arm_b, offset, swing, va, wa, vb, wb] = vectors;
             let twists = [Twist { linear: va, angular: wa }, Twist { linear: vb, angular: wb }];
             for &kind in JointKind::ALL {
-                let allowed = match kind {
-                    JointKind::Ball => Pose::from_rotation(DQuat::from_scaled_axis(swing)),
-                    JointKind::Hinge => Pose::from_rotation(DQuat::from_rotation_x(2.0 * swing.x)),
-                    JointKind::Slider => Pose::from_position(DVec3::X * offset.x),
-                    JointKind::Fixed => Pose::IDENTITY,
-                    JointKind::Distance => Pose::new(offset, DQuat::from_scaled_axis(swing)),
-                };
+                // What neither the locks nor the coordinates speak of is the turn about B's origin.
+                let is_loose = kind.locks() + kind.coordinates().len() < 6;
+                let loose = DQuat::from_scaled_axis(if is_loose { swing } else { DVec3::ZERO });
+                let allowed = kind.pose(positions(offset)) * Pose::from_rotation(loose);
                 let frames = [Pose::from_position(arm_a), Pose::new(arm_b, DQuat::from_rotation_y(1.0))];
                 let a = Pose::new(place, DQuat::from_scaled_axis(turn));
                 let bodies = [a, a * frames[0] * allowed * frames[1].inverse()];

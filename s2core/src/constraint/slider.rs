@@ -1,9 +1,17 @@
 //! The axes agree, and B's origin slides along A's X axis.
 
 use super::{Constraint, Coordinate, Ends, MAX_LOCKS, Row};
+use glam::DVec3;
+use s2math::Pose;
 use s2math::lanes::Lanes;
 
 pub(super) struct Slider;
+
+impl Slider {
+    pub fn pose([offset, ..]: [f64; 4]) -> Pose {
+        Pose::from_position(DVec3::X * offset)
+    }
+}
 
 impl Constraint for Slider {
     const LOCKS: usize = 5;

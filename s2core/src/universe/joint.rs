@@ -1,10 +1,11 @@
 //! Inner joints and Constraints, which differ only in who may remove them.
 //!
 //! One is live while its ends are on two different bodies. It is parked while a Model has both on
-//! one body, or an Object that it holds is disabled.
+//! one body, an Object that it holds is disabled, or it is itself disabled or broken.
 
 use super::object::Seat;
-use super::{Name, Site, Universe};
+use super::{Name, Site, Standing, Universe};
+use crate::constraint::MAX_COORDINATES;
 use crate::sim::{Axis, CoordinateState, JointDef, JointEnd, JointId, JointKind};
 use glam::{DQuat, DVec3};
 use s2math::Pose;
@@ -32,19 +33,23 @@ pub struct JointSpec {
 impl JointSpec {
     /// What a coordinate reads with the second frame at this pose in the first.
     pub fn position(&self, relative: &Pose, coordinate: usize) -> f64 {
-        position(self.kind, relative, coordinate, self.near)
+        position(self.kind, relative, coordinate, self.nears()[coordinate])
+    }
+
+    fn nears(&self) -> [f64; MAX_COORDINATES] {
+        std::array::from_fn(|coordinate| if coordinate == 0 { self.near } else { 0.0 })
     }
 }
 
 fn position(kind: JointKind, relative: &Pose, coordinate: usize, near: f64) -> f64 {
     let position = kind.positions(relative)[coordinate];
-    let has_turns = coordinate == 0 && winds(kind);
+    let has_turns = kind.coordinates()[coordinate].winds;
     if has_turns { position + TAU * libm::round((near - position) / TAU) } else { position }
 }
 
-/// Whether the first coordinate counts whole turns.
-fn winds(kind: JointKind) -> bool {
-    kind.coordinates().first().is_some_and(|first| first.winds)
+/// The coordinates that count whole turns.
+fn winding(kind: JointKind) -> impl Iterator<Item = usize> {
+    (0..kind.coordinates().len()).filter(move |&index| kind.coordinates()[index].winds)
 }
 
 /// An inner joint or a Constraint in a Universe.
@@ -62,6 +67,8 @@ pub struct JointRecord {
     pub controlled: [bool; 4],
     /// The user's own.
     pub user_data: u64,
+    /// Whether it is meant to hold. An inner joint always is.
+    pub standing: Standing,
     /// The Connectors that its sites copy.
     pub(super) connectors: [Option<Key>; 2],
     /// Where it stands in each part's list of joints, so that leaving takes no search.
@@ -79,7 +86,8 @@ enum State {
 struct Parked {
     axes: SmallVec<[Axis; 1]>,
     collide: bool,
-    near: f64,
+    /// About what each coordinate reads, which settles its whole turns.
+    near: [f64; MAX_COORDINATES],
 }
 
 impl JointRecord {
@@ -103,9 +111,10 @@ impl Universe {
         spec: JointSpec,
         sites: [Site; 2],
         connectors: [Option<Key>; 2],
+        enabled: bool,
     ) -> Key {
         let joint = self.insert_joint(spec, sites, connectors, false);
-        self.seat_joint(joint);
+        self.set_constraint_enabled(joint, enabled);
         joint
     }
 
@@ -117,7 +126,8 @@ impl Universe {
         connectors: [Option<Key>; 2],
         inner: bool,
     ) -> Key {
-        let JointSpec { name, kind, axes, collide, near, user_data } = spec;
+        let near = spec.nears();
+        let JointSpec { name, kind, axes, collide, user_data, .. } = spec;
         let joint = self.joints.insert(JointRecord {
             name,
             kind,
@@ -125,6 +135,7 @@ impl Universe {
             inner,
             controlled: [false; 4],
             user_data,
+            standing: Standing::Enabled,
             connectors,
             slots: [0; 2],
             state: State::Parked(Box::new(Parked { axes, collide, near })),
@@ -145,6 +156,7 @@ impl Universe {
     /// Removes a Constraint, or a joint of an Object that is going.
     pub fn remove_joint(&mut self, joint: Key) {
         let Some(record) = self.joints.remove(joint) else { return };
+        self.strengths.remove(&joint);
         if let State::Live(id) = record.state {
             self.sim.remove_joint(id);
         }
@@ -207,12 +219,13 @@ impl Universe {
         let record = &mut self.joints[joint];
         match &mut record.state {
             State::Live(id) => self.sim.set_joint_frames(*id, [first.frame, second.frame]),
+            State::Parked(_) if record.standing != Standing::Enabled => {}
             State::Parked(parked) if first.body != second.body => {
                 let (kind, axes) = (record.kind, std::mem::take(&mut parked.axes));
                 let def = JointDef { kind, ends: [first, second], axes, collide: parked.collide };
                 let id = self.sim.add_joint(def);
-                if winds(kind) {
-                    self.sim.set_joint_turns(id, 0, parked.near);
+                for index in winding(kind) {
+                    self.sim.set_joint_turns(id, index, parked.near[index]);
                 }
                 record.state = State::Live(id);
             }
@@ -223,7 +236,10 @@ impl Universe {
     pub(super) fn park_joint(&mut self, joint: Key) {
         let record = &mut self.joints[joint];
         let State::Live(id) = record.state else { return };
-        let near = if winds(record.kind) { self.sim.joint_coordinate(id, 0).position } else { 0.0 };
+        let mut near = [0.0; MAX_COORDINATES];
+        for index in winding(record.kind) {
+            near[index] = self.sim.joint_coordinate(id, index).position;
+        }
         let JointDef { axes, collide, .. } = self.sim.joint(id).clone();
         record.state = State::Parked(Box::new(Parked { axes, collide, near }));
         self.sim.remove_joint(id);
@@ -275,7 +291,8 @@ impl Universe {
             State::Parked(parked) => {
                 let [first, second] = record.sites.map(|site| self.site_state(&site).pose);
                 let relative = first.inverse_mul(&second);
-                let position = position(record.kind, &relative, coordinate, parked.near);
+                let position =
+                    position(record.kind, &relative, coordinate, parked.near[coordinate]);
                 CoordinateState { position, ..CoordinateState::default() }
             }
         }

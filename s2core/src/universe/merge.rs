@@ -2,7 +2,7 @@
 
 use super::names::Namer;
 use super::object::{Assembly, Child};
-use super::{ObjectRecord, ObjectSettings, ROOT_NAME, SwitchReason, Universe};
+use super::{ObjectRecord, ObjectSettings, ROOT_NAME, Standing, SwitchReason, Universe};
 use crate::model::{ModelId, Obstacle};
 use crate::sim::{Axis, JointKind};
 use s2utils::Key;
@@ -90,8 +90,12 @@ impl Universe {
         }
     }
 
+    /// An inner joint always holds, and its coordinates place its child.
     fn can_be_inner(&self, joint: Key) -> bool {
-        self.joints[joint].kind != JointKind::Distance
+        let record = &self.joints[joint];
+        record.kind.locks() + record.kind.coordinates().len() >= 6
+            && record.standing == Standing::Enabled
+            && !self.strengths.contains_key(&joint)
     }
 
     /// Hangs all parts from the first root, keeping their order as far as parents allow.
@@ -123,7 +127,9 @@ impl Universe {
     /// Whether a joint acts the same after [`turn_joint_round`](Self::turn_joint_round).
     fn is_reversible(&self, joint: Key) -> bool {
         match self.joints[joint].kind {
-            JointKind::Fixed | JointKind::Hinge | JointKind::Slider => true,
+            JointKind::Fixed | JointKind::Hinge | JointKind::Slider | JointKind::Cylindrical => {
+                true
+            }
             // Seen from the other end, the two parts of the swing turn with the twist.
             JointKind::Ball => {
                 let [y, z] = [1, 2].map(|coordinate| self.joint_axis(joint, coordinate));

@@ -9,6 +9,7 @@
 //!
 //! [`Unbuildable`]: crate::model::Unbuildable
 
+mod breaking;
 mod build;
 mod connector;
 mod control;
@@ -24,6 +25,7 @@ mod split;
 mod step;
 mod switch;
 
+pub use breaking::{Break, Standing, Strength};
 pub use connector::{ConnectorRecord, Site};
 pub use control::{ControlLaw, ControlMode, ControlRecord};
 pub use joint::{JointRecord, JointSpec};
@@ -38,6 +40,7 @@ pub use switch::{Switch, SwitchReason};
 use crate::sim::{Settings, Simulation};
 use s2math::Pose;
 use s2utils::{Arena, Key, Pool};
+use std::collections::BTreeMap;
 
 /// Shared between the Objects made from one description.
 pub type Name = std::sync::Arc<str>;
@@ -52,6 +55,8 @@ pub struct Universe {
     connectors: Arena<ConnectorRecord>,
     /// Both inner joints and Constraints.
     joints: Arena<JointRecord>,
+    /// Of the Constraints that can break, so that a step looks at no others.
+    strengths: BTreeMap<Key, Strength>,
     controls: Arena<ControlRecord>,
     /// Kept by part until the step, so that they outlast a rebuild.
     forces: Vec<motion::AppliedForce>,
@@ -91,6 +96,7 @@ impl Universe {
             shapes: Arena::default(),
             connectors: Arena::default(),
             joints: Arena::default(),
+            strengths: BTreeMap::new(),
             controls: Arena::default(),
             forces: Vec::new(),
             targets: Vec::new(),

@@ -1,7 +1,7 @@
 //! Stepping, and what is reported of it in terms of Objects.
 
 use super::object::Seat;
-use super::{Switch, Universe};
+use super::{Break, Standing, Switch, Universe};
 use crate::sim::{ContactHook, Event, EventKind, Twist};
 use s2utils::Key;
 
@@ -12,6 +12,7 @@ pub(super) struct Report {
     /// How many of them came before the last step.
     earlier_events: usize,
     switches: Vec<Switch>,
+    pub(super) breaks: Vec<Break>,
     moved: Vec<Key>,
     /// By an Object's index, its key if it is in `moved`. An index may be reused within a run.
     has_moved: Vec<Key>,
@@ -29,6 +30,7 @@ impl Report {
         self.events.clear();
         self.earlier_events = 0;
         self.switches.clear();
+        self.breaks.clear();
         self.diverged.clear();
         for object in self.moved.drain(..) {
             self.has_moved[object.index()] = Key::NONE;
@@ -88,6 +90,7 @@ impl Universe {
         for &body in self.sim.moved() {
             self.report.add_moved(self.sim.properties(body).owner);
         }
+        self.break_overloaded();
         self.set_faults_aside();
     }
 
@@ -148,6 +151,9 @@ impl Universe {
                     mix(key, &vector.to_array());
                 }
             }
+        }
+        for (key, joint) in self.joints.iter().filter(|(_, it)| it.standing != Standing::Enabled) {
+            mix(key, &[f64::from(joint.standing as u8)]);
         }
         for applied in &self.forces {
             mix(applied.part, &applied.force.to_array());

@@ -33,7 +33,7 @@ impl Bones {
                 add_bones(joint.kind(), joint.parts(), joint.frames(), parts, scene)
             });
         }
-        for joint in universe.constraints() {
+        for joint in universe.constraints().filter(|constraint| constraint.is_enabled()) {
             if joint.parts().iter().flatten().all(|part| part.object().is_enabled()) {
                 self.roster.call(Link::Constraint(joint.handle()), || None).get_or_insert_with(
                     || add_bones(joint.kind(), joint.parts(), joint.frames(), parts, scene),
@@ -72,7 +72,9 @@ fn add_bones(
             scene.bones.push(Bone { ends: [centre, anchor], radius, life });
         }
     }
-    if matches!(kind, JointKind::Slider | JointKind::Distance) {
+    // Only these keep their two origins together.
+    if !matches!(kind, JointKind::Ball | JointKind::Hinge | JointKind::Universal | JointKind::Fixed)
+    {
         scene.bones.push(Bone { ends: anchors, radius: 0.7 * radius, life });
     }
     first..scene.bones.len()

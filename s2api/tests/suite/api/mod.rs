@@ -7,6 +7,7 @@ mod events;
 mod extensions;
 mod handles;
 mod hooks;
+mod joint_kinds;
 mod multiverse;
 mod objects;
 mod queries;

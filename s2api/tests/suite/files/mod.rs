@@ -1,5 +1,6 @@
 //! Scene files and URDF.
 
+mod joint_kinds;
 mod meshes;
 mod real_robots;
 mod robot_errors;

@@ -102,7 +102,6 @@ fn a_link_that_moves_needs_mass() {
 
 #[test]
 fn what_is_not_supported_is_named() {
-    assert_change_refused("\"continuous\"", "\"planar\"", Unsupported, "joint `slew`: planar");
     assert_change_refused(
         "\"continuous\"",
         "\"floating\"",

@@ -6,14 +6,18 @@
 //! 1% for forces, speeds and periods.
 
 mod bad_numbers;
+mod breaking;
+mod car;
 mod conservation;
 mod determinism;
+mod every_pair;
 mod expect;
 mod fixture;
 mod free_bodies;
 mod friction;
 mod impacts;
 mod joint_drives;
+mod joint_kinds;
 mod joint_limits;
 mod joint_loads;
 mod menagerie;
