@@ -5,12 +5,19 @@ use crate::handle::Lineage;
 use crate::{Identity, IntoVec3, Result, ShapeHandle, check};
 use glam::DVec3;
 use s2core::sim::{self, Owner};
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::{Mutex, PoisonError};
 
 /// Drops or changes the contacts of shapes that [ask for it](crate::Shape::hooks), in a step taken
 /// with [`Universe::step_with`](crate::Universe::step_with).
 ///
 /// It is called from any thread, in any order. The step stays deterministic if each answer depends
 /// only on the arguments and on what doesn't change during the step.
+///
+/// It is not asked about Objects that sleep: [wake](crate::ObjectMut::wake) those for which its
+/// answers change. If it panics, that call counts for nothing, the step is completed, and the panic
+/// then goes on from `step_with`.
 ///
 /// ```
 /// # use s2api::prelude::*;
@@ -104,19 +111,44 @@ impl ContactEdit<'_> {
     }
 }
 
-/// Shows a user's hook to the core.
+/// Shows a user's hook to the core, and holds back its panics, which would leave a step half done.
 pub(crate) struct Adapter<'a> {
-    pub(crate) hook: &'a dyn ContactHook,
-    pub(crate) lineage: Lineage,
+    hook: &'a dyn ContactHook,
+    lineage: Lineage,
+    panic: Mutex<Option<Box<dyn Any + Send>>>,
+}
+
+impl<'a> Adapter<'a> {
+    pub(crate) fn new(hook: &'a dyn ContactHook, lineage: Lineage) -> Self {
+        Self { hook, lineage, panic: Mutex::new(None) }
+    }
+
+    fn guard<T>(&self, call: impl FnOnce() -> T) -> Option<T> {
+        let keep = |panic| {
+            self.panic.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(panic);
+        };
+        catch_unwind(AssertUnwindSafe(call)).map_err(keep).ok()
+    }
+
+    /// Lets the first panic go on, if there was one.
+    pub(crate) fn finish(self) {
+        if let Some(panic) = self.panic.into_inner().unwrap_or_else(PoisonError::into_inner) {
+            resume_unwind(panic);
+        }
+    }
 }
 
 impl sim::ContactHook for Adapter<'_> {
     fn keeps_pair(&self, owners: &[Owner; 2]) -> bool {
-        self.hook.keeps_pair(&Identity::pair(self.lineage, owners, [0; 2]))
+        let shapes = Identity::pair(self.lineage, owners, [0; 2]);
+        self.guard(|| self.hook.keeps_pair(&shapes)).unwrap_or(true)
     }
 
     fn adjust(&self, owners: &[Owner; 2], core: &mut sim::ContactEdit) {
-        let shapes = Identity::pair(self.lineage, owners, core.pieces);
-        self.hook.adjust(&mut ContactEdit { core, shapes, surface_velocities: [DVec3::ZERO; 2] });
+        let (shapes, original) = (Identity::pair(self.lineage, owners, core.pieces), *core);
+        let mut edit = ContactEdit { core, shapes, surface_velocities: [DVec3::ZERO; 2] };
+        if self.guard(|| self.hook.adjust(&mut edit)).is_none() {
+            *core = original;
+        }
     }
 }

@@ -205,7 +205,10 @@ impl Universe {
     /// Takes one step, in which `hook` sees the contacts of the shapes that
     /// [ask for it](crate::Shape::hooks).
     pub fn step_with(&mut self, hook: &dyn ContactHook) -> Result<()> {
-        self.advance(1, Some(&Adapter { hook, lineage: self.lineage }))
+        let adapter = Adapter::new(hook, self.lineage);
+        let outcome = self.advance(1, Some(&adapter));
+        adapter.finish();
+        outcome
     }
 
     fn advance(&mut self, count: usize, hook: Option<&dyn sim::ContactHook>) -> Result<()> {

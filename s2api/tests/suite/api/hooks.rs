@@ -1,4 +1,5 @@
 use super::*;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// A hook that borrows its rule, as a game's borrows its world.
 struct Adjusting<'a>(&'a (dyn Fn(&mut ContactEdit) + Sync));
@@ -72,5 +73,22 @@ fn shapes_that_do_not_ask_are_not_shown_to_the_hook() -> Outcome {
     let cube = universe.add(cube_at([0.0, 0.5, 0.0]))?;
     (0..20).try_for_each(|_| universe.step_with(&Adjusting(&|contact| contact.disable())))?;
     assert_near(universe.get(cube)?.position().y, 0.5, 0.005);
+    Ok(())
+}
+
+#[test]
+fn a_hook_that_panics_leaves_a_whole_step_behind() -> Outcome {
+    let (mut universe, _) = floor()?;
+    universe.add_all([0.0, 2.0, 4.0].map(|x| cube_at([x, 0.5, 0.0])))?;
+    let mut twin = universe.clone();
+    let faulty = Adjusting(&|contact| {
+        contact.disable();
+        std::panic::resume_unwind(Box::new("the hook's own"));
+    });
+    let panic = catch_unwind(AssertUnwindSafe(|| universe.step_with(&faulty))).unwrap_err();
+    assert_eq!(panic.downcast_ref(), Some(&"the hook's own"));
+    universe.step_n(9)?;
+    twin.step_n(10)?;
+    assert_eq!(universe.state_hash(), twin.state_hash());
     Ok(())
 }
