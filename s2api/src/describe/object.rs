@@ -246,6 +246,9 @@ impl Object {
 
     /// Sets whether collisions are sought along its whole path in a step, so that it passes
     /// through nothing however fast it goes; they are by default.
+    ///
+    /// If it is knocked off that path in mid-step, only what stands still stops it in that step, and
+    /// its meshes are not stopped. Sensors see where it is at each step, and not its path.
     pub fn continuous(self, continuous: bool) -> Self {
         Self { continuous, ..self }
     }

@@ -2,7 +2,8 @@
 //!
 //! Contacts are looked for along each body's foreseen path. One that is struck or deflected in
 //! mid-step leaves that path, and may cross a wall that it has no contact with. It is put back
-//! before the wall with its velocity, and meets it in the next step.
+//! before the wall with its velocity, and meets it in the next step. A wall here is whatever stood
+//! still through the step: static, kinematic or asleep.
 
 use super::bounds::{Moves, refit};
 use super::pairing::Pairing;
@@ -12,8 +13,10 @@ use crate::sim::body::Bodies;
 use crate::sim::collider::Colliders;
 use crate::sim::link::Links;
 use crate::sim::pair::{Pairs, Purpose};
-use cold::{BroadPhase, GeometryView};
+use cold::query::cast_ray;
+use cold::{BroadPhase, Geometry, GeometryView};
 use glam::DVec3;
+use s2math::Pose;
 
 #[allow(clippy::too_many_arguments, reason = "a block's arguments are its declaration")]
 pub(super) fn stop_tunnelling(
@@ -45,32 +48,48 @@ pub(super) fn stop_tunnelling(
     }
 }
 
-/// How far back along its last shift a collider must go for its middle to be clear of static solids.
+/// How far back along its last shift a collider must go for its middle to be clear of still solids.
 fn overshoot(id: u32, pairing: &Pairing<'_>, broad_phase: &BroadPhase) -> f64 {
     let collider = &pairing.colliders[id];
-    let (body, geometry) = (&pairing.bodies[collider.body], &collider.def.geometry);
-    // The middle of a ring or a cup may rightly pass what its rim would not.
-    if matches!(geometry.view(), GeometryView::Mesh { .. } | GeometryView::Compound { .. }) {
-        return 0.0;
-    }
+    let body = &pairing.bodies[collider.body];
     let (direction, length) = body.shift.normalize_and_length();
-    let middle = collider.pose(body).transform_point(geometry.mass_properties(1.0).center);
-    let (origin, mut free) = (middle - body.shift, length);
+    let of_convex = |pose: Pose, geometry: &Geometry| {
+        let origin = pose.transform_point(geometry.mass_properties(1.0).center) - body.shift;
+        let free = free_path(id, (origin, direction), length, pairing, broad_phase);
+        if free < length { (length - free + geometry.thickness()).min(length) } else { 0.0 }
+    };
+    // The middle of a ring or a cup may rightly pass what its rim would not.
+    let pose = collider.pose(body);
+    match collider.def.geometry.view() {
+        GeometryView::Mesh { .. } => 0.0,
+        GeometryView::Compound { children } => {
+            children.iter().map(|(at, child)| of_convex(pose * *at, child)).fold(0.0, f64::max)
+        }
+        _ => of_convex(pose, &collider.def.geometry),
+    }
+}
+
+/// How far, up to `length`, a ray goes before it meets a still solid that the collider would.
+fn free_path(
+    id: u32,
+    (origin, direction): (DVec3, DVec3),
+    length: f64,
+    pairing: &Pairing<'_>,
+    broad_phase: &BroadPhase,
+) -> f64 {
+    let mut free = length;
     broad_phase.cast(origin, direction, DVec3::ZERO, length, |other, _| {
-        let (wall, purpose) = (&pairing.colliders[other], pairing.purpose([id, other]));
-        let wall_body = &pairing.bodies[wall.body];
-        if wall_body.is_static() && matches!(purpose, Some(Purpose::Contact { hooks: false, .. })) {
-            let hit = cold::query::cast_ray(
-                &wall.def.geometry,
-                &wall.pose(wall_body),
-                origin,
-                direction,
-                free,
-            );
+        let wall = &pairing.colliders[other];
+        let body = &pairing.bodies[wall.body];
+        let is_still = !pairing.bodies.awake.contains(wall.body)
+            || (!body.is_dynamic() && body.still_time > 0.0);
+        let purpose = || pairing.purpose([id, other]);
+        if is_still && matches!(purpose(), Some(Purpose::Contact { hooks: false, .. })) {
+            let hit = cast_ray(&wall.def.geometry, &wall.pose(body), origin, direction, free);
             // One that starts inside is on its way out.
             free = hit.map(|hit| hit.distance).filter(|&distance| distance > 0.0).unwrap_or(free);
         }
         free
     });
-    if free < length { (length - free + collider.thickness).min(length) } else { 0.0 }
+    free
 }

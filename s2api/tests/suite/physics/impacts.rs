@@ -197,3 +197,23 @@ fn a_fast_sphere_returns_from_either_side_of_a_wall_with_no_thickness() -> Resul
     }
     Ok(())
 }
+
+/// It is at rest when the step begins, so no contact with the wall is foreseen.
+#[test]
+fn a_body_that_is_struck_towards_a_thin_wall_stays_before_it() -> Result<()> {
+    let half = Geometry::cuboid(dvec3(0.1, 0.1, 0.05)).unwrap();
+    let halves = Shape::compound([-0.025, 0.025].map(|z| (DVec3::Z * z, half.clone())));
+    let mut expect = Expect::default();
+    for (name, shape) in [("cube", Shape::cube(0.1)), ("compound", halves)] {
+        for motion in [Motion::Fixed, Motion::Kinematic] {
+            expect.case(format!("{name}, {motion:?} wall"));
+            let mut universe = weightless()?;
+            universe.add(Object::fixed(Shape::cuboid([0.002, 50.0, 50.0])).motion(motion))?;
+            let body = universe.add(Object::dynamic(&shape).mass(1.0).at([1.0, 0.0, 0.0]))?;
+            universe.add(ball(0.3).at([1.5, 0.0, 0.0]).velocity([-300.0, 0.0, 0.0]))?;
+            let places = universe.record(0.2, |universe| Ok(universe.get(body)?.position().x))?;
+            expect.that("it stays on its side", places.iter().all(|&x| x > 0.0));
+        }
+    }
+    Ok(())
+}
