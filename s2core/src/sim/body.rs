@@ -206,6 +206,14 @@ impl Body {
         inverse
     }
 
+    /// The principal moments of a dynamic body that turns freely, unless they are all the same.
+    #[inline]
+    pub fn lopsided_moments(&self) -> Option<DVec3> {
+        let BodyProperties { moments, locks, .. } = &self.properties;
+        let differ = || moments.max_element() > moments.min_element() * (1.0 + 1e-9);
+        (self.is_dynamic() && locks.rotation == [false; 3] && differ()).then_some(*moments)
+    }
+
     /// The change in velocity from an impulse at the centre of mass.
     pub fn response(&self, linear: DVec3, angular: DVec3) -> Twist {
         if !self.is_dynamic() {

@@ -117,3 +117,51 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_tumbling_chain_of_thin_links_gains_no_energy() -> Result<()> {
+    let link = Part::new(Shape::cuboid([0.8, 0.1, 0.1])).mass(1.0);
+    let hinge = |parent| Joint::hinge(parent, [0.5, 0.0, 0.0], DVec3::Z).on_child([-0.5, 0.0, 0.0]);
+    let chain = Object::new("first", &link).part("second", &link, hinge("first").start(0.5)).part(
+        "third",
+        &link,
+        hinge("second").start(-0.3),
+    );
+    let mut expect = Expect::default();
+    for (spin, least) in
+        [([0.8, 1.6, 2.4], 0.99), ([1.0, 10.0, 1.0], 0.95), ([28.0, 9.0, 2.0], 0.95)]
+    {
+        expect.case(format!("{spin:?} rad/s"));
+        let mut universe = weightless()?;
+        let chain = universe.add(chain.clone().angular_velocity(spin))?;
+        let start = universe.get(chain)?.kinetic_energy();
+        let shares = universe.record(10.0, |it| Ok(it.get(chain)?.kinetic_energy() / start))?;
+        expect.at_least("the last share of the energy", shares[shares.len() - 1], least);
+        expect.at_most("the greatest", worst(shares), 1.005);
+    }
+    Ok(())
+}
+
+/// Three rows of each hinge repeat the locks, up to the rounding of the links' orientations.
+#[test]
+fn a_chain_that_is_locked_to_its_plane_gains_no_energy() -> Result<()> {
+    let mut expect = Expect::default();
+    for precision in [Precision::F32, Precision::F64] {
+        expect.case(format!("{precision:?}"));
+        let mut universe = awake_with(System::new().precision(precision))?;
+        let link = Object::dynamic(Shape::cuboid([0.5, 0.1, 0.2])).mass(1.0);
+        let link = link.lock_rotation([true, true, false]).lock_translation([false, false, true]);
+        let mut last = universe.add(Object::fixed(Shape::sphere(0.05)))?;
+        for x in [0.0, 0.5, 1.0] {
+            let pose = (DVec3::X * (x + 0.25), DQuat::from_rotation_x(0.3));
+            let next = universe.add(link.clone().pose(pose))?;
+            universe.add(Constraint::hinge(last, next).at(DVec3::X * x).axis(DVec3::Z))?;
+            last = next;
+        }
+        let energy = |it: s2api::ObjectRef| it.kinetic_energy() + GRAVITY * it.position().y;
+        let energies = universe.record(10.0, |it| Ok(it.objects().map(energy).sum::<f64>()))?;
+        // 1% of the 22 J that it swings with.
+        expect.at_most("the gain", energies.into_iter().fold(0.0, f64::max), 0.22);
+    }
+    Ok(())
+}

@@ -10,10 +10,11 @@ use super::drives::{FreeRow, active_coordinates};
 use super::softness::Tuning;
 use super::sweep::{BatchBodies, Borrowed, PackBodies, Stage};
 use crate::constraint::{Constraint, ConstraintVisitor, Ends, MAX_COORDINATES, MAX_LOCKS, Row};
+use crate::sim::body::Body;
 use crate::sim::joint::Joint;
 use glam::DVec3;
 use s2math::Pose;
-use s2math::lanes::{Lanes, MAX_LANES, Quaternion, Real, Spatial, Vector3};
+use s2math::lanes::{Lanes, MAX_LANES, Quaternion, Real, Spatial, Symmetric3, Vector3};
 use s2math::wide;
 use std::f64::consts::TAU;
 
@@ -44,8 +45,13 @@ impl<V: Lanes> Wrench<V> {
 #[repr(C)]
 pub(super) struct JointPack<V> {
     responses: [Response<V>; 2],
-    /// A kick repeats the last substep's impulses along the old rows. This turns them to the new.
-    correction: Wrench<V>,
+    /// A kick repeats what the last substep's impulses did, along the old rows and with the old
+    /// inertias. This turns it to the new: an impulse on B, and what each body's spin gains.
+    correction: (Vector3<V>, [Vector3<V>; 2]),
+    /// A row that responds less than this is one that the bodies' locks hold already.
+    least_response: V,
+    /// Whether any lane has `inverse_moments`.
+    is_lopsided: bool,
     /// In the bodies' frames.
     arms: [Vector3<V>; 2],
     frames: [Quaternion<V>; 2],
@@ -53,6 +59,8 @@ pub(super) struct JointPack<V> {
     offset: Vector3<V>,
     /// The impulse on B, and the moment about its frame, summed over the substeps.
     pub total: Spatial<V>,
+    /// Of a body whose inertia changes as it turns; otherwise zero.
+    inverse_moments: [Vector3<V>; 2],
 }
 
 impl<V: Lanes> JointPack<V> {
@@ -64,10 +72,33 @@ impl<V: Lanes> JointPack<V> {
         })
     }
 
+    /// What a wrench adds to B's spin, and takes from A's.
     #[inline(always)]
-    fn ends(&self, bodies: PackBodies<'_, V>) -> Ends<V> {
+    fn spins(&self, Wrench { angular, .. }: &Wrench<V>) -> [Vector3<V>; 2] {
+        [self.responses[0].angular.apply(angular[0]), self.responses[1].angular.apply(angular[1])]
+    }
+
+    /// Turns the inertias with the bodies. With those of the step's start, a tumbling chain of thin
+    /// links would gain energy without end.
+    #[inline(always)]
+    fn turn_inertias(&mut self, turns: &[Quaternion<V>; 2]) {
+        wide!(V, {
+            for (end, &moments) in self.inverse_moments.iter().enumerate() {
+                let (old, changes) = (&mut self.responses[end].angular, V::zero().less(moments.x));
+                let new = Symmetric3::from_eigen(turns[end].axes(), moments);
+                old.diagonal = Vector3::select(changes, new.diagonal, old.diagonal);
+                old.products = Vector3::select(changes, new.products, old.products);
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn ends(&mut self, bodies: PackBodies<'_, V>) -> Ends<V> {
         wide!(V, {
             let turns = [bodies.rotation(0), bodies.rotation(1)];
+            if self.is_lopsided {
+                self.turn_inertias(&turns);
+            }
             let arms = [turns[0].rotate(self.arms[0]), turns[1].rotate(self.arms[1])];
             let gap = (self.offset + (arms[1] - arms[0])) + (bodies.shift(1) - bodies.shift(0));
             Ends { arms, gap, rotations: [turns[0] * self.frames[0], turns[1] * self.frames[1]] }
@@ -138,6 +169,9 @@ impl<V: Lanes> ConstraintVisitor for JointBatch<'_, V> {
         }
     }
 }
+
+/// Rounding leaves a row along a locked axis less than this share of its bodies' whole response.
+const HELD: f64 = 1e-11;
 
 const ANY_COUNT: usize = usize::MAX;
 
@@ -231,8 +265,8 @@ impl<V: Lanes, const LOCKS: usize> Rows<'_, V, LOCKS> {
             lower[index] = scaled[index] * lock.mass;
             pivot = pivot.sub_product(scaled[index], lower[index]);
         }
-        let mass =
-            pivot.inverse_above(whole.mul_add(V::splat(8.0 * V::Real::EPSILON), V::splat(1e-30)));
+        let rounding = whole.mul_add(V::splat(8.0 * V::Real::EPSILON), self.pack.least_response);
+        let mass = pivot.inverse_above(rounding);
         Eliminated { response, lower, scaled, pivot: pivot.max(V::zero()), mass }
     }
 
@@ -341,7 +375,10 @@ impl<V: Lanes, const LOCKS: usize> Rows<'_, V, LOCKS> {
     #[inline(always)]
     fn push(&mut self, tuning: &Tuning) {
         let mut velocities = self.bodies.velocities();
-        self.pack.apply(&mut velocities, &self.pack.correction);
+        let ((impulse, spins), [a, b]) = (self.pack.correction, &mut velocities);
+        a.linear = a.linear.add_product(self.pack.responses[0].linear, -impulse);
+        b.linear = b.linear.add_product(self.pack.responses[1].linear, impulse);
+        (a.angular, b.angular) = (a.angular - spins[0], b.angular + spins[1]);
         let added = self.solve(&velocities, tuning, true);
         self.pack.apply(&mut velocities, &added);
         self.bodies.set_velocities(velocities);
@@ -350,15 +387,11 @@ impl<V: Lanes, const LOCKS: usize> Rows<'_, V, LOCKS> {
     #[inline(always)]
     fn relax(&mut self, tuning: &Tuning) {
         let applied = self.wrench();
+        let old = self.pack.spins(&applied);
         let arm = self.update_rows();
         let turned = self.wrench();
-        self.pack.correction = Wrench {
-            linear: turned.linear - applied.linear,
-            angular: [
-                turned.angular[0] - applied.angular[0],
-                turned.angular[1] - applied.angular[1],
-            ],
-        };
+        let new = self.pack.spins(&turned);
+        self.pack.correction = (turned.linear - applied.linear, [new[0] - old[0], new[1] - old[1]]);
         let mut velocities = self.bodies.velocities();
         let added = self.solve(&velocities, tuning, false);
         self.pack.apply(&mut velocities, &added);
@@ -398,12 +431,17 @@ fn load<V: Lanes>(
         let mut lanes = [&env.problem.joints[bodies.item(0)]; MAX_LANES];
         let (mut frames, mut offsets) =
             ([[Pose::IDENTITY; MAX_LANES]; 2], [DVec3::ZERO; MAX_LANES]);
+        let mut moments = [[DVec3::ZERO; MAX_LANES]; 2];
+        pack.is_lopsided = false;
         for lane in 0..V::COUNT {
             lanes[lane] = &env.problem.joints[bodies.item(lane)];
             let mut centres = [DVec3::ZERO; 2];
             for (end, mount) in lanes[lane].def.ends.iter().enumerate() {
-                let body =
-                    mount.body.map_or(&Pose::IDENTITY, |body| &env.problem.bodies[body.0].pose);
+                let body = mount.body.map(|body| &env.problem.bodies[body.0]);
+                if let Some(lopsided) = body.and_then(Body::lopsided_moments) {
+                    (moments[end][lane], pack.is_lopsided) = (lopsided.recip(), true);
+                }
+                let body = body.map_or(&Pose::IDENTITY, |body| &body.pose);
                 (centres[end], frames[end][lane]) = (body.position, mount.frame);
                 // An end that is still is centred on its frame, however far off its body's centre is.
                 if bodies.is_still(end, lane) {
@@ -427,12 +465,21 @@ fn load<V: Lanes>(
             (pack.arms[end], pack.frames[end]) =
                 (Vector3::truncate(arm), Quaternion::from_array(frame));
             pack.responses[end] = bodies.response(end);
+            if pack.is_lopsided {
+                pack.inverse_moments[end] = Vector3::truncate(V::gather_f64(
+                    #[inline(always)]
+                    |lane| moments[end][lane].extend(0.0).to_array(),
+                ));
+            }
         }
         pack.offset = Vector3::truncate(V::gather_f64(
             #[inline(always)]
             |lane| offsets[lane].extend(0.0).to_array(),
         ));
-        (pack.correction, pack.total) = (Wrench::default(), Spatial::default());
+        (pack.correction, pack.total) = Default::default();
+        let [a, b] = &pack.responses;
+        let sum = (a.linear + b.linear) + (a.angular.diagonal + b.angular.diagonal);
+        pack.least_response = (sum.x + sum.y + sum.z).mul_add(V::splat(HELD), V::splat(1e-30));
 
         let substep = env.tuning.substep;
         for (index, lock) in locks.iter_mut().enumerate() {
