@@ -1,7 +1,7 @@
 //! Bodies: the rigid frames that Models stand on.
 
-use super::settings::{DIVERGED_SPEED, Settings};
-use glam::{BVec3, DMat3, DVec3};
+use super::settings::{DIVERGED_SPEED, STILL_GAIN_RANGE, STILL_SPEED, Settings};
+use glam::{BVec3, DMat3, DQuat, DVec3};
 use s2math::Pose;
 use s2math::lanes::Spatial;
 use s2utils::{IdSet, Key, Slab};
@@ -245,6 +245,43 @@ impl Body {
         self.foreseen =
             Twist::ZERO.add_scaled(self.twist.add_scaled(self.applied, time_step), time_step);
         self.odometer + self.travel(&self.foreseen)
+    }
+
+    /// Takes a Solver's result: the velocity; the translation and summed spin; and the rotation.
+    #[inline]
+    pub fn finish_step(&mut self, twist: Twist, moved: Twist, turn: DQuat, settings: &Settings) {
+        let frequency = settings.time_step.recip();
+        let mean = Twist::ZERO.add_scaled(moved, frequency);
+        if !(twist.is_sane() && mean.is_sane()) {
+            self.diverged = true;
+            return;
+        }
+        self.pose.position += moved.linear;
+        self.pose.rotation = (turn * self.pose.rotation).normalize();
+        self.acceleration = Twist::ZERO.add_scaled(twist.add_scaled(self.twist, -1.0), frequency);
+        self.time_stillness(&twist, &mean, settings);
+        (self.twist, self.applied, self.shift) = (twist, Twist::ZERO, moved.linear);
+        self.odometer += self.travel(&moved);
+    }
+
+    /// Brings `still_time` up to date, given the velocity that a step ends with, and its mean.
+    #[inline]
+    fn time_stillness(&mut self, end: &Twist, mean: &Twist, settings: &Settings) {
+        let BodyProperties { mass, moments, can_sleep, .. } = self.properties;
+        let before = std::mem::take(&mut self.still_time);
+        if !(settings.sleeping && can_sleep) {
+            return;
+        }
+        // A ball's surface doesn't move as it spins, but its mass does.
+        let radius = self.turn_radius.max((2.5 * moments.max_element() / mass).sqrt());
+        let speed = |twist: &Twist| twist.linear.length() + twist.angular.length() * radius;
+        if speed(end) < STILL_SPEED && speed(mean) < STILL_SPEED {
+            let gain = speed(end) - speed(&self.twist);
+            let [pause, restart] = STILL_GAIN_RANGE.map(|rate| rate * settings.time_step);
+            if gain < restart {
+                self.still_time = if gain < pause { before + settings.time_step } else { before };
+            }
+        }
     }
 
     pub fn stop(&mut self) {

@@ -2,6 +2,7 @@
 
 use super::body::{Bodies, BodyId, Twist};
 use super::link::Class;
+use super::settings::ARRIVED_SPEED;
 use crate::constraint::{Ends, JointKind, MAX_LOCKS};
 use glam::DVec3;
 use s2math::Pose;
@@ -186,8 +187,13 @@ impl Joint {
         Class::Joint { kind: self.def.kind, roles: roles.sum() }
     }
 
-    pub fn is_running(&self) -> bool {
-        self.def.axes.iter().any(|axis| axis.motor.is_some_and(|motor| motor.velocity != 0.0))
+    /// Whether a motor asks for a velocity, or a drive is still creeping towards its target.
+    pub fn is_running(&self, bodies: &Bodies) -> bool {
+        self.def.axes.iter().enumerate().any(|(coordinate, axis)| {
+            let pulls = [axis.spring, axis.motor].iter().flatten().any(|it| it.stiffness > 0.0);
+            axis.motor.is_some_and(|motor| motor.velocity != 0.0)
+                || (pulls && self.read(coordinate, bodies).velocity.abs() > ARRIVED_SPEED)
+        })
     }
 
     /// Drops the forces that the next step would start from.

@@ -70,6 +70,11 @@ pub(crate) const SLACK_PER_MARGIN: f64 = 2.0;
 pub(crate) const TOUCH_RANGE: [f64; 2] = [0.0005, 0.002];
 /// A body is still while none of its points is faster than this, in m/s.
 pub(crate) const STILL_SPEED: f64 = 0.02;
+/// Time doesn't count as still while a body gains speed faster than the first of these, so that
+/// what starts slowly does start. Past the second, the count begins again. In m/s².
+pub(crate) const STILL_GAIN_RANGE: [f64; 2] = [0.001, 1.0];
+/// A coordinate with a spring or a motor has not arrived while it is faster, in m/s or rad/s.
+pub(crate) const ARRIVED_SPEED: f64 = 0.001;
 /// An island sleeps when all its bodies have been still for this long, in seconds.
 pub(crate) const TIME_TO_SLEEP: f64 = 0.5;
 /// A body faster than this has diverged, in m/s or rad/s. Its cube is still within f32's range.

@@ -56,13 +56,14 @@ pub(super) fn sleep(
     let members =
         || plan.dynamic_bodies().iter().filter_map(|&id| Some((id, plan.island(id)? as usize)));
     for (id, island) in members() {
-        restless[island] = restless[island] || {
-            let body = &network.bodies[id];
-            let is_running = |&link: &u32| joints[network.links[link].item].is_running();
-            body.still_time < TIME_TO_SLEEP || body.joints.iter().any(is_running)
-        };
+        restless[island] = restless[island] || network.bodies[id].still_time < TIME_TO_SLEEP;
     }
-    if restless.contains(&false) {
-        members().filter(|&(_, island)| !restless[island]).for_each(|(id, _)| network.rest(id));
+    if !restless.contains(&false) {
+        return;
     }
+    for (id, island) in members() {
+        let is_running = |&link: &u32| joints[network.links[link].item].is_running(network.bodies);
+        restless[island] = restless[island] || network.bodies[id].joints.iter().any(is_running);
+    }
+    members().filter(|&(_, island)| !restless[island]).for_each(|(id, _)| network.rest(id));
 }

@@ -178,3 +178,46 @@ fn a_sensor_sends_one_entry_and_one_exit_however_its_visitor_sleeps() -> Result<
     expect.near("the time of exit", events[1].0, 10.0 + STEP, STEP / 2.0);
     Ok(())
 }
+
+/// After the half second that it takes to fall asleep, each is still slower than 2 cm/s.
+#[test]
+fn what_starts_slowly_does_start() -> Result<()> {
+    let mut universe = Universe::new();
+    let feather = universe.add(cube().gravity_scale(0.002).at([5.0, 0.0, 0.0]))?;
+    let wheel = universe.add(flywheel(100.0))?;
+    let axle = Constraint::hinge(World, wheel).axis(DVec3::X).motor(Motor::effort(1.0));
+    let axle = universe.add(axle)?;
+    universe.run(10.0)?;
+    let mut expect = Expect::default();
+    expect.percent("the fall's speed", -universe.get(feather)?.velocity().y, 0.02 * GRAVITY, 1.0);
+    expect.percent("the wheel's spin", universe.get(axle)?.velocity(), 0.1, 1.0);
+    Ok(())
+}
+
+/// Its error decays in 2 s, so it is slower than 2 cm/s while it is still 4.6° short.
+#[test]
+fn a_slow_servo_arrives_before_it_sleeps() -> Result<()> {
+    let mut universe = Universe::new();
+    let wheel = universe.add(flywheel(1.0))?;
+    let axle = Constraint::hinge(World, wheel).axis(DVec3::X);
+    let axle = universe.add(axle.motor(Motor::servo(1.0, 100.0, 200.0)))?;
+    universe.run(20.0)?;
+    let mut expect = Expect::default();
+    expect.near("the angle", universe.get(axle)?.position(), 1.0, 0.5f64.to_radians());
+    expect.that("it sleeps", universe.get(wheel)?.is_asleep());
+    Ok(())
+}
+
+/// A step of 1 ms gains only 1 cm/s, and the cube has long been still.
+#[test]
+fn a_body_whose_support_is_whipped_away_does_not_sleep_in_the_air() -> Result<()> {
+    let mut universe = Universe::with_system(System::new().time_step(0.001))?;
+    let tray = Object::dynamic(Shape::cuboid([1.0, 0.2, 1.0])).gravity_scale(0.0).can_sleep(false);
+    let tray = universe.add(tray.lock_rotation([true; 3]).mass(1e6).at([0.0, -0.1, 0.0]))?;
+    let cube = universe.add(cube().at([0.0, 0.25, 0.0]))?;
+    universe.run(1.0)?;
+    universe.get_mut(tray)?.set_velocity(DVec3::Y * -100.0)?;
+    let fall = -universe.travel(cube, 0.5)?.y;
+    Expect::default().percent("the fall", fall, GRAVITY / 8.0, 1.0);
+    Ok(())
+}

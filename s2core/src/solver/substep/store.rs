@@ -4,15 +4,14 @@
 //! bundle, once, and a layout gives it one slot, or one lane below its pack's `lanes`.
 #![allow(unsafe_code)]
 
-use super::bodies::{Placement, Velocity};
+use super::bodies::Velocity;
 use super::drives::{active_coordinates, whole_turns};
 use super::layout::{Batch, Head};
 use super::{Substepper, Workspace};
-use crate::sim::body::{Bodies, Body};
+use crate::sim::body::Bodies;
 use crate::sim::contact::{Contact, Contacts};
 use crate::sim::joint::Joint;
 use crate::sim::link::{Class, ContactClass};
-use crate::sim::settings::STILL_SPEED;
 use crate::sim::{Settings, Twist};
 use crate::step::Joints;
 use glam::{DQuat, DVec3};
@@ -48,44 +47,17 @@ pub(super) fn bodies<V: Lanes>(
                     DQuat::from_vec4(lane_of(&turn.vector, lane).extend(turn.scalar.lane(lane)));
                 // SAFETY: the body has this slot alone, and one thread has the slot.
                 let body = unsafe { bodies.live(layout.bodies[slot]) };
-                advance(body, &velocities[slot], &placements[slot], turn, settings);
+                let (Velocity { linear, angular }, placement) =
+                    (velocities[slot], &placements[slot]);
+                let twist = Twist { linear: widen::<V>(linear), angular: widen::<V>(angular) };
+                let moved = Twist {
+                    linear: widen::<V>(placement.shift),
+                    angular: widen::<V>(placement.turn),
+                };
+                body.finish_step(twist, moved, turn, settings);
             }
         });
     });
-}
-
-#[inline]
-fn advance<V: Lanes>(
-    body: &mut Body,
-    velocity: &Velocity<V>,
-    placement: &Placement<V>,
-    turn: DQuat,
-    settings: &Settings,
-) {
-    let twist =
-        Twist { linear: widen::<V>(velocity.linear), angular: widen::<V>(velocity.angular) };
-    let moved = Twist { linear: widen::<V>(placement.shift), angular: widen::<V>(placement.turn) };
-    let frequency = settings.time_step.recip();
-    let mean = Twist::ZERO.add_scaled(moved, frequency);
-    if !(twist.is_sane() && mean.is_sane()) {
-        body.diverged = true;
-        return;
-    }
-    body.pose.position += moved.linear;
-    body.pose.rotation = (turn * body.pose.rotation).normalize();
-    body.acceleration = Twist::ZERO.add_scaled(twist.add_scaled(body.twist, -1.0), frequency);
-    (body.twist, body.applied, body.shift) = (twist, Twist::ZERO, moved.linear);
-    body.odometer += body.travel(&moved);
-    let is_still = settings.sleeping && body.properties.can_sleep && {
-        // A ball's surface doesn't move as it spins, but its mass does.
-        let properties = &body.properties;
-        let radius =
-            body.turn_radius.max((2.5 * properties.moments.max_element() / properties.mass).sqrt());
-        [twist, mean]
-            .iter()
-            .all(|it| it.linear.length() + it.angular.length() * radius < STILL_SPEED)
-    };
-    body.still_time = if is_still { body.still_time + settings.time_step } else { 0.0 };
 }
 
 fn for_each_batch<V: Lanes>(
