@@ -1,5 +1,6 @@
 //! The Object layer: what is added, read, changed and refused.
 
+mod chaos;
 mod constraints;
 mod detail;
 mod editing;
