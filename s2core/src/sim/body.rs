@@ -118,9 +118,10 @@ pub(crate) struct Body {
     pub odometer: f64,
     /// The reading up to which the broad phase's boxes hold its colliders.
     pub bounded_until: f64,
-    /// How far its surface can move per radian that it turns, in metres.
+    /// A bound on how far its surface can move per radian that it turns, in metres.
     pub turn_radius: f64,
-    /// The least thickness of its solid colliders, in metres.
+    /// No solid collider of it is thinner, in metres. An edit only loosens these two bounds, so
+    /// that it needn't look at the other colliders; they tighten when the boxes are next checked.
     pub thickness: f64,
     pub still_time: f64,
     pub properties: BodyProperties,

@@ -86,6 +86,15 @@ impl Collider {
         Self { thickness: def.geometry.thickness(), turn_radius, def, body }
     }
 
+    /// Loosens a body's bounds of those names to take it in.
+    #[inline]
+    pub fn extend(&self, turn_radius: &mut f64, thickness: &mut f64) {
+        *turn_radius = turn_radius.max(self.turn_radius);
+        if self.def.role == Role::Solid {
+            *thickness = thickness.min(self.thickness);
+        }
+    }
+
     pub fn meets_nothing(&self) -> bool {
         self.def.role == Role::QueryOnly || !self.def.filter.accepts(Filter::ALL)
     }

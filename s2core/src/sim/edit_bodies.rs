@@ -20,7 +20,7 @@ impl Simulation {
     /// Removes a body, with its colliders and joints.
     pub fn remove_body(&mut self, BodyId(id): BodyId) {
         while let Some(&collider) = self.state.bodies[id].colliders.last() {
-            self.detach_collider(ColliderId(collider));
+            self.remove_collider(ColliderId(collider));
         }
         while let Some(&link) = self.state.bodies[id].joints.last() {
             self.remove_joint(JointId(self.state.links[link].item));
@@ -61,7 +61,6 @@ impl Simulation {
             body.joints.iter().map(|&link| self.state.links[link].item).collect();
         joints.iter().for_each(|&joint| self.unlink_joint(joint));
         joints.iter().for_each(|&joint| self.link_joint(joint));
-        self.measure_extent(id);
     }
 
     /// Moves a body at once.

@@ -3,7 +3,7 @@
 use super::collider::Collider;
 use super::link::NONE;
 use super::pair::Pair;
-use super::{BodyId, ColliderDef, ColliderId, Role, Simulation};
+use super::{BodyId, ColliderDef, ColliderId, Simulation};
 use crate::step::pairing::Pairing;
 
 impl Simulation {
@@ -11,20 +11,13 @@ impl Simulation {
     pub fn add_collider(&mut self, BodyId(body): BodyId, def: ColliderDef) -> ColliderId {
         let id = self.state.colliders.insert(Collider::new(def, body));
         self.state.bodies[body].colliders.push(id);
-        self.include_extent(id);
         self.state.network().wake(body);
         self.announce(id);
         ColliderId(id)
     }
 
     /// Removes a collider.
-    pub fn remove_collider(&mut self, id: ColliderId) {
-        let body = self.state.colliders[id.0].body;
-        self.detach_collider(id);
-        self.measure_extent(body);
-    }
-
-    pub(super) fn detach_collider(&mut self, ColliderId(id): ColliderId) {
+    pub fn remove_collider(&mut self, ColliderId(id): ColliderId) {
         self.drop_pairs(id, |_, _| true);
         self.state.broad_phase.remove(id);
         let body = self.state.colliders.remove(id).body;
@@ -35,7 +28,6 @@ impl Simulation {
     pub fn set_collider(&mut self, ColliderId(id): ColliderId, def: ColliderDef) {
         let body = self.state.colliders[id].body;
         self.state.colliders[id] = Collider::new(def, body);
-        self.measure_extent(body);
         self.pair_collider_again(id);
     }
 
@@ -72,32 +64,13 @@ impl Simulation {
     fn announce(&mut self, id: u32) {
         let collider = &self.state.colliders[id];
         let body = &mut self.state.bodies[collider.body];
+        collider.extend(&mut body.turn_radius, &mut body.thickness);
         let horizon = body.foresee(self.settings.time_step);
         body.bounded_until = f64::NEG_INFINITY;
         let bounds = collider.loose_bounds(body, &self.settings);
         // The broad phase looks for no pairs among the boxes that it is told are static.
         self.state.broad_phase.insert(id, bounds, body.is_static() || collider.meets_nothing());
         self.state.bodies.horizons[collider.body as usize].set(horizon);
-    }
-
-    fn include_extent(&mut self, id: u32) {
-        let collider = &self.state.colliders[id];
-        let body = &mut self.state.bodies[collider.body];
-        body.turn_radius = body.turn_radius.max(collider.turn_radius);
-        if collider.def.role == Role::Solid {
-            body.thickness = body.thickness.min(collider.thickness);
-        }
-    }
-
-    pub(super) fn measure_extent(&mut self, id: u32) {
-        let body = &mut self.state.bodies[id];
-        // A static body has no use for it, and may have thousands of colliders.
-        if !body.is_static() {
-            (body.turn_radius, body.thickness) = (0.0, f64::INFINITY);
-            for index in 0..body.colliders.len() {
-                self.include_extent(self.state.bodies[id].colliders[index]);
-            }
-        }
     }
 }
 

@@ -56,7 +56,10 @@ pub(super) fn foresee(
 /// In f64 whatever the precision, so that it arrives where it was sent.
 fn advance_kinematic(body: &mut Body, time_step: f64) {
     body.pose = body.twist.advance(body.pose, time_step);
-    body.odometer += body.travel(&body.twist) * time_step;
+    if body.twist != Twist::ZERO {
+        // Rounded up: once a half-space has turned, the reading is so large that a step is lost in it.
+        body.odometer = (body.odometer + body.travel(&body.twist) * time_step).next_up();
+    }
     // It stays awake through one still step, in case a new target comes.
     body.still_time = if body.twist == Twist::ZERO { body.still_time + time_step } else { 0.0 };
     if std::mem::take(&mut body.has_target) {
@@ -78,11 +81,13 @@ fn check_boxes(
     settings: &Settings,
     mut check: impl FnMut(u32, &Body),
 ) {
-    let mut leeway = f64::INFINITY;
+    let (mut leeway, mut turn_radius, mut thickness) = (f64::INFINITY, 0.0, f64::INFINITY);
     for &id in &body.colliders {
         check(id, body);
         leeway = leeway.min(colliders[id].leeway(settings));
+        colliders[id].extend(&mut turn_radius, &mut thickness);
     }
+    (body.turn_radius, body.thickness) = (turn_radius, thickness);
     body.bounded_until = body.odometer + leeway;
 }
 

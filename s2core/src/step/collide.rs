@@ -115,7 +115,9 @@ impl NarrowPhase<'_> {
                 }
             }
         };
-        watch.deadline = bodies[0].odometer + bodies[1].odometer + leeway;
+        // Early by all that rounding could hide.
+        let readings = (bodies[0].odometer + bodies[1].odometer) * (1.0 - 4.0 * f64::EPSILON);
+        watch.deadline = readings + leeway;
     }
 
     /// Fills the shard's `fresh`, and returns how far the bodies may travel before it is stale.

@@ -79,3 +79,16 @@ fn a_kinematic_blade_strikes_a_ball_ahead_of_it() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_half_space_that_has_turned_still_meets_what_it_rises_to() -> Result<()> {
+    let mut universe = weightless()?;
+    let floor = universe.add(ground().motion(Motion::Kinematic).angular_velocity(DVec3::Y))?;
+    let cube = universe.add(cube().at([0.0, 0.75, 0.0]))?;
+    universe.run(1.0)?;
+    universe.get_mut(floor)?.set_angular_velocity(DVec3::ZERO)?;
+    universe.get_mut(floor)?.set_velocity(DVec3::Y * 0.5)?;
+    universe.run(2.0)?;
+    Expect::default().near("the height", universe.get(cube)?.position().y, 1.25, GIVE);
+    Ok(())
+}
