@@ -233,3 +233,18 @@ fn every_constraint_holds_on_every_pair_of_models() -> Result<()> {
 fn their_errors_shrink_with_the_step() -> Result<()> {
     check_every_pair(System::new().time_step(1e-3).precision(Precision::F64), 1e-3)
 }
+
+#[test]
+fn every_constraint_gives_the_same_bits_at_every_simd_width() -> Result<()> {
+    for case in &CASES {
+        let scene = Rig::new(System::new(), case, [Host::Rigid, Host::Link])?.universe;
+        let hash_at = |bits| {
+            let mut universe = scene.clone();
+            universe.limit_simd_width(Some(bits))?;
+            universe.step_n(60).map(|()| universe.state_hash())
+        };
+        let hashes = s2api::simd_widths().into_iter().map(hash_at).collect::<Result<Vec<_>>>()?;
+        assert!(hashes.iter().all(|&hash| hash == hashes[0]), "{}: {hashes:?}", case.name);
+    }
+    Ok(())
+}
