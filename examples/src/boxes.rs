@@ -17,9 +17,9 @@ pub fn play(watch: Watch) -> s2api::Result<()> {
 }
 
 fn build() -> s2api::Result<Universe> {
-    // Contacts give under load, by the square of the substep: at the default of 1/240 s, the top
-    // of the tower would sink by 8 cm.
-    let mut universe = Universe::with_system(System::new().longest_substep(0.001))?;
+    // The wall is too large to be solved directly, and iteration lets it settle by the square of
+    // the substep: by just over 1 cm at the default of 1/240 s.
+    let mut universe = Universe::with_system(System::new().substeps(6))?;
     universe.add(Object::fixed(Shape::half_space(DVec3::Y)).name("ground"))?;
 
     let cube = Object::dynamic(Shape::cube(0.4)).name("tower").mass(12.0);

@@ -74,7 +74,7 @@ pub use cold::{Aabb, Filter, Geometry, GeometryError, GeometryView};
 pub use convert::{IntoPose, IntoQuat, IntoVec3};
 pub use describe::{
     Anchor, Combine, Connector, Constraint, Control, Coordinate, End, Joint, JointKind,
-    LevelOfDetail, Material, Model, Motion, Motor, Object, Part, Precision, Role, Shape, System,
+    LevelOfDetail, Material, Model, Motion, Motor, Object, Part, Precision, Role, Shape, Solver, System,
     World,
 };
 pub use error::{Error, ErrorKind, Result};
@@ -106,7 +106,7 @@ pub mod prelude {
         ContactHook, Control, ControlHandle, Coordinate, ErrorKind, EventKind, Filter, Geometry,
         Identity, Joint, JointHandle, JointKind, MassProperties, Material, Model, Motion, Motor,
         Multiverse, Object, ObjectHandle, Part, PartHandle, Pose, Precision, Role, Shape,
-        ShapeHandle, System, SystemHandle, ThreadPool, Universe, UniverseHandle, World,
+        ShapeHandle, Solver, System, SystemHandle, ThreadPool, Universe, UniverseHandle, World,
     };
     pub use crate::{
         Controller, ExtensionHandle, ForceField, LevelOfDetail, Probe, SwitchReason, Tick,

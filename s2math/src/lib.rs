@@ -9,6 +9,8 @@ mod mass;
 mod pose;
 #[doc(hidden)]
 pub mod rotation;
+#[doc(hidden)]
+pub mod sparse;
 
 pub use glam;
 pub use mass::{MassProperties, PrincipalAxes};

@@ -45,7 +45,7 @@ pub use material::{Combine, Material};
 pub use object::{Model, Motion, Object};
 pub use part::Part;
 pub use shape::{Role, Shape};
-pub use system::{Precision, System};
+pub use system::{Precision, Solver, System};
 
 pub(crate) use connector::{Host, Placement};
 pub(crate) use constraint::EndKind;

@@ -1,12 +1,13 @@
 //! How Objects are stepped.
 
-/// The smallest simulated unit: Objects that share a time step and a precision.
+/// The smallest simulated unit: Objects that share a time step, a precision and solvers.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct System {
     pub(crate) time_step: f64,
     pub(crate) substeps: Substeps,
     pub(crate) precision: Precision,
+    pub(crate) solver: Solver,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,7 +16,8 @@ pub(crate) enum Substeps {
     Count(u32),
 }
 
-/// The arithmetic of a System's solver. Positions in the world are `f64` in both.
+/// The arithmetic of a System's iterative solver. Positions in the world, and the direct solver,
+/// are `f64` in both.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Precision {
@@ -26,6 +28,22 @@ pub enum Precision {
     F64,
 }
 
+/// How a System finds the forces in its contacts and joints. An *island* is a set of bodies that
+/// touch or are joined.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Solver {
+    /// Chooses for each island: direct if it is small and has a light body under a heavy one, a
+    /// tall stack or a stiff spring, and otherwise iterative.
+    #[default]
+    Auto,
+    /// The fastest. Contacts and joints give under load, the more so the lighter their bodies are,
+    /// and a spring is no stiffer than its own bodies can follow in a substep.
+    Iterative,
+    /// Rigid under any load. It takes tens of times as long, and far more on a dense pile.
+    Direct,
+}
+
 impl Default for System {
     fn default() -> Self {
         Self::new()
@@ -33,12 +51,13 @@ impl Default for System {
 }
 
 impl System {
-    /// Steps of 1/60 s, substeps of at most 1/240 s, and `f32`.
+    /// Steps of 1/60 s, substeps of at most 1/240 s, `f32`, and [`Solver::Auto`].
     pub const fn new() -> Self {
         Self {
             time_step: 1.0 / 60.0,
             substeps: Substeps::Longest(1.0 / 240.0),
             precision: Precision::F32,
+            solver: Solver::Auto,
         }
     }
 
@@ -60,5 +79,10 @@ impl System {
     /// Sets the solver's arithmetic.
     pub const fn precision(self, precision: Precision) -> Self {
         Self { precision, ..self }
+    }
+
+    /// Sets which solver takes the islands.
+    pub const fn solver(self, solver: Solver) -> Self {
+        Self { solver, ..self }
     }
 }

@@ -5,7 +5,7 @@ pub(crate) mod coordinate;
 pub(crate) mod object;
 pub(crate) mod shape;
 
-use crate::{Combine, EventKind, JointKind, Model, Motion, Precision, Role};
+use crate::{Combine, EventKind, JointKind, Model, Motion, Precision, Role, Solver};
 use s2core::model::ModelId;
 use s2core::sim;
 
@@ -35,6 +35,7 @@ twins! {
     }
     Motion { Dynamic = Dynamic, Kinematic = Kinematic, Fixed = Static }
     Role { Solid = Solid, Sensor = Sensor, QueryOnly = QueryOnly }
+    Solver { Auto = Auto, Iterative = Iterative, Direct = Direct }
 }
 
 impl Precision {

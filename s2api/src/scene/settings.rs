@@ -4,7 +4,7 @@ use super::Located;
 use super::fields::Fields;
 use super::value::Value;
 use crate::source::place;
-use crate::{Error, Precision, Result, System, Universe};
+use crate::{Error, Precision, Result, Solver, System, Universe};
 use glam::DVec3;
 
 pub(super) const FIELDS: &[&str] = &["up", "gravity", "allow_sleep", "bounce_threshold", "system"];
@@ -68,7 +68,8 @@ fn located<'a, T>(
 }
 
 fn system(value: Value) -> Result<System> {
-    let fields = value.fields(&[&["time_step", "substeps", "longest_substep", "precision"]])?;
+    let fields =
+        value.fields(&[&["time_step", "substeps", "longest_substep", "precision", "solver"]])?;
     fields.exclusive("substeps", &["longest_substep"])?;
     let precision =
         |value: Value| value.choice(&[("F32", Precision::F32), ("F64", Precision::F64)]);
@@ -76,5 +77,9 @@ fn system(value: Value) -> Result<System> {
         fields.apply(System::new(), "time_step", Value::positive, System::time_step)?;
     system = fields.apply(system, "substeps", Value::whole, System::substeps)?;
     system = fields.apply(system, "longest_substep", Value::positive, System::longest_substep)?;
+    let solvers =
+        [("Auto", Solver::Auto), ("Iterative", Solver::Iterative), ("Direct", Solver::Direct)];
+    system =
+        fields.apply(system, "solver", |value: Value| value.choice(&solvers), System::solver)?;
     fields.apply(system, "precision", precision, System::precision)
 }

@@ -74,7 +74,13 @@ impl System {
                 time_step / (check::range("the number of substeps", count.into(), 1.0, most)? - 0.5)
             }
         };
-        Ok(Settings { time_step, longest_substep, precision: self.precision.lower(), ..settings })
+        Ok(Settings {
+            time_step,
+            longest_substep,
+            precision: self.precision.lower(),
+            solver: self.solver.lower(),
+            ..settings
+        })
     }
 }
 

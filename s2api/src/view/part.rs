@@ -82,6 +82,11 @@ impl<'a> PartRef<'a> {
         self.universe.core.is_asleep(self.key)
     }
 
+    /// The solver that took it in the last step, if it is dynamic and awake.
+    pub fn solver(&self) -> Option<crate::Solver> {
+        self.universe.core.solver_of(self.key).map(crate::Solver::lift)
+    }
+
     /// The contacts of its shapes, which may be on either side of each.
     pub fn contacts(&self) -> impl Iterator<Item = Contact> + use<'a> {
         self.shapes().flat_map(|shape| shape.contacts())

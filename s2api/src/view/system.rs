@@ -1,6 +1,6 @@
 //! Reading and changing a System.
 
-use crate::{Precision, Result, System};
+use crate::{Precision, Result, Solver, System};
 
 views! {
     SystemHandle;
@@ -24,6 +24,11 @@ impl SystemRef<'_> {
     /// The solver's arithmetic.
     pub fn precision(&self) -> Precision {
         self.universe.system.precision
+    }
+
+    /// Which solver takes the islands.
+    pub fn solver(&self) -> Solver {
+        self.universe.system.solver
     }
 }
 
@@ -50,5 +55,10 @@ impl SystemMut<'_> {
     /// Sets the solver's arithmetic.
     pub fn set_precision(&mut self, precision: Precision) -> Result<()> {
         self.change(|system| system.precision(precision))
+    }
+
+    /// Sets which solver takes the islands.
+    pub fn set_solver(&mut self, solver: Solver) -> Result<()> {
+        self.change(|system| system.solver(solver))
     }
 }

@@ -124,6 +124,8 @@ pub(crate) struct Body {
     /// that it needn't look at the other colliders; they tighten when the boxes are next checked.
     pub thickness: f64,
     pub still_time: f64,
+    /// The moments that the direct Solver last gave it, to keep it from buzzing; else zero.
+    pub steadied_moments: DVec3,
     pub properties: BodyProperties,
     /// Whether a kinematic body stops at the end of the next step.
     pub has_target: bool,
@@ -147,6 +149,7 @@ impl Body {
             turn_radius: 0.0,
             thickness: f64::INFINITY,
             still_time: 0.0,
+            steadied_moments: DVec3::ZERO,
             properties,
             has_target: false,
             diverged: false,

@@ -42,6 +42,7 @@ impl Simulation {
             body.applied = Twist::ZERO.add_scaled(body.applied, old.mass / properties.mass);
         }
         (body.twist, body.applied) = (body.allowed(twist), body.allowed(body.applied));
+        self.state.links.note_change();
         let pairing = |it: BodyProperties| (it.motion, it.owner, it.self_collision);
         if pairing(old) != pairing(properties) {
             self.pair_again(id);

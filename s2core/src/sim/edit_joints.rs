@@ -31,7 +31,11 @@ impl Simulation {
     pub fn set_joint_axis(&mut self, JointId(id): JointId, coordinate: usize, axis: Axis) {
         let joint = &mut self.state.joints[id];
         // Setting the same target at each frame must not keep a sleeper awake.
-        if joint.def.axes.get(coordinate).copied().unwrap_or_default() != axis {
+        let old = joint.def.axes.get(coordinate).copied().unwrap_or_default();
+        if old != axis {
+            if old.stiffness() != axis.stiffness() {
+                self.state.links.note_change();
+            }
             joint.set_axis(coordinate, axis);
             self.state.links.set_class(joint.link, joint.class());
             self.wake_joint(id);

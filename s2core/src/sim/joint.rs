@@ -72,6 +72,12 @@ impl Axis {
         }
     }
 
+    /// The greater of its spring's and its servo's.
+    pub(crate) fn stiffness(&self) -> f64 {
+        let drives = [self.spring, self.motor].into_iter().flatten();
+        drives.filter(|it| it.damping.is_finite()).map(|it| it.stiffness).fold(0.0, f64::max)
+    }
+
     /// A bit for each role in use.
     fn roles(&self) -> u16 {
         let drives = (0..DRIVES).map(|role| u16::from(self.drive(role).is_some()) << role);

@@ -31,6 +31,15 @@ pub(crate) struct ContactClass {
     pub is_new: bool,
 }
 
+impl Class {
+    /// Whether it is a joint with a spring or a motor.
+    pub fn has_springs(self) -> bool {
+        /// The first two roles of each coordinate.
+        const SPRINGS_AND_MOTORS: u16 = 0x3333;
+        matches!(self, Self::Joint { roles, .. } if roles & SPRINGS_AND_MOTORS != 0)
+    }
+}
+
 impl Default for Class {
     fn default() -> Self {
         Self::Contact(ContactClass::default())
@@ -116,8 +125,8 @@ impl Links {
         self.slab[id].next = next;
     }
 
-    /// Notes that a body has woken, fallen asleep or gone.
-    pub fn note_body_change(&mut self) {
+    /// Notes another change that a plan depends on: which bodies are awake, masses, or springs.
+    pub fn note_change(&mut self) {
         self.version += 1;
     }
 

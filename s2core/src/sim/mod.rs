@@ -27,7 +27,7 @@ pub use joint::{Axis, CoordinateState, Drive, JointDef, JointEnd, JointForces, J
 pub use material::{Combine, Material, PieceMaterials};
 pub use read::{ContactReport, PointReport};
 pub use s2math::lanes::Precision;
-pub use settings::Settings;
+pub use settings::{Settings, Solver};
 
 use crate::dag::Graph;
 use crate::solver;
@@ -48,7 +48,7 @@ pub struct Simulation {
 impl Simulation {
     /// An empty simulation, on the process's shared pool.
     pub fn new(settings: Settings) -> Self {
-        let state = State::new(solver::for_settings(&settings));
+        let state = State::new(&settings);
         Self { state, settings, pool: Pool::shared(), steps: 0, epoch: (0.0, 0) }
     }
 
@@ -64,8 +64,9 @@ impl Simulation {
         }
         let old = std::mem::replace(&mut self.settings, settings);
         if (old.precision, old.width) != (settings.precision, settings.width) {
-            self.state.solver = solver::for_settings(&settings);
+            self.state.iterative = solver::iterative(&settings);
         }
+        self.state.links.note_change();
         let wakes_all = old.gravity != settings.gravity || (old.sleeping && !settings.sleeping);
         if wakes_all || old.time_step != settings.time_step {
             let bodies: Vec<u32> = self.state.bodies.slab.iter().map(|(id, _)| id).collect();
@@ -112,11 +113,15 @@ impl Simulation {
         self.steps += 1;
     }
 
-    /// The blocks of a step, with the Solver's nested in `solve`.
+    /// The blocks of a step, with each Solver's nested in the block that calls it.
     pub fn graph(&self) -> GraphOutline {
         let mut outline = step::shared_graph().outline();
-        if let Some(solve) = outline.blocks.iter().position(|block| block.name == "solve") {
-            outline.nest(solve, self.state.solver.outline());
+        for (name, solver) in
+            [("solve", &self.state.iterative), ("solve_directly", &self.state.direct)]
+        {
+            if let Some(solve) = outline.blocks.iter().position(|block| block.name == name) {
+                outline.nest(solve, solver.outline());
+            }
         }
         outline
     }

@@ -28,7 +28,7 @@ impl Network<'_> {
         self.bodies.awake.insert(body);
         while let Some(&body) = self.bodies.awake.ids().get(visited) {
             visited += 1;
-            self.links.note_body_change();
+            self.links.note_change();
             self.bodies[body].still_time = 0.0;
             self.for_each_pair(body, |network, pair| network.pairs.watch(pair));
             self.for_each_link(body, |network, link| {
@@ -69,7 +69,7 @@ impl Network<'_> {
     /// Puts one body to sleep. The caller does so to the rest of its island.
     pub fn rest(&mut self, body: u32) {
         self.bodies.awake.remove(body);
-        self.links.note_body_change();
+        self.links.note_change();
         self.bodies[body].stop();
         self.bodies.horizons[body as usize].set(self.bodies[body].odometer);
         self.for_each_pair(body, |network, pair| {

@@ -68,6 +68,12 @@ impl Simulation {
         self.state.plan.island(id.0).filter(|_| self.state.bodies.awake.contains(id.0))
     }
 
+    /// The Solver that took a body in the last step, if it is awake.
+    pub fn solver_of(&self, id: BodyId) -> Option<Solver> {
+        let is_direct = self.state.plan.islands().get(self.island(id)? as usize)?.is_direct;
+        Some(if is_direct { Solver::Direct } else { Solver::Iterative })
+    }
+
     /// A collider.
     #[inline]
     pub fn collider(&self, id: ColliderId) -> &ColliderDef {

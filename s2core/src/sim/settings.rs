@@ -3,6 +3,18 @@
 use glam::DVec3;
 use s2math::lanes::{Precision, Width};
 
+/// Which Solver takes the islands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Solver {
+    /// The direct one for small islands that need it, and the iterative one for the rest.
+    #[default]
+    Auto,
+    /// The iterative one for all.
+    Iterative,
+    /// The direct one for all that have a link.
+    Direct,
+}
+
 /// The settings of a [`Simulation`](super::Simulation).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
@@ -12,8 +24,10 @@ pub struct Settings {
     pub time_step: f64,
     /// A step is cut into the fewest equal substeps no longer than this, in seconds.
     pub longest_substep: f64,
-    /// The solver's arithmetic. Positions are always f64.
+    /// The iterative Solver's arithmetic. Positions are always f64.
     pub precision: Precision,
+    /// Which Solver takes the islands.
+    pub solver: Solver,
     /// Whether islands at rest fall asleep.
     pub sleeping: bool,
     /// Slower impacts don't bounce, in m/s.
@@ -29,6 +43,7 @@ impl Default for Settings {
             time_step: 1.0 / 60.0,
             longest_substep: 1.0 / 240.0,
             precision: Precision::F32,
+            solver: Solver::Auto,
             sleeping: true,
             bounce_threshold: 0.5,
             width: None,

@@ -1,12 +1,14 @@
 //! The step: its data blocks, and its processing blocks in order.
 
 pub(crate) mod bounds;
+mod choice;
 mod collide;
 pub(crate) mod pairing;
 pub(crate) mod plan;
 mod report;
 mod shards;
 mod sleep;
+mod solve;
 #[cfg(test)]
 mod tests;
 mod tunnelling;
@@ -21,7 +23,7 @@ use crate::sim::link::Links;
 use crate::sim::network::Network;
 use crate::sim::pair::Pairs;
 use crate::sim::{ContactHook, Settings};
-use crate::solver::{Problem, Solver};
+use crate::solver;
 use bounds::{foresee, move_boxes, tune_tree};
 use cold::BroadPhase;
 use collide::{collide, update_contacts};
@@ -31,6 +33,7 @@ use report::{publish_events, report_contacts};
 use s2utils::{Pool, Slab};
 use shards::Shards;
 use sleep::{set_aside_faults, sleep};
+use solve::{AnySolver, solve, solve_directly, store_bodies, store_contacts, store_joints};
 use std::sync::LazyLock;
 use tunnelling::stop_tunnelling;
 
@@ -38,8 +41,8 @@ use tunnelling::stop_tunnelling;
 #[rustfmt::skip]
 fn graph() -> Result<Graph<State>, GraphError> {
     let inputs = [
-        "bodies", "colliders", "joints", "broad_phase", "pairs", "links", "contacts", "plan", "solver",
-        "events",
+        "bodies", "colliders", "joints", "broad_phase", "pairs", "links", "contacts", "plan",
+        "iterative", "direct", "events",
     ];
     Graph::new(&inputs, [
         // Find what may touch.
@@ -57,11 +60,12 @@ fn graph() -> Result<Graph<State>, GraphError> {
             contacts: refreshed => current, events: start => sensed),
 
         // Move.
-        block!(plan; bodies: woken, links: current; plan: start => current),
-        block!(solve; plan: current, bodies: woken, contacts: current, joints: start; solver: start => solved),
-        block!(store_bodies; solver: solved; bodies: woken => moved),
-        block!(store_contacts; solver: solved; contacts: current => solved),
-        block!(store_joints; solver: solved; joints: start => solved),
+        block!(plan; bodies: woken, links: current, joints: start; plan: start => current),
+        block!(solve; plan: current, bodies: woken, contacts: current, joints: start; iterative: start => solved),
+        block!(solve_directly; plan: current, bodies: woken, contacts: current, joints: start; direct: start => solved),
+        block!(store_bodies; iterative: solved, direct: solved; bodies: woken => moved),
+        block!(store_contacts; iterative: solved, direct: solved; contacts: current => solved),
+        block!(store_joints; iterative: solved, direct: solved; joints: start => solved),
 
         // Make ready for queries, and for the next step.
         block!(foresee; broad_phase: settled, colliders: start; bodies: moved => foreseen, moves: _ => found),
@@ -105,7 +109,8 @@ pub(crate) struct State {
     pub links: Links,
     pub contacts: Contacts,
     pub plan: Plan,
-    pub solver: Box<dyn Solver>,
+    pub iterative: AnySolver,
+    pub direct: AnySolver,
     pub events: Events,
     pub movers: Movers,
     new_pairs: pairing::NewPairs,
@@ -119,7 +124,7 @@ impl Context for State {
 }
 
 impl State {
-    pub fn new(solver: Box<dyn Solver>) -> Self {
+    pub fn new(settings: &Settings) -> Self {
         Self {
             bodies: Bodies::default(),
             colliders: Colliders::default(),
@@ -129,7 +134,8 @@ impl State {
             links: Links::default(),
             contacts: Contacts::default(),
             plan: Plan::default(),
-            solver,
+            iterative: solver::iterative(settings),
+            direct: solver::direct(),
             events: Events::default(),
             movers: Movers::default(),
             new_pairs: pairing::NewPairs::default(),
@@ -154,34 +160,4 @@ impl State {
         let Self { bodies, colliders, joints, links, .. } = self;
         Pairing { bodies, colliders, joints, links }
     }
-}
-
-fn solve(
-    env: &Env<'_>,
-    plan: &Plan,
-    bodies: &Bodies,
-    contacts: &Contacts,
-    joints: &Joints,
-    solver: &mut Box<dyn Solver>,
-) {
-    solver.solve(&Problem {
-        settings: env.settings,
-        pool: env.pool,
-        plan,
-        bodies,
-        contacts,
-        joints,
-    });
-}
-
-fn store_bodies(env: &Env<'_>, solver: &impl AsRef<dyn Solver>, bodies: &mut Bodies) {
-    solver.as_ref().store_bodies(bodies, env.settings, env.pool);
-}
-
-fn store_contacts(env: &Env<'_>, solver: &impl AsRef<dyn Solver>, contacts: &mut Contacts) {
-    solver.as_ref().store_contacts(contacts, env.settings, env.pool);
-}
-
-fn store_joints(env: &Env<'_>, solver: &impl AsRef<dyn Solver>, joints: &mut Joints) {
-    solver.as_ref().store_joints(joints, env.settings, env.pool);
 }

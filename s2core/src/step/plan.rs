@@ -2,12 +2,16 @@
 //!
 //! A bundle is solved from its first substep to its last on its own. Small islands share a bundle
 //! that fits in a core's cache and needs no barrier; large ones share one on which all threads work.
+//! An island that is solved directly is a bundle by itself.
 //! Islands don't interact, so how they are bundled changes no result.
 
-use super::Env;
+use super::choice::{Member, STACK_HEIGHT, Survey, stack};
+use super::{Env, Joints};
 use crate::sim::body::Bodies;
-use crate::sim::link::{Link, Links, NONE};
+use crate::sim::link::{Class, Link, Links, NONE};
+use crate::sim::{Settings, Solver};
 use s2utils::Buckets;
+use std::ops::Range;
 
 /// An island of more bodies and links than this is worth the barriers of several threads.
 const LARGE_ISLAND: usize = 1024;
@@ -24,7 +28,8 @@ struct Seat {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Island {
-    size: usize,
+    survey: Survey,
+    pub is_direct: bool,
     bundle: u32,
     /// Whether a kinematic body that moves touches it.
     pub is_driven: bool,
@@ -41,7 +46,13 @@ pub(crate) struct Plan {
     seats: Vec<Seat>,
     /// By body id: a forest in which each island is a tree.
     parents: Vec<u32>,
+    /// By body id.
+    members: Vec<Member>,
     islands: Vec<Island>,
+    /// The bundles of the iterative Solver. Each after them is one island, for the direct Solver.
+    iterative: usize,
+    /// The links of the islands that are small enough to choose for.
+    surveyed: Vec<Link>,
     dynamic: Vec<u32>,
     kinematic: Vec<u32>,
     bodies: Vec<u32>,
@@ -66,8 +77,12 @@ impl Plan {
         self.revision
     }
 
-    pub fn bundle_count(&self) -> usize {
-        self.body_buckets.keys()
+    pub fn iterative_bundles(&self) -> Range<usize> {
+        0..self.iterative
+    }
+
+    pub fn direct_bundles(&self) -> Range<usize> {
+        self.iterative..self.body_buckets.keys()
     }
 
     /// Only the first can be large.
@@ -103,6 +118,7 @@ impl Plan {
     fn list_awake(&mut self, bodies: &Bodies, links: &Links) {
         self.seats.resize(bodies.slab.id_limit(), Seat { island: NONE, slot: NONE });
         self.parents.resize(bodies.slab.id_limit(), NONE);
+        self.members.resize(bodies.slab.id_limit(), Member::default());
         self.dynamic.clear();
         self.kinematic.clear();
         for &body in bodies.awake.ids() {
@@ -128,11 +144,18 @@ impl Plan {
                 self.islands.push(Island::default());
             }
             self.seats[body as usize].island = self.seats[root].island;
-            self.islands[self.seats[root].island as usize].size += 1;
+            let member = &mut self.members[body as usize];
+            *member = Member {
+                mass: bodies[body].properties.mass,
+                was_direct: member.was_direct,
+                ..Member::default()
+            };
+            self.islands[self.seats[root].island as usize].survey.add_body(member);
         }
         for link in &self.unsorted_links {
             let island = &mut self.islands[island_of(&self.seats, link)];
-            island.size += 1;
+            island.survey.links += 1;
+            island.survey.inner_links += usize::from(link.dynamic == [true; 2]);
             if !self.kinematic.is_empty() {
                 let drives =
                     |end: usize| !link.dynamic[end] && bodies.awake.contains(link.bodies[end]);
@@ -141,10 +164,55 @@ impl Plan {
         }
     }
 
+    fn survey_small_islands(&mut self, bodies: &Bodies, joints: &Joints, settings: &Settings) {
+        let Self { seats, members, islands, surveyed, .. } = self;
+        surveyed.clear();
+        if !islands.iter().any(|island| island.survey.is_small()) {
+            return;
+        }
+        surveyed.extend(
+            self.unsorted_links
+                .iter()
+                .filter(|link| islands[island_of(seats, link)].survey.is_small()),
+        );
+        surveyed
+            .iter()
+            .flat_map(Link::dynamic_bodies)
+            .for_each(|body| members[body as usize].links += 1);
+        // After n passes, every height up to n is right.
+        for _ in 0..STACK_HEIGHT {
+            let contacts = surveyed.iter().filter(|link| matches!(link.class, Class::Contact(_)));
+            if contacts.filter(|link| stack(link, members)).count() == 0 {
+                break;
+            }
+        }
+        for link in surveyed.iter() {
+            let ends =
+                [0, 1].map(|end| link.dynamic[end].then(|| &members[link.bodies[end] as usize]));
+            let survey = &mut islands[island_of(seats, link)].survey;
+            ends.iter().flatten().for_each(|member| survey.judge_body(member));
+            survey.judge_link(link, ends, (bodies, joints, settings));
+        }
+    }
+
+    fn choose_solvers(&mut self, bodies: &Bodies, joints: &Joints, settings: &Settings) {
+        if settings.solver == Solver::Auto {
+            self.survey_small_islands(bodies, joints, settings);
+        }
+        for Island { survey, is_direct, .. } in &mut self.islands {
+            *is_direct =
+                survey.is_demanding || (settings.solver == Solver::Direct && survey.links > 0);
+        }
+        for &body in &self.dynamic {
+            self.members[body as usize].was_direct =
+                self.islands[self.seats[body as usize].island as usize].is_direct;
+        }
+    }
+
     /// Returns the number of bundles.
     fn deal_islands(&mut self, threads: usize) -> usize {
-        let small = self.islands.iter().filter(|island| !island.is_large());
-        let share = small.map(|island| island.size).sum::<usize>() / (4 * threads);
+        let small = self.islands.iter().filter(|island| island.shares_a_bundle());
+        let share = small.map(Island::size).sum::<usize>() / (4 * threads);
         let full = if threads == 1 {
             BUNDLE_RANGE[1]
         } else {
@@ -152,12 +220,16 @@ impl Plan {
         };
         let (mut count, mut filled) =
             (usize::from(self.islands.iter().any(Island::is_large)), full);
-        for island in self.islands.iter_mut().filter(|island| !island.is_large()) {
+        for island in self.islands.iter_mut().filter(|island| island.shares_a_bundle()) {
             if filled >= full {
                 (count, filled) = (count + 1, 0);
             }
             island.bundle = count as u32 - 1;
-            filled += island.size;
+            filled += island.size();
+        }
+        self.iterative = count;
+        for island in self.islands.iter_mut().filter(|island| island.is_direct) {
+            (island.bundle, count) = (count as u32, count + 1);
         }
         count
     }
@@ -186,8 +258,16 @@ impl Plan {
 }
 
 impl Island {
+    fn size(&self) -> usize {
+        self.survey.bodies + self.survey.links
+    }
+
     fn is_large(&self) -> bool {
-        self.size > LARGE_ISLAND
+        !self.is_direct && self.size() > LARGE_ISLAND
+    }
+
+    fn shares_a_bundle(&self) -> bool {
+        !self.is_direct && self.size() <= LARGE_ISLAND
     }
 }
 
@@ -206,12 +286,19 @@ fn root(parents: &mut [u32], mut body: u32) -> u32 {
     body
 }
 
-pub(super) fn plan(env: &Env<'_>, bodies: &Bodies, links: &Links, plan: &mut Plan) {
+pub(super) fn plan(
+    env: &Env<'_>,
+    bodies: &Bodies,
+    links: &Links,
+    joints: &Joints,
+    plan: &mut Plan,
+) {
     let wanted = Some((links.version(), env.pool.threads()));
     if std::mem::replace(&mut plan.made_for, wanted) != wanted {
         plan.revision += 1;
         plan.list_awake(bodies, links);
         plan.find_islands(bodies);
+        plan.choose_solvers(bodies, joints, env.settings);
         let count = plan.deal_islands(env.pool.threads());
         plan.sort_by_bundle(count);
     }

@@ -184,6 +184,11 @@ impl Universe {
         }
     }
 
+    /// The Solver that took a part in the last step, if it is dynamic and awake.
+    pub fn solver_of(&self, part: Key) -> Option<crate::sim::Solver> {
+        self.sim.solver_of(self.dynamic_body(part)?)
+    }
+
     /// Wakes every body of an Object.
     pub fn wake(&mut self, object: Key) {
         for part in self.objects[object].parts() {

@@ -145,6 +145,13 @@ impl From<DVec3> for Vector3<f64> {
     }
 }
 
+impl From<Vector3<f64>> for DVec3 {
+    #[inline]
+    fn from(Vector3 { x, y, z }: Vector3<f64>) -> Self {
+        Self::new(x, y, z)
+    }
+}
+
 /// The motion of a rigid body per lane: a velocity, or a small displacement.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Spatial<V> {

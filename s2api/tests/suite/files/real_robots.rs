@@ -76,10 +76,9 @@ fn dropped_robots_come_to_rest_in_one_piece() -> s2api::Result<()> {
             .map(|joint| joint.frames()[0].position.distance(joint.frames()[1].position))
             .fold(0.0, f64::max);
         let speed = robot.parts().map(|part| part.velocity().length()).fold(0.0, f64::max);
-        // Joints are soft, and open by some millimetres where light links carry a heavy trunk.
         let height = robot.center_of_mass().z;
         assert!(
-            gap < 0.01 && speed < 0.05 && height > 0.0,
+            gap < 0.002 && speed < 0.05 && height > 0.0,
             "{name}, held {hold}: gap {gap} m, {speed} m/s, {height} m up"
         );
     }

@@ -114,8 +114,9 @@ fn crane() -> Object {
 }
 
 fn version_1_from_builders() -> s2api::Result<Universe> {
-    let mut universe =
-        Universe::with_system(System::new().time_step(0.01).substeps(3).precision(Precision::F64))?;
+    let mut universe = Universe::with_system(
+        System::new().time_step(0.01).substeps(3).precision(Precision::F64).solver(Solver::Direct),
+    )?;
     universe.set_gravity([0.0, -9.5, 0.25])?;
     universe.set_bounce_threshold(0.5)?;
     universe.allow_sleep(false);

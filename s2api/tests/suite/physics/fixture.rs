@@ -14,8 +14,10 @@ pub const GIVE: f64 = 0.005;
 /// The fastest that a body at rest may move, in m/s or rad/s.
 pub const REST: f64 = 0.001;
 
-/// A Universe in which nothing sleeps.
+/// A Universe in which nothing sleeps. CI runs these tests a second time, on the direct solver.
 pub fn awake_with(system: System) -> Result<Universe> {
+    let is_direct = std::env::var_os("S2_TEST_DIRECT_SOLVER").is_some();
+    let system = if is_direct { system.solver(Solver::Direct) } else { system };
     let mut universe = Universe::with_system(system)?;
     universe.allow_sleep(false);
     Ok(universe)

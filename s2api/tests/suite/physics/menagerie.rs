@@ -72,6 +72,11 @@ pub fn floors() -> [(&'static str, Shape); 7] {
 pub fn busy_scene(system: System) -> Result<Universe> {
     let mut universe = Universe::with_system(system)?;
     add_mound(&mut universe)?;
+    // Tall enough for the direct solver.
+    for level in 0..10 {
+        let place = dvec3(-25.0, 0.25 + 0.5 * f64::from(level), 0.0);
+        universe.add(Object::dynamic(Shape::cube(0.5)).at(place))?;
+    }
     for (index, (_, floor)) in (1..).zip(floors()) {
         // The half-space is first and lowest, so that it lies under the others.
         let centre = dvec3(25.0, 2.0, 0.0) * f64::from(index) - dvec3(0.0, 2.0, 0.0);

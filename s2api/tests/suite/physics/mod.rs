@@ -15,6 +15,7 @@ mod expect;
 mod fixture;
 mod free_bodies;
 mod friction;
+mod heavy_loads;
 mod impacts;
 mod joint_drives;
 mod joint_kinds;

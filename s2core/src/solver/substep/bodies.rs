@@ -5,6 +5,7 @@ use super::layout::Layout;
 use crate::sim::Settings;
 use crate::sim::body::Body;
 use crate::sim::link::NONE;
+use crate::solver::tumble::{Tumble, asymmetry, decay, tumble};
 use glam::{DMat3, DVec3};
 use s2math::lanes::{Lanes, MAX_LANES, Quad, Quaternion, Real, Spatial, Symmetric3, Vector3};
 use s2math::wide;
@@ -60,7 +61,6 @@ pub(super) struct BodyPack<V> {
     /// The velocity had the links not acted in this substep.
     free: Spatial<V>,
     is_under_way: bool,
-    /// Euler's equations are ω̇x = `asymmetry`.x · ωy · ωz, and so on round.
     asymmetry: Vector3<V>,
     start_rotation: Quaternion<V>,
     /// Since the step's start, in world axes: kept apart, so that a slow turn isn't rounded away.
@@ -112,20 +112,14 @@ fn quad<V: Lanes>(vector: DVec3, w: f64) -> Quad<V> {
 /// Returns the linear kick and decay, the angular kick and decay, and the asymmetry.
 #[inline(always)]
 fn forcing<V: Lanes>(body: &Body, settings: &Settings, substep: f64) -> [Quad<V>; 3] {
-    let (properties, moments) = (&body.properties, body.properties.moments);
-    let decay = |rate: f64| if rate > 0.0 { libm::exp(-rate * substep) } else { 1.0 };
-    // A lock on any axis takes up the gyroscopic torque.
-    let asymmetry = match properties.locks.rotation {
-        [false, false, false] => {
-            DVec3::new(moments.y - moments.z, moments.z - moments.x, moments.x - moments.y)
-                / moments
-        }
-        _ => DVec3::ZERO,
-    };
+    let properties = &body.properties;
     [
-        quad::<V>(body.free_acceleration(settings) * substep, decay(properties.linear_damping)),
-        quad::<V>(body.applied.angular * substep, decay(properties.angular_damping)),
-        quad::<V>(asymmetry, 0.0),
+        quad::<V>(
+            body.free_acceleration(settings) * substep,
+            decay(properties.linear_damping, substep),
+        ),
+        quad::<V>(body.applied.angular * substep, decay(properties.angular_damping, substep)),
+        quad::<V>(asymmetry(properties), 0.0),
     ]
 }
 
@@ -270,7 +264,13 @@ pub(super) fn drift<V: Lanes>(
                 velocities.chunks_exact_mut(V::COUNT).zip(placements.chunks_exact_mut(V::COUNT));
             for (pack, (velocities, placements)) in motion.iter_mut().zip(lanes) {
                 let (substep, velocity) = (V::splat(env.tuning.substep), load(velocities));
-                let (mean_spin, change) = pack.tumble(velocity.angular, substep);
+                let Tumble { turn, mean_spin, spin_change: change } = tumble(
+                    pack.rotation * pack.start_rotation,
+                    velocity.angular,
+                    pack.asymmetry,
+                    substep,
+                );
+                pack.rotation = turn * pack.rotation;
                 pack.free.angular += change;
                 pack.moved.linear = pack.moved.linear.add_scaled(velocity.linear, substep);
                 pack.moved.angular = pack.moved.angular.add_scaled(mean_spin, substep);
@@ -300,37 +300,4 @@ pub(super) fn drift<V: Lanes>(
             }
         });
     });
-}
-
-impl<V: Lanes> BodyPack<V> {
-    /// Turns the bodies by the implicit midpoint rule on Euler's equations, which with a Cayley
-    /// rotation keeps both energy and angular momentum. Returns the mean spin, and its change.
-    #[inline(always)]
-    fn tumble(&mut self, spin: Vector3<V>, substep: V) -> (Vector3<V>, Vector3<V>) {
-        // With seven rounds, what the iteration leaves undone damps a wobble, and never feeds one.
-        const ROUNDS: usize = 7;
-        let (one, half_step, speed_squared) =
-            (V::splat(1.0), substep * V::splat(0.5), spin.dot(spin));
-        // tan(x)/x, so that the Cayley rotation turns through the full angle.
-        let x2 = (speed_squared * half_step * half_step).min(V::splat(2.0));
-        let series = x2.mul_add(V::splat(17.0 / 315.0), V::splat(2.0 / 15.0));
-        let half_step = half_step * x2.mul_add(x2.mul_add(series, V::splat(1.0 / 3.0)), one);
-        // Past about a radian a substep the iteration would diverge, so the wobble is slowed.
-        let Vector3 { x, y, z } = self.asymmetry;
-        let wobble_rate = x.abs().max(y.abs()).max(z.abs()) * speed_squared.sqrt();
-        let gains =
-            self.asymmetry * (half_step / (half_step * wobble_rate * V::splat(2.0)).max(one));
-
-        let orientation = self.rotation * self.start_rotation;
-        let local = orientation.inverse().rotate(spin);
-        let (mut middle, mut products) = (local, Vector3::zero());
-        for _ in 0..ROUNDS {
-            products = Vector3::new(middle.y * middle.z, middle.z * middle.x, middle.x * middle.y);
-            middle = local.add_product(gains, products);
-        }
-        let half_change = orientation.rotate(gains.product(products));
-        let turn = Quaternion::from_tangent((spin + half_change) * half_step);
-        self.rotation = turn * self.rotation;
-        (spin + half_change, half_change + turn.rotate(half_change))
-    }
 }

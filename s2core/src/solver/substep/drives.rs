@@ -4,6 +4,7 @@ use super::softness::Tuning;
 use crate::constraint::{Coordinate, MAX_COORDINATES, MAX_LOCKS, Row};
 use crate::sim::Drive;
 use crate::sim::joint::{DRIVES, Joint, ROLES};
+use crate::solver::STIFFEST_SPRING;
 use s2math::lanes::Lanes;
 use s2math::wide;
 use std::f64::consts::TAU;
@@ -161,11 +162,14 @@ impl<V: Lanes> DriveRow<V> {
     fn impulse(&self, value: V, unaided: V, response: V, substep: V) -> V {
         // The spring acts at q + θ·h·q̇. With θ = 0 it keeps its energy, but only θ near 1 is stable
         // when it is stiff, so θ rises with (ω·h)².
+        let one = V::splat(1.0);
         let stiffness = self.spring * substep * response;
-        let theta = stiffness / (stiffness + V::splat(1.0));
-        let damper = (self.spring * substep).mul_add(theta, self.damper);
+        let theta = stiffness / (stiffness + one);
+        // A stiffer spring on a light link that carries a load would shake it.
+        let spring = self.spring / (stiffness * V::splat(1.0 / STIFFEST_SPRING)).max(one);
+        let damper = (spring * substep).mul_add(theta, self.damper);
         let wanted =
-            self.spring.mul_add(self.position - value, self.constant).sub_product(damper, unaided);
+            spring.mul_add(self.position - value, self.constant).sub_product(damper, unaided);
         (wanted * damper.mul_add(response, self.give).inverse_above(V::zero()))
             .clamp_magnitude(self.cap)
     }

@@ -1,4 +1,4 @@
-//! The default Solver: substeps of soft, warm-started impulses, for rigid bodies and particles.
+//! The iterative Solver: substeps of soft, warm-started impulses.
 //!
 //! Each substep kicks the velocities, sweeps the links once with a bias that closes their errors,
 //! moves the bodies, and sweeps again without it, so that closing an error adds no energy. This is
@@ -95,14 +95,14 @@ impl<V: Lanes> Substepper<V> {
 
 impl<V: Lanes> Solver for Substepper<V> {
     fn solve(&mut self, problem: &Problem<'_>) {
-        self.bundles = problem.plan.bundle_count();
+        self.bundles = problem.bundles.len();
         if self.workspaces.len() < self.bundles {
             self.workspaces.reserve_exact(self.bundles - self.workspaces.len());
             self.workspaces.resize_with(self.bundles, Workspace::default);
         }
         let tuning = &Tuning::new(problem.settings);
         problem.pool.for_each_mut(&mut self.workspaces[..self.bundles], 1, |index, workspace| {
-            let env = Env { problem, bundle: problem.plan.bundle(index), tuning };
+            let env = Env { problem, bundle: problem.bundle(index), tuning };
             self.graph.run(&mut workspace[0], &env, None);
         });
     }

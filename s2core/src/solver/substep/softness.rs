@@ -1,6 +1,7 @@
 //! How hard contacts and joints are.
 
 use crate::sim::Settings;
+use crate::solver::PUSH_SPEED;
 use s2math::lanes::Lanes;
 
 // Stiffness is set by the substep, as the phase through which a row's spring would swing in one.
@@ -10,8 +11,6 @@ const CONTACT_PHASE: f64 = 1.0;
 const CONTACT_DAMPING_RATIO: f64 = 0.7;
 const JOINT_PHASE: f64 = 2.2;
 const JOINT_DAMPING_RATIO: f64 = 1.0;
-/// The fastest that an overlap, or a limit that is passed, is undone, in m/s.
-const PUSH_SPEED: f64 = 3.0;
 
 /// A rigid row turned into a spring and damper, tuned to the mass that the row moves. An impulse λ
 /// on a row of mass m and error x changes by −`firmness`·m·(ẋ + `rate`·x) − (1 − `firmness`)·λ.

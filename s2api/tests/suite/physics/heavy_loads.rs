@@ -1,0 +1,201 @@
+//! Light bodies under heavy ones, tall stacks and closed loops are right with no tuning.
+
+use std::f64::consts::TAU;
+
+use super::fixture::*;
+
+#[test]
+fn a_light_cube_carries_one_a_thousand_times_as_heavy() -> Result<()> {
+    let mut expect = Expect::default();
+    for drop in [0.0, 0.1] {
+        expect.case(format_args!("dropped {drop} m"));
+        let mut universe = awake()?;
+        let floor = universe.add(ground())?;
+        let light = universe.add(cube().at([0.0, 0.25, 0.0]))?;
+        let heavy = universe.add(cube().mass(1000.0).at([0.0, 0.75 + drop, 0.0]))?;
+        universe.run(5.0)?;
+        expect.vector("the top", universe.get(heavy)?.position(), DVec3::Y * 0.75, GIVE);
+        for body in [light, heavy] {
+            expect.at_most("the speed", universe.get(body)?.velocity().length(), REST);
+        }
+        let load = universe.get(floor)?.root().contact_force();
+        expect.vector_percent("the load", load, DVec3::NEG_Y * 1001.0 * GRAVITY, 1.0);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_staggered_column_of_25_cubes_stands() -> Result<()> {
+    let mut universe = awake()?;
+    universe.add(ground())?;
+    let place = |level: u32| dvec3(0.02 * f64::from(level % 2), 0.5 + f64::from(level), 0.0);
+    let cubes = universe
+        .add_all((0..25).map(|level| Object::dynamic(Shape::cube(1.0)).at(place(level))))?;
+    let travel = universe.travel(cubes[24], 20.0)?;
+    Expect::default().vector("the top's travel", travel, DVec3::ZERO, 0.001);
+    Ok(())
+}
+
+/// The greatest of the last `count` values.
+fn late_peak(series: &[f64], count: usize) -> f64 {
+    worst(series[series.len() - count..].iter().copied())
+}
+
+/// At 60°, T = 2π·√(L/g) × 1.0732, and the tension at the bottom is m·g·(3 − 2·cos 60°).
+#[test]
+fn a_rod_of_ten_grams_swings_a_hundred_kilograms() -> Result<()> {
+    let (mut universe, tilt) = (awake()?, DQuat::from_rotation_z(TAU / 6.0));
+    let end = tilt * DVec3::NEG_Y;
+    let rod = Object::dynamic(Shape::cylinder(DVec3::Y, 0.005, 1.0)).mass(0.01);
+    let rod = universe.add(rod.pose((end / 2.0, tilt)))?;
+    let bob = universe.add(ball(0.05).mass(100.0).at(end))?;
+    let pivot = universe.add(Constraint::ball(World, rod).at(DVec3::ZERO))?;
+    universe.add(Constraint::ball(rod, bob).at(end))?;
+    let swing = universe
+        .record(60.0, |it| Ok((it.get(bob)?.position(), it.get(pivot)?.force().length())))?;
+
+    let mut expect = Expect::default();
+    let angles: Vec<_> = swing.iter().map(|(at, _)| at.x.atan2(-at.y).to_degrees()).collect();
+    expect.at_most("the stretch", worst(swing.iter().map(|at| at.0.length() - 1.0)), GIVE);
+    expect.percent("the period", period(&angles), TAU / GRAVITY.sqrt() * 1.0732, 1.0);
+    let bottom = (crossings(&angles)[0] / STEP) as usize;
+    expect.percent("the tension", swing[bottom].1, 200.0 * GRAVITY, 2.0);
+    expect.at_most("the widest swing", worst(angles.iter().copied()), 60.5);
+    expect.at_least("the last swing", late_peak(&angles, 70), 54.0);
+    Ok(())
+}
+
+/// Four hinges about one axis make three equations too many. The bar only translates, so
+/// T = 2π·√((50 + 2/3) / (51·g)), times 1.0077 at 20°.
+#[test]
+fn a_redundant_loop_swings_as_a_parallelogram() -> Result<()> {
+    let (mut universe, tilt) = (awake()?, DQuat::from_rotation_z(20f64.to_radians()));
+    let down = tilt * DVec3::NEG_Y;
+    let bar =
+        universe.add(Object::dynamic(Shape::cuboid([2.0, 0.01, 0.01])).mass(50.0).at(down))?;
+    let mut hinges = Vec::new();
+    for pivot in [DVec3::NEG_X, DVec3::X] {
+        let crank = Object::dynamic(Shape::cuboid([0.01, 1.0, 0.01])).mass(1.0);
+        let crank = universe.add(crank.pose((pivot + down / 2.0, tilt)))?;
+        hinges.push(universe.add(Constraint::hinge(World, crank).axis(DVec3::Z).at(pivot))?);
+        hinges.push(universe.add(Constraint::hinge(crank, bar).axis(DVec3::Z).at(pivot + down))?);
+    }
+    let swing = universe.record(60.0, |it| Ok((it.get(bar)?.pose(), worst(gaps(it, &hinges)?))))?;
+
+    let mut expect = Expect::default();
+    let angles: Vec<_> = swing.iter().map(|(at, _)| at.position.x.asin().to_degrees()).collect();
+    expect.at_most("the gap", worst(swing.iter().map(|at| at.1)), 0.001);
+    expect.at_most(
+        "the tilt",
+        worst(swing.iter().map(|at| (at.0.rotation * DVec3::X).y.to_degrees())),
+        0.1,
+    );
+    expect.at_most(
+        "the drift from the plane",
+        worst(swing.iter().map(|at| at.0.position.z)),
+        0.001,
+    );
+    let expected = TAU * ((50.0 + 2.0 / 3.0) / (51.0 * GRAVITY)).sqrt() * 1.0077;
+    expect.percent("the period", period(&angles), expected, 1.0);
+    expect.at_most("the widest swing", worst(angles.iter().copied()), 20.2);
+    expect.at_least("the last swing", late_peak(&angles, 65), 18.0);
+    Ok(())
+}
+
+fn gaps(universe: &Universe, joints: &[ConstraintHandle]) -> Result<Vec<f64>> {
+    let gap = |[a, b]: [Pose; 2]| a.position.distance(b.position);
+    joints.iter().map(|&joint| Ok(gap(universe.get(joint)?.frames()))).collect()
+}
+
+#[test]
+fn a_light_chain_whips_a_heavy_end_without_stretching_or_gaining_energy() -> Result<()> {
+    let mut expect = Expect::default();
+    for (count, ratio) in [(20, 1000.0), (6, 100.0), (12, 10_000.0)] {
+        expect.case(format_args!("{count} links, {ratio} times"));
+        let (mut universe, mut links, mut joints) = (awake()?, Vec::new(), Vec::new());
+        for index in 0..count {
+            let shape = Shape::cuboid([0.25, 0.05, 0.05]).filter(Filter::NONE);
+            let (mass, start) =
+                (if index + 1 == count { ratio } else { 1.0 }, DVec3::X * 0.25 * f64::from(index));
+            let link = universe
+                .add(Object::dynamic(shape).mass(0.625 * mass).at(start + DVec3::X * 0.125))?;
+            let joint = links
+                .last()
+                .map_or(Constraint::ball(World, link), |&it| Constraint::ball(it, link));
+            joints.push(universe.add(joint.at(start))?);
+            links.push(link);
+        }
+        let history = universe.record(10.0, |universe| {
+            let energy = universe
+                .objects()
+                .map(|it| it.kinetic_energy() + it.mass() * GRAVITY * it.position().y);
+            Ok((gaps(universe, &joints)?.iter().sum::<f64>(), energy.sum::<f64>()))
+        })?;
+        let length = 0.25 * f64::from(count);
+        expect.at_most("the stretch", worst(history.iter().map(|at| at.0)) / length, 0.01);
+        let gain =
+            history.iter().map(|at| at.1).fold(0.0, f64::max) / (0.625 * ratio * GRAVITY * length);
+        expect.at_most("the energy gained", gain, 0.02);
+    }
+    Ok(())
+}
+
+/// The spring is 170 times too stiff for its own link to follow in a substep.
+#[test]
+fn a_stiff_servo_on_a_light_link_holds_a_load_at_its_stiffness() -> Result<()> {
+    let mut universe = awake()?;
+    let hub = universe.add(ball(0.05))?;
+    let arm = universe.add(level_bar(0.1))?;
+    let servo =
+        universe.add(Constraint::hinge(World, hub).axis(DVec3::Z).spring(1e4).damper(200.0))?;
+    universe.add(Constraint::fixed(hub, arm).at(DVec3::ZERO))?;
+    universe.run(2.0)?;
+    Expect::default().percent("the sag", universe.get(servo)?.position(), -GRAVITY / 1e4, 1.0);
+    Ok(())
+}
+
+/// Rigid contacts can't all be met, and the wedge multiplies the push that tries by thirty.
+#[test]
+fn a_ball_too_large_for_its_wedge_is_not_thrown_out() -> Result<()> {
+    let mut universe = awake_with(System::new().solver(Solver::Direct))?;
+    universe.set_gravity(DVec3::ZERO)?;
+    for side in [-1.0, 1.0] {
+        let wall = Shape::half_space(dvec3(-side, 0.03, 0.0)).friction(0.0);
+        universe.add(Object::fixed(wall).at([0.45 * side, 0.0, 0.0]))?;
+    }
+    let ball = universe.add(ball(0.5).friction(0.0))?;
+    let mut expect = Expect::default();
+    let moves =
+        (0..60).map(|_| Ok(universe.travel(ball, STEP)?.length())).collect::<Result<Vec<_>>>()?;
+    expect.at_most("the longest move in a step", worst(moves), 0.2);
+    expect.at_most("the speed", universe.get(ball)?.velocity().length(), REST);
+    Ok(())
+}
+
+#[test]
+fn auto_solves_directly_only_the_islands_that_need_it() -> Result<()> {
+    let mut universe = Universe::new();
+    universe.add(ground())?;
+    let low = stack(&mut universe, DVec3::ZERO, 5)?;
+    let tall = stack(&mut universe, DVec3::X * 2.0, 9)?;
+    let under = stack(&mut universe, DVec3::X * 4.0, 2)?;
+    let over = stack(&mut universe, DVec3::X * 6.0, 2)?;
+    universe.get_mut(under[1])?.set_mass(100.0)?;
+    universe.get_mut(over[0])?.set_mass(10.0)?;
+    let solvers = |universe: &mut Universe| {
+        universe.step().unwrap();
+        [&low, &tall, &under, &over]
+            .map(|cubes| universe.get(cubes[0]).unwrap().root().solver().unwrap())
+    };
+    let (iterative, direct) = (Solver::Iterative, Solver::Direct);
+    assert_eq!(solvers(&mut universe), [iterative, direct, direct, iterative]);
+    // Seven would not have been enough to start with.
+    universe.remove_all(tall[7..].iter().copied())?;
+    universe.get_mut(under[1])?.set_mass(1.0)?;
+    assert_eq!(solvers(&mut universe), [iterative, direct, iterative, iterative]);
+    universe.remove_all(tall[4..7].iter().copied())?;
+    assert_eq!(solvers(&mut universe), [iterative; 4]);
+    universe.get_mut(universe.default_system())?.set_solver(direct)?;
+    assert_eq!(solvers(&mut universe), [direct; 4]);
+    Ok(())
+}

@@ -1,0 +1,158 @@
+//! Contacts as elements: one for each point, then sliding, twisting and rolling.
+
+use super::element::{Bounds, Element, Jacobian, Recovery, Span, firmness, least_rate};
+use super::node::{Nodes, join};
+use crate::sim::Settings;
+use crate::sim::contact::Contact;
+use glam::{DVec2, DVec3};
+use s2math::sparse::dot;
+use std::ops::Range;
+
+#[derive(Debug)]
+pub(super) struct ContactGroup {
+    pub id: u32,
+    /// Among the island's elements. The three of friction follow.
+    points: Range<usize>,
+}
+
+impl ContactGroup {
+    pub fn load(
+        id: u32,
+        contact: &Contact,
+        span: Span,
+        nodes: &Nodes,
+        elements: &mut Vec<Element>,
+        substep: f64,
+    ) -> Self {
+        let along = |direction: DVec3, offset: DVec3| -> Jacobian {
+            let [a, b] = [contact.arm_a, contact.arm_b].map(|arm| (arm + offset).cross(direction));
+            [join(-direction, -a), join(direction, b)]
+        };
+        let about = |axis: DVec3| [join(DVec3::ZERO, -axis), join(DVec3::ZERO, axis)];
+        let (first, unused) = (elements.len(), Jacobian::default());
+        let mut add = |rows, bounds, forces: [f64; 2], firmness| {
+            let mut element = Element::new(span, rows, bounds, DVec2::from(forces) * substep);
+            element.stiffen(firmness, nodes);
+            elements.push(element);
+        };
+        for point in contact.points() {
+            let rows = [along(contact.normal, contact.offset(point)), unused];
+            add(rows, Bounds::Range(0.0, f64::INFINITY), [point.force, 0.0], firmness::STOP);
+        }
+        let (tangents, none) = (contact.tangents(), Bounds::Disc(0.0));
+        add(
+            tangents.map(|it| along(it, DVec3::ZERO)),
+            none,
+            contact.friction_forces,
+            firmness::GRIP,
+        );
+        add(
+            [about(contact.normal), unused],
+            Bounds::Range(0.0, 0.0),
+            [contact.twist_torque, 0.0],
+            firmness::GRIP,
+        );
+        add(tangents.map(about), none, contact.extras.rolling_torques, firmness::GRIP);
+
+        let group = Self { id, points: first..first + contact.points().len() };
+        group.bound_friction(contact, elements);
+        elements[group.points.end].target = -DVec2::from(contact.extras.surface_velocity);
+        elements[group.points.end..].iter_mut().for_each(Element::guess_freedom);
+        group
+    }
+
+    fn friction(&self) -> Range<usize> {
+        self.points.end..self.points.end + 3
+    }
+
+    /// To first order in the bodies' turns, as in the iterative Solver.
+    fn separation(start: f64, element: &Element, nodes: &Nodes) -> f64 {
+        let opened = |end: usize| {
+            let moved = nodes.places[element.span.nodes[end] as usize].moved;
+            dot(&element.rows[0][end], &join(moved.linear, moved.angular))
+        };
+        start + opened(0) + opened(1)
+    }
+
+    /// Returns the fastest that a point is to open.
+    pub fn aim(
+        &self,
+        contact: &Contact,
+        elements: &mut [Element],
+        nodes: &Nodes,
+        recovery: Recovery,
+        substep: f64,
+    ) -> f64 {
+        for (element, point) in elements[self.points.clone()].iter_mut().zip(contact.points()) {
+            element.target.x =
+                least_rate(Self::separation(point.separation, element, nodes), recovery, substep);
+        }
+        elements[self.friction()].iter_mut().for_each(|element| element.centre = element.impulse);
+        elements[self.points.clone()].iter().map(|element| element.target.x).fold(0.0, f64::max)
+    }
+
+    /// Sets friction's bounds from the points' impulses. Holding them fixed through a solve keeps
+    /// it convex, without lifting what slides. Says whether that could change its result.
+    pub fn bound_friction(&self, contact: &Contact, elements: &mut [Element]) -> bool {
+        const NOTICEABLE: f64 = 0.005;
+        let (mut load, mut leverage) = (0.0, 0.0);
+        for (element, point) in elements[self.points.clone()].iter().zip(contact.points()) {
+            load += element.impulse.x;
+            leverage += element.impulse.x * DVec2::from(point.levers).length();
+        }
+        let [rolling, spinning] = contact.extras.resistances;
+        let limits = [
+            contact.friction * load,
+            contact.friction * leverage + spinning * load,
+            rolling * load,
+        ];
+        let mut matters = false;
+        for (element, limit) in elements[self.friction()].iter_mut().zip(limits) {
+            let used = element.impulse.length();
+            matters |= used > limit * (1.0 + NOTICEABLE)
+                || (!element.is_free && used < limit * (1.0 - NOTICEABLE));
+            element.is_free |= used == 0.0;
+            element.is_free &= limit > 0.0;
+            element.bounds = match element.bounds {
+                Bounds::Range(..) => Bounds::Range(-limit, limit),
+                Bounds::Disc(_) => Bounds::Disc(limit),
+            };
+        }
+        matters
+    }
+
+    /// Aims the points that were hit at their rebounds, and says whether there are any.
+    pub fn aim_rebounds(&self, contact: &Contact, elements: &mut [Element]) -> bool {
+        let mut any = false;
+        for (element, rebound) in
+            elements[self.points.clone()].iter_mut().zip(contact.extras.rebounds)
+        {
+            if rebound > 0.0 && element.total.x > 0.0 {
+                (element.target.x, element.is_free, any) = (rebound, true, true);
+            }
+        }
+        elements[self.friction()].iter_mut().for_each(Element::switch_off);
+        any
+    }
+
+    pub fn store(
+        &self,
+        elements: &[Element],
+        nodes: &Nodes,
+        contact: &mut Contact,
+        settings: &Settings,
+    ) {
+        let (per_substep, per_step) = (settings.substep().recip(), settings.time_step.recip());
+        for (index, element) in elements[self.points.clone()].iter().enumerate() {
+            let point = &mut contact.points[index];
+            point.separation = Self::separation(point.separation, element, nodes);
+            point.force = element.last.x * per_substep;
+            contact.mean_normal_forces[index] = element.total.x * per_step;
+        }
+        let [slide, twist, roll] = &elements[self.friction()] else { return };
+        contact.friction_forces = (slide.last * per_substep).into();
+        contact.mean_friction_forces = (slide.total * per_step).into();
+        contact.twist_torque = twist.last.x * per_substep;
+        contact.extras.rolling_torques = (roll.last * per_substep).into();
+    }
+}

@@ -1,0 +1,210 @@
+//! The one form that every row takes in the direct Solver.
+
+use super::node::{Nodes, join, split};
+use crate::constraint::Row;
+use glam::{DVec2, DVec3};
+use s2math::sparse::{Coupling, Vector6, add_scaled, dot};
+
+/// A row, by end: its rate is the sum of each half times its node's velocity.
+pub(super) type Jacobian = [Vector6; 2];
+
+pub(super) fn jacobian(row: &Row<f64>) -> Jacobian {
+    let (linear, [a, b]) = (DVec3::from(row.linear), row.angular.map(DVec3::from));
+    [join(-linear, -a), join(linear, b)]
+}
+
+/// How many times the island's own mass a row's stiffness is. A row gives, in velocity, by its
+/// change of impulse over that, which is what lets redundant rows share a load.
+pub(super) mod firmness {
+    /// A joint's locks: under its island's weight, one opens by a nanometre.
+    pub const LOCK: f64 = 1e6;
+    /// Contacts and limits: softer, since Newton's method must find which of them push.
+    pub const STOP: f64 = 1e5;
+    /// Friction and motors. They give only as their impulse changes, so they don't creep.
+    pub const GRIP: f64 = 1e3;
+    /// The most for a drive, against the mass of its own bodies.
+    pub const MOST: f64 = 1e10;
+}
+
+/// The nodes that a link joins.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Span {
+    pub nodes: [u32; 2],
+    /// If both are dynamic.
+    pub coupling: Option<Coupling>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Bounds {
+    /// On one row.
+    Range(f64, f64),
+    /// On the length of the impulse along two.
+    Disc(f64),
+}
+
+/// One or two rows, whose impulse is `centre + stiffness * (target - rate)`, held within bounds.
+/// That is the slope of a convex function of the rate. With one row, each vector's y is zero.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Element {
+    pub span: Span,
+    pub rows: [Jacobian; 2],
+    pub bounds: Bounds,
+    /// In N·s per m/s.
+    pub stiffness: f64,
+    pub centre: DVec2,
+    pub target: DVec2,
+    /// The part of the impulse that the velocities hold already.
+    pub held: DVec2,
+    /// The last solve's, and the next one's guess.
+    pub impulse: DVec2,
+    /// Whether that is inside the bounds.
+    pub is_free: bool,
+    /// The impulse at the end of the last substep.
+    pub last: DVec2,
+    /// Summed over the substeps.
+    pub total: DVec2,
+}
+
+/// An impulse, and how it falls as the rate rises: by `slope`, along `direction` alone if given.
+#[derive(Debug)]
+pub(super) struct Reaction {
+    pub impulse: DVec2,
+    pub is_free: bool,
+    pub slope: f64,
+    pub direction: Option<DVec2>,
+}
+
+impl Element {
+    pub fn new(span: Span, rows: [Jacobian; 2], bounds: Bounds, impulse: DVec2) -> Self {
+        let zero = DVec2::ZERO;
+        let mut element = Self {
+            span,
+            rows,
+            bounds,
+            stiffness: 0.0,
+            centre: zero,
+            target: zero,
+            held: zero,
+            impulse,
+            is_free: false,
+            last: impulse,
+            total: zero,
+        };
+        element.guess_freedom();
+        element
+    }
+
+    /// Judges from the impulse alone, which rounding may have moved off its bound.
+    pub fn guess_freedom(&mut self) {
+        const INSIDE: f64 = 1.0 - 1e-6;
+        self.is_free = match self.bounds {
+            Bounds::Range(low, high) => {
+                low * INSIDE < self.impulse.x && self.impulse.x < high * INSIDE
+            }
+            Bounds::Disc(radius) => self.impulse.length() < radius * INSIDE,
+        };
+    }
+
+    pub fn switch_off(&mut self) {
+        self.bounds = match self.bounds {
+            Bounds::Range(..) => Bounds::Range(0.0, 0.0),
+            Bounds::Disc(_) => Bounds::Disc(0.0),
+        };
+        self.is_free = false;
+    }
+
+    /// Makes it `firmness` times as stiff as the whole island is heavy along it.
+    pub fn stiffen(&mut self, firmness: f64, nodes: &Nodes) {
+        let ends = self.span.nodes.iter().zip(&self.rows[0]);
+        let halves = ends
+            .filter(|&(&node, _)| (node as usize) < nodes.dynamic.len())
+            .map(|(_, it)| split(it));
+        let [mass, inertia] = nodes.bulk;
+        let response: f64 = halves
+            .map(|it| it.linear.length_squared() / mass + it.angular.length_squared() / inertia)
+            .sum();
+        self.stiffness = if response > 0.0 { firmness / response } else { 0.0 };
+    }
+
+    #[inline]
+    pub fn row_count(&self) -> usize {
+        1 + usize::from(matches!(self.bounds, Bounds::Disc(_)))
+    }
+
+    /// Nodes past the end of `velocities` count as still.
+    #[inline]
+    pub fn rate(&self, velocities: &[Vector6]) -> DVec2 {
+        let mut rate = DVec2::ZERO;
+        for (end, &node) in self.span.nodes.iter().enumerate() {
+            if let Some(velocity) = velocities.get(node as usize) {
+                (0..self.row_count())
+                    .for_each(|row| rate[row] += dot(&self.rows[row][end], velocity));
+            }
+        }
+        rate
+    }
+
+    /// Adds Jᵀ·`impulse` to the momenta of the dynamic nodes.
+    #[inline]
+    pub fn apply(&self, impulse: DVec2, momenta: &mut [Vector6]) {
+        for (end, &node) in self.span.nodes.iter().enumerate() {
+            if let Some(momentum) = momenta.get_mut(node as usize) {
+                (0..self.row_count())
+                    .for_each(|row| add_scaled(momentum, &self.rows[row][end], impulse[row]));
+            }
+        }
+    }
+
+    #[inline]
+    pub fn unbounded(&self, rate: DVec2) -> DVec2 {
+        self.centre + (self.target - rate) * self.stiffness
+    }
+
+    #[inline]
+    pub fn react(&self, rate: DVec2) -> Reaction {
+        self.bound(self.unbounded(rate))
+    }
+
+    #[inline]
+    pub fn bound(&self, wanted: DVec2) -> Reaction {
+        let free =
+            Reaction { impulse: wanted, is_free: true, slope: self.stiffness, direction: None };
+        let pinned = |impulse| Reaction { impulse, is_free: false, slope: 0.0, direction: None };
+        match self.bounds {
+            Bounds::Range(low, _) if wanted.x <= low => pinned(DVec2::X * low),
+            Bounds::Range(_, high) if wanted.x >= high => pinned(DVec2::X * high),
+            Bounds::Disc(radius) if radius <= 0.0 => pinned(DVec2::ZERO),
+            Bounds::Disc(radius) if wanted.length_squared() >= radius * radius => {
+                // On the rim it can still turn.
+                let (along, length) = wanted.normalize_and_length();
+                Reaction {
+                    slope: self.stiffness * radius / length,
+                    direction: Some(along.perp()),
+                    ..pinned(along * radius)
+                }
+            }
+            _ => free,
+        }
+    }
+}
+
+/// The least rate of a row that must keep a gap from going below zero: while there is one, it may
+/// just close in the substep. `recovery` is the share of an overlap that is undone in it.
+pub(super) fn least_rate(gap: f64, recovery: Recovery, substep: f64) -> f64 {
+    if gap > 0.0 { -gap / substep } else { recovery.rate(-gap, substep) }
+}
+
+/// How eagerly errors of position are undone, from 0 to 1.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Recovery(pub f64);
+
+impl Recovery {
+    pub const NONE: Self = Self(0.0);
+    pub const FULL: Self = Self(1.0);
+
+    pub fn rate(self, error: f64, substep: f64) -> f64 {
+        const SHARE_PER_SUBSTEP: f64 = 0.5;
+        let limit = crate::solver::PUSH_SPEED;
+        self.0 * (error * SHARE_PER_SUBSTEP / substep).clamp(-limit, limit)
+    }
+}

@@ -1,0 +1,112 @@
+//! The direct Solver: all of an island's rows at once, in f64, for loads that iteration can't carry.
+//!
+//! A substep has the same shape as the iterative Solver's: push, drift, relax. But each solve finds
+//! the minimum of one convex function of the velocities by Newton's method, on sparse factors that
+//! cost linear time for a tree. Joints are closed in position and then in velocity, as RATTLE does.
+
+mod contacts;
+mod element;
+mod island;
+mod joints;
+mod newton;
+mod node;
+
+use super::{Problem, Solver};
+use crate::dag::{Context, Graph, GraphError, GraphOutline, Node, accesses, block};
+use crate::sim::Settings;
+use crate::sim::body::Bodies;
+use crate::sim::contact::Contacts;
+use crate::step::Joints;
+use crate::step::plan::Bundle;
+use island::{Rows, bounce, drift, load_bodies, load_rows, push, relax};
+use newton::Newton;
+use node::Nodes;
+use s2utils::Pool;
+use std::sync::LazyLock;
+
+#[rustfmt::skip]
+fn graph() -> Result<Graph<Workspace>, GraphError> {
+    let substep = Graph::<Workspace>::new(&["nodes", "rows", "newton"], [
+        block!(push; ; nodes: start => pushed, rows: start => pushed, newton: start => pushed),
+        block!(drift; ; nodes: pushed => moved),
+        block!(relax; ; nodes: moved => relaxed, rows: pushed => relaxed, newton: pushed => relaxed),
+    ])?;
+    Graph::new(&["newton"], [
+        block!(load_bodies; ; nodes: _ => loaded),
+        block!(load_rows; ; nodes: loaded => complete, rows: _ => loaded, newton: start => arranged),
+        Node::repeat("substeps", |env: &Env<'_>| env.problem.settings.substeps(), substep, accesses!(;
+            nodes: complete => solved, rows: loaded => solved, newton: arranged => solved)),
+        block!(bounce; ; nodes: solved => end, rows: solved => end, newton: solved => end),
+    ])
+}
+
+static GRAPH: LazyLock<Graph<Workspace>> =
+    LazyLock::new(|| graph().expect("the substeps are a valid graph"));
+
+/// What every block of an island may read.
+struct Env<'a> {
+    problem: &'a Problem<'a>,
+    island: Bundle<'a>,
+    /// In seconds.
+    substep: f64,
+}
+
+/// The data blocks of one island.
+#[derive(Default)]
+struct Workspace {
+    nodes: Nodes,
+    rows: Rows,
+    newton: Newton,
+}
+
+impl Context for Workspace {
+    type Env<'a> = Env<'a>;
+}
+
+/// Takes bundles of one island each.
+#[derive(Default)]
+pub(super) struct Direct {
+    /// One for each island, and spares.
+    workspaces: Vec<Workspace>,
+    islands: usize,
+}
+
+impl Solver for Direct {
+    fn solve(&mut self, problem: &Problem<'_>) {
+        self.islands = problem.bundles.len();
+        self.workspaces.resize_with(self.workspaces.len().max(self.islands), Workspace::default);
+        problem.pool.for_each_mut(&mut self.workspaces[..self.islands], 1, |index, workspace| {
+            let env =
+                Env { problem, island: problem.bundle(index), substep: problem.settings.substep() };
+            GRAPH.run(&mut workspace[0], &env, None);
+        });
+    }
+
+    fn store_bodies(&self, bodies: &mut Bodies, settings: &Settings, _: &Pool) {
+        self.workspaces[..self.islands].iter().for_each(|it| it.nodes.store(bodies, settings));
+    }
+
+    fn store_contacts(&self, contacts: &mut Contacts, settings: &Settings, _: &Pool) {
+        for Workspace { nodes, rows, .. } in &self.workspaces[..self.islands] {
+            for group in &rows.contacts {
+                group.store(&rows.elements, nodes, &mut contacts[group.id], settings);
+            }
+        }
+    }
+
+    fn store_joints(&self, joints: &mut Joints, settings: &Settings, _: &Pool) {
+        for Workspace { rows, .. } in &self.workspaces[..self.islands] {
+            rows.joints
+                .iter()
+                .for_each(|group| group.store(&rows.elements, &mut joints[group.id], settings));
+        }
+    }
+
+    fn outline(&self) -> GraphOutline {
+        GRAPH.outline()
+    }
+
+    fn fresh(&self) -> Box<dyn Solver> {
+        Box::new(Self::default())
+    }
+}

@@ -1,0 +1,225 @@
+//! Newton's method on an island's velocities.
+//!
+//! It finds the v at which M·(v − v₀) = Σ Jᵀ·(impulse(J·v) − held): the minimum of a convex function
+//! that is quadratic while no impulse meets or leaves its bounds. So joints alone take one step, and
+//! so does an island whose contacts push where they did before.
+
+use super::element::{Bounds, Element, Reaction, Span};
+use super::node::Nodes;
+use crate::sim::link::Link;
+use crate::step::plan::Plan;
+use glam::DVec2;
+use s2math::sparse::{BlockMatrix, Matrix6, Vector6, add_scaled, dot};
+
+/// Past this many steps it goes on with what it has, which still keeps momentum.
+const MAX_STEPS: usize = 40;
+/// A step that changes no body's velocity by more than this is the last, in m/s.
+const TOLERANCE: f64 = 1e-7;
+
+#[derive(Debug, Default)]
+pub(super) struct Newton {
+    matrix: BlockMatrix,
+    /// The plan's revision that the matrix is arranged for.
+    revision: u64,
+    /// The slope of each element in the factors; empty when the rows or masses have changed since.
+    factored: Vec<f64>,
+    step: Vec<Vector6>,
+    /// Of each element: its reaction, its rate, and that rate's change over the step.
+    reactions: Vec<Reaction>,
+    rates: Vec<[DVec2; 2]>,
+}
+
+fn times(matrix: &Matrix6, vector: &Vector6) -> Vector6 {
+    matrix.each_ref().map(|row| dot(row, vector))
+}
+
+impl Newton {
+    pub fn arrange(&mut self, nodes: usize, links: &[Link], plan: &Plan) {
+        if std::mem::replace(&mut self.revision, plan.revision()) != plan.revision() {
+            let inner = links.iter().filter(|link| link.dynamic == [true; 2]);
+            self.matrix.arrange(nodes, inner.map(|link| link.bodies.map(|body| plan.slot(body))));
+        }
+        self.forget_factors();
+    }
+
+    pub fn span(&self, link: &Link, nodes: [u32; 2]) -> Span {
+        Span { nodes, coupling: (link.dynamic == [true; 2]).then(|| self.matrix.coupling(nodes)) }
+    }
+
+    pub fn forget_factors(&mut self) {
+        self.factored.clear();
+    }
+
+    pub fn solve(&mut self, nodes: &mut Nodes, elements: &mut [Element]) {
+        // Stiff rows tell nothing by their rates until those are nearly right, so the first step
+        // takes each to be as free as it was.
+        self.reactions.clear();
+        self.reactions.extend(elements.iter().map(|element| match element.is_free {
+            true => {
+                let impulse = element.unbounded(element.rate(&nodes.velocities));
+                Reaction { impulse, is_free: true, slope: element.stiffness, direction: None }
+            }
+            false => Reaction {
+                impulse: element.on_bound(),
+                is_free: false,
+                slope: 0.0,
+                direction: None,
+            },
+        }));
+        self.find_step(nodes, elements);
+        self.take_step(nodes, 1.0);
+
+        let lightest = nodes.masses.iter().map(|mass| mass[0][0]).fold(f64::INFINITY, f64::min);
+        let (mut is_whole_step, mut is_negligible) = (true, false);
+        for _ in 0..MAX_STEPS {
+            let is_as_foreseen = self.react(nodes, elements);
+            if is_negligible || (is_whole_step && is_as_foreseen) {
+                break;
+            }
+            self.find_step(nodes, elements);
+            let (length, descent) = self.search_line(nodes, elements);
+            self.take_step(nodes, length);
+            is_whole_step = length == 1.0;
+            // A descent that is not a number ends it too; the fault is caught when it is stored.
+            is_negligible = descent.partial_cmp(&(lightest * TOLERANCE * TOLERANCE))
+                != Some(std::cmp::Ordering::Greater);
+        }
+        for (element, reaction) in elements.iter_mut().zip(&self.reactions) {
+            (element.impulse, element.is_free) = (reaction.impulse, reaction.is_free);
+        }
+    }
+
+    /// Finds the impulses at the present velocities, and says whether the last step foresaw them.
+    fn react(&mut self, nodes: &Nodes, elements: &[Element]) -> bool {
+        const RELATIVE_TURN: f64 = 1e-4;
+        let mut is_as_foreseen = true;
+        self.rates.clear();
+        for (element, old) in elements.iter().zip(&mut self.reactions) {
+            let rate = element.rate(&nodes.velocities);
+            let new = element.react(rate);
+            is_as_foreseen &= new.is_free == old.is_free
+                && (new.is_free
+                    || new.impulse.distance(old.impulse) <= RELATIVE_TURN * new.impulse.length());
+            *old = new;
+            self.rates.push([rate, DVec2::ZERO]);
+        }
+        is_as_foreseen
+    }
+
+    fn find_step(&mut self, nodes: &Nodes, elements: &[Element]) {
+        self.step.clear();
+        self.step.extend(nodes.starts.iter().zip(&nodes.velocities).zip(&nodes.masses).map(
+            |((start, now), mass)| {
+                let mut lost = *start;
+                add_scaled(&mut lost, now, -1.0);
+                times(mass, &lost)
+            },
+        ));
+        for (element, reaction) in elements.iter().zip(&self.reactions) {
+            element.apply(reaction.impulse - element.held, &mut self.step);
+        }
+        let slopes = self
+            .reactions
+            .iter()
+            .map(|it| if it.direction.is_some() { f64::NAN } else { it.slope });
+        if self.factored.is_empty() || !slopes.clone().eq(self.factored.iter().copied()) {
+            self.factored.clear();
+            self.factored.extend(slopes);
+            self.factor(nodes, elements);
+        }
+        self.matrix.solve(&mut self.step);
+    }
+
+    fn factor(&mut self, nodes: &Nodes, elements: &[Element]) {
+        self.matrix.reset(&nodes.masses);
+        for (element, reaction) in
+            elements.iter().zip(&self.reactions).filter(|(_, it)| it.slope > 0.0)
+        {
+            let (mut rows, mut count) = (element.rows, element.row_count());
+            if let Some(direction) = reaction.direction {
+                let [first, second] = &element.rows;
+                rows[0] = [0, 1].map(|end| {
+                    std::array::from_fn(|at| {
+                        first[end][at] * direction.x + second[end][at] * direction.y
+                    })
+                });
+                count = 1;
+            }
+            for row in &rows[..count] {
+                for (&node, half) in element.span.nodes.iter().zip(row) {
+                    if (node as usize) < nodes.masses.len() {
+                        self.matrix.add_square(node, half, reaction.slope);
+                    }
+                }
+                if let Some(coupling) = element.span.coupling {
+                    self.matrix.add_product(coupling, row, reaction.slope);
+                }
+            }
+        }
+        self.matrix.factor();
+    }
+
+    fn take_step(&self, nodes: &mut Nodes, length: f64) {
+        nodes
+            .velocities
+            .iter_mut()
+            .zip(&self.step)
+            .for_each(|(velocity, step)| add_scaled(velocity, step, length));
+    }
+
+    /// Returns the share of the step that leads to the minimum along it, and the slope at its start.
+    fn search_line(&mut self, nodes: &Nodes, elements: &[Element]) -> (f64, f64) {
+        const ROUNDS: usize = 40;
+        const FLATNESS: f64 = 1e-6;
+        let (mut inertial_slope, mut inertial_curve) = (0.0, 0.0);
+        for (index, (step, mass)) in self.step.iter().zip(&nodes.masses).enumerate() {
+            let (momentum, mut gained) = (times(mass, step), nodes.velocities[index]);
+            add_scaled(&mut gained, &nodes.starts[index], -1.0);
+            inertial_slope += dot(&momentum, &gained);
+            inertial_curve += dot(&momentum, step);
+        }
+        elements
+            .iter()
+            .zip(&mut self.rates)
+            .for_each(|(element, rates)| rates[1] = element.rate(&self.step));
+        let derivatives = |length: f64| {
+            let (mut slope, mut curve) = (inertial_slope + length * inertial_curve, inertial_curve);
+            for (element, &[rate, change]) in elements.iter().zip(&self.rates) {
+                let reaction = element.react(rate + change * length);
+                slope -= change.dot(reaction.impulse - element.held);
+                curve += reaction.slope
+                    * reaction
+                        .direction
+                        .map_or(change.length_squared(), |it| it.dot(change).powi(2));
+            }
+            (slope, curve)
+        };
+
+        let descent = -derivatives(0.0).0;
+        let (mut length, mut low, mut high) = (1.0, 0.0, 1.0);
+        for _ in 0..ROUNDS {
+            let (slope, curve) = derivatives(length);
+            if slope.abs() <= FLATNESS * descent || (length == 1.0 && slope < 0.0) || descent <= 0.0
+            {
+                break;
+            }
+            *if slope > 0.0 { &mut high } else { &mut low } = length;
+            let guess = length - slope / curve;
+            length = if low < guess && guess < high { guess } else { (low + high) / 2.0 };
+        }
+        (length, descent)
+    }
+}
+
+impl Element {
+    /// The nearest impulse to the last that is on the bounds as they are now.
+    fn on_bound(&self) -> DVec2 {
+        match self.bounds {
+            Bounds::Range(low, high) => {
+                let nearer = if self.impulse.x - low <= high - self.impulse.x { low } else { high };
+                DVec2::X * if nearer.is_finite() { nearer } else { 0.0 }
+            }
+            Bounds::Disc(radius) => self.impulse.normalize_or_zero() * radius,
+        }
+    }
+}

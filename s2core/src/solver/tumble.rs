@@ -1,0 +1,65 @@
+//! How a rigid body turns through a substep when nothing acts on it.
+
+use crate::sim::BodyProperties;
+use glam::DVec3;
+use s2math::lanes::{Lanes, Quaternion, Vector3};
+
+/// Euler's equations are ω̇x = `asymmetry`.x · ωy · ωz, and so on round.
+#[inline]
+pub(super) fn asymmetry(properties: &BodyProperties) -> DVec3 {
+    let DVec3 { x, y, z } = properties.moments;
+    // A lock on any axis takes up the gyroscopic torque.
+    match properties.locks.rotation {
+        [false, false, false] => DVec3::new(y - z, z - x, x - y) / properties.moments,
+        _ => DVec3::ZERO,
+    }
+}
+
+/// What damping at a rate leaves of a velocity after a substep.
+#[inline]
+pub(super) fn decay(rate: f64, substep: f64) -> f64 {
+    if rate > 0.0 { libm::exp(-rate * substep) } else { 1.0 }
+}
+
+/// A substep's turn, in world axes.
+pub(super) struct Tumble<V> {
+    pub turn: Quaternion<V>,
+    pub mean_spin: Vector3<V>,
+    pub spin_change: Vector3<V>,
+}
+
+/// The implicit midpoint rule on Euler's equations, which with a Cayley rotation keeps both energy
+/// and angular momentum.
+#[inline(always)]
+pub(super) fn tumble<V: Lanes>(
+    orientation: Quaternion<V>,
+    spin: Vector3<V>,
+    asymmetry: Vector3<V>,
+    substep: V,
+) -> Tumble<V> {
+    // With seven rounds, what the iteration leaves undone damps a wobble, and never feeds one.
+    const ROUNDS: usize = 7;
+    let (one, half_step, speed_squared) = (V::splat(1.0), substep * V::splat(0.5), spin.dot(spin));
+    // tan(x)/x, so that the Cayley rotation turns through the full angle.
+    let x2 = (speed_squared * half_step * half_step).min(V::splat(2.0));
+    let series = x2.mul_add(V::splat(17.0 / 315.0), V::splat(2.0 / 15.0));
+    let half_step = half_step * x2.mul_add(x2.mul_add(series, V::splat(1.0 / 3.0)), one);
+    // Past about a radian a substep the iteration would diverge, so the wobble is slowed.
+    let Vector3 { x, y, z } = asymmetry;
+    let wobble_rate = x.abs().max(y.abs()).max(z.abs()) * speed_squared.sqrt();
+    let gains = asymmetry * (half_step / (half_step * wobble_rate * V::splat(2.0)).max(one));
+
+    let local = orientation.inverse().rotate(spin);
+    let (mut middle, mut products) = (local, Vector3::zero());
+    for _ in 0..ROUNDS {
+        products = Vector3::new(middle.y * middle.z, middle.z * middle.x, middle.x * middle.y);
+        middle = local.add_product(gains, products);
+    }
+    let half_change = orientation.rotate(gains.product(products));
+    let turn = Quaternion::from_tangent((spin + half_change) * half_step);
+    Tumble {
+        turn,
+        mean_spin: spin + half_change,
+        spin_change: half_change + turn.rotate(half_change),
+    }
+}

@@ -1,0 +1,134 @@
+//! Which Solver takes an island.
+//!
+//! Iteration is far faster, but it passes a load along one link a sweep, and its rows give in
+//! proportion to the load over the mass that they move. So an island goes to the direct Solver if
+//! it has a light body under a heavy one, a tall stack, or a spring too stiff for its link, and is
+//! small enough to factor. The choice reads masses and links, never a pose or a clock.
+
+use super::Joints;
+use crate::sim::Settings;
+use crate::sim::body::Bodies;
+use crate::sim::joint::Joint;
+use crate::sim::link::{Class, Link};
+use crate::solver::STIFFEST_SPRING;
+use glam::DVec3;
+
+/// The most bodies, links and loops of an island that is factored by choice.
+const LARGEST: [f64; 3] = [96.0, 384.0, 24.0];
+/// Iteration would let a body sink by 5 mm between this many times its mass and the ground.
+const CONTACT_MASS_RATIO: f64 = 16.0;
+/// It would open a joint by 1 mm on a body with two links, this much lighter than another.
+const ISLAND_MASS_RATIO: f64 = 32.0;
+/// Iteration lets a stack of this many sink by 1 cm; one of 17 buckles.
+pub(super) const STACK_HEIGHT: u8 = 8;
+/// An island that is solved directly stays so until it is this far past a threshold.
+const HYSTERESIS: f64 = 1.5;
+
+/// What the choice needs of a body.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Member {
+    pub mass: f64,
+    pub links: u32,
+    /// The fewest contacts between it and something that can't move, if that is known yet.
+    pub height: Option<u8>,
+    pub was_direct: bool,
+}
+
+/// What it needs of an island.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Survey {
+    pub bodies: usize,
+    pub links: usize,
+    /// Between two dynamic bodies.
+    pub inner_links: usize,
+    pub was_direct: bool,
+    pub heaviest: f64,
+    pub is_demanding: bool,
+}
+
+impl Survey {
+    pub fn add_body(&mut self, member: &Member) {
+        self.bodies += 1;
+        self.was_direct |= member.was_direct;
+        self.heaviest = self.heaviest.max(member.mass);
+    }
+
+    fn slack(&self) -> f64 {
+        if self.was_direct { HYSTERESIS } else { 1.0 }
+    }
+
+    pub fn is_small(&self) -> bool {
+        let sizes = [self.bodies, self.links, self.inner_links + 1 - self.bodies];
+        self.links > 0
+            && sizes.iter().zip(LARGEST).all(|(&size, most)| size as f64 <= most * self.slack())
+    }
+
+    pub fn judge_body(&mut self, member: &Member) {
+        self.is_demanding |=
+            member.links > 1 && self.heaviest * self.slack() >= member.mass * ISLAND_MASS_RATIO;
+        self.is_demanding |=
+            member.height.is_some_and(|it| f64::from(it) * self.slack() >= STACK_HEIGHT.into());
+    }
+
+    /// `ends` are its dynamic bodies.
+    pub fn judge_link(
+        &mut self,
+        link: &Link,
+        ends: [Option<&Member>; 2],
+        world: (&Bodies, &Joints, &Settings),
+    ) {
+        self.is_demanding |= match (link.class, ends) {
+            (Class::Contact(_), [Some(a), Some(b)]) => {
+                let (light, heavy) = if a.mass < b.mass { (a, b) } else { (b, a) };
+                light.links > 1 && heavy.mass * self.slack() >= light.mass * CONTACT_MASS_RATIO
+            }
+            (Class::Contact(_), _) => false,
+            (Class::Joint { .. }, _) => {
+                let (bodies, joints, settings) = world;
+                link.class.has_springs()
+                    && stiffest_spring(&joints[link.item], bodies) * settings.substep().powi(2)
+                        > STIFFEST_SPRING
+            }
+        };
+    }
+}
+
+/// One pass of finding heights through a contact. Says whether it found or lowered one.
+pub(super) fn stack(link: &Link, members: &mut [Member]) -> bool {
+    let height = |members: &[Member], end: usize| {
+        if link.dynamic[end] { members[link.bodies[end] as usize].height } else { Some(0) }
+    };
+    let mut changed = false;
+    for (lower, upper) in [(0, 1), (1, 0)] {
+        let Some(new) = height(members, lower).map(|it| it.saturating_add(1)) else { continue };
+        if height(members, upper).is_none_or(|old| new < old) {
+            members[link.bodies[upper] as usize].height = Some(new);
+            changed = true;
+        }
+    }
+    changed
+}
+
+/// A bound on the square of the frequency of any of a joint's springs or servos, in 1/s².
+fn stiffest_spring(joint: &Joint, bodies: &Bodies) -> f64 {
+    let mut stiffest = 0.0f64;
+    for (axis, coordinate) in joint.def.axes.iter().zip(joint.def.kind.coordinates()) {
+        let responses = joint.def.ends.iter().filter_map(|end| {
+            let properties =
+                end.body.map(|body| &bodies[body.0]).filter(|body| body.is_dynamic())?.properties;
+            Some(match coordinate.angular {
+                false => properties.mass.recip(),
+                true if properties.locks.rotation == [true; 3] => 0.0,
+                true if joint.def.kind.coordinates().len() > 1 => {
+                    properties.moments.min_element().recip()
+                }
+                true => (end.frame.rotation * DVec3::X)
+                    .map(|it| it * it)
+                    .dot(properties.moments.recip()),
+            })
+        });
+
+        stiffest = stiffest.max(axis.stiffness() * responses.sum::<f64>());
+    }
+    stiffest
+}
