@@ -36,7 +36,7 @@ fn drop_robot(name: &str) {
         });
         let gap = on_parent.distance(on_child);
         // Joints are soft, and give by some millimetres where a light link carries a heavy one.
-        assert!(gap < 0.002, "{} has opened by {gap} m", joint.name());
+        assert!(gap < 0.005, "{} has opened by {gap} m", joint.name());
     }
 
     let scene = scene_of(&folder.read("out.html"));

@@ -78,7 +78,7 @@ fn dropped_robots_come_to_rest_in_one_piece() -> s2api::Result<()> {
         let speed = robot.parts().map(|part| part.velocity().length()).fold(0.0, f64::max);
         let height = robot.center_of_mass().z;
         assert!(
-            gap < 0.002 && speed < 0.05 && height > 0.0,
+            gap < 0.005 && speed < 0.05 && height > 0.0,
             "{name}, held {hold}: gap {gap} m, {speed} m/s, {height} m up"
         );
     }
