@@ -2,7 +2,11 @@
 
 use std::f64::consts::TAU;
 
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
 use super::fixture::*;
+use super::menagerie::movable_shapes;
 
 #[test]
 fn a_light_cube_carries_one_a_thousand_times_as_heavy() -> Result<()> {
@@ -198,4 +202,49 @@ fn auto_solves_directly_only_the_islands_that_need_it() -> Result<()> {
     universe.get_mut(universe.default_system())?.set_solver(direct)?;
     assert_eq!(solvers(&mut universe), [direct; 4]);
     Ok(())
+}
+
+/// Drops a line of bodies, each given by its shape, mass, joint to the one before, and two of
+/// velocity. Returns the greatest energy on the way, over that at the start.
+fn crash(solver: Solver, bodies: &[[u8; 5]]) -> Result<f64> {
+    let mut universe = awake_with(System::new().solver(solver))?;
+    universe.add(ground())?;
+    let (shapes, mut below) = (movable_shapes(), None);
+    for (&[shape, mass, joint, across, down], level) in bodies.iter().zip(1..) {
+        let (shape, place) =
+            (shapes[usize::from(shape) % 6].1.clone(), DVec3::Y * f64::from(level));
+        let velocity = dvec3(f64::from(across) - 128.0, -f64::from(down), 3.0) / 40.0;
+        let body = Object::dynamic(shape).mass(10f64.powf(f64::from(mass) / 85.0));
+        let body = universe.add(body.at(place).velocity(velocity))?;
+        let joint = below.and_then(|below| match joint % 6 {
+            0 => Some(Constraint::ball(below, body).swing_limit(1.0)),
+            1 => Some(Constraint::hinge(below, body).axis(DVec3::Z).limits(-1.0, 1.0)),
+            _ => None,
+        });
+        universe.add_all(joint.map(|joint| joint.at(place - DVec3::Y / 2.0)))?;
+        below = Some(body);
+    }
+    let energy = |universe: &Universe| {
+        let moving = universe.objects().filter(|object| object.motion() == Motion::Dynamic);
+        Ok(moving
+            .map(|it| it.kinetic_energy() + it.mass() * GRAVITY * it.center_of_mass().y)
+            .sum::<f64>())
+    };
+    let start = energy(&universe)?;
+    Ok(worst(universe.record(3.0, energy)?) / start)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn a_crash_of_unequal_bodies_gains_no_energy(bodies in prop::collection::vec(any::<[u8; 5]>(), 2..14)) {
+        for solver in [Solver::Auto, Solver::Direct] {
+            let energy = crash(solver, &bodies).unwrap();
+            prop_assert!(energy < 1.01, "{solver:?}: {energy}");
+        }
+    }
 }

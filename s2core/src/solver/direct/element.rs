@@ -51,6 +51,10 @@ pub(super) struct Element {
     pub bounds: Bounds,
     /// In N·s per m/s.
     pub stiffness: f64,
+    /// The mass that it moves were its bodies free, in the same unit.
+    mass: f64,
+    /// Once it is softened: the share of its law that holds, and the impulse that is added.
+    softening: (f64, DVec2),
     pub centre: DVec2,
     pub target: DVec2,
     /// The part of the impulse that the velocities hold already.
@@ -82,6 +86,8 @@ impl Element {
             rows,
             bounds,
             stiffness: 0.0,
+            mass: 0.0,
+            softening: (1.0, zero),
             centre: zero,
             target: zero,
             held: zero,
@@ -115,15 +121,30 @@ impl Element {
 
     /// Makes it `firmness` times as stiff as the whole island is heavy along it.
     pub fn stiffen(&mut self, firmness: f64, nodes: &Nodes) {
-        let ends = self.span.nodes.iter().zip(&self.rows[0]);
-        let halves = ends
-            .filter(|&(&node, _)| (node as usize) < nodes.dynamic.len())
-            .map(|(_, it)| split(it));
-        let [mass, inertia] = nodes.bulk;
-        let response: f64 = halves
-            .map(|it| it.linear.length_squared() / mass + it.angular.length_squared() / inertia)
-            .sum();
-        self.stiffness = if response > 0.0 { firmness / response } else { 0.0 };
+        let ([mass, inertia], mut of_island, mut own) = (nodes.bulk, 0.0, 0.0);
+        for (&node, half) in self.span.nodes.iter().zip(&self.rows[0]) {
+            if let Some(body) = nodes.dynamic.get(node as usize) {
+                let half = split(half);
+                of_island +=
+                    half.linear.length_squared() / mass + half.angular.length_squared() / inertia;
+                own += body.response(half);
+            }
+        }
+        [self.stiffness, self.mass] =
+            [firmness / of_island, own.recip()].map(|it| if it.is_finite() { it } else { 0.0 });
+    }
+
+    /// If it is bounded, caps its stiffness at `firmness` times its mass, and leans on its present
+    /// impulse for the rest. Not wholly, or closing its error would feed an oscillation.
+    pub fn soften(&mut self, firmness: f64) {
+        const TRUST: f64 = 0.95;
+        let is_bounded = !matches!(self.bounds, Bounds::Range(f64::NEG_INFINITY, f64::INFINITY));
+        if is_bounded && self.stiffness > firmness * self.mass {
+            let share = firmness * self.mass / self.stiffness;
+            self.softening = (share, self.impulse * (TRUST * (1.0 - share)));
+        } else {
+            self.softening = (1.0, DVec2::ZERO);
+        }
     }
 
     #[inline]
@@ -157,7 +178,12 @@ impl Element {
 
     #[inline]
     pub fn unbounded(&self, rate: DVec2) -> DVec2 {
-        self.centre + (self.target - rate) * self.stiffness
+        (self.centre + (self.target - rate) * self.stiffness) * self.softening.0 + self.softening.1
+    }
+
+    #[inline]
+    pub fn slope(&self) -> f64 {
+        self.stiffness * self.softening.0
     }
 
     #[inline]
@@ -168,7 +194,7 @@ impl Element {
     #[inline]
     pub fn bound(&self, wanted: DVec2) -> Reaction {
         let free =
-            Reaction { impulse: wanted, is_free: true, slope: self.stiffness, direction: None };
+            Reaction { impulse: wanted, is_free: true, slope: self.slope(), direction: None };
         let pinned = |impulse| Reaction { impulse, is_free: false, slope: 0.0, direction: None };
         match self.bounds {
             Bounds::Range(low, _) if wanted.x <= low => pinned(DVec2::X * low),
@@ -178,7 +204,7 @@ impl Element {
                 // On the rim it can still turn.
                 let (along, length) = wanted.normalize_and_length();
                 Reaction {
-                    slope: self.stiffness * radius / length,
+                    slope: self.slope() * radius / length,
                     direction: Some(along.perp()),
                     ..pinned(along * radius)
                 }

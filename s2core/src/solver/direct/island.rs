@@ -10,7 +10,9 @@ use crate::sim::link::Class;
 use crate::solver::PUSH_SPEED;
 use glam::DVec2;
 
-/// The most solves for one push or relaxation. What is left then is undone in later substeps.
+/// The most solves for one relaxation, as friction's bounds follow the loads.
+const FRICTION_ROUNDS: usize = 4;
+/// The most solves for one push. What is left then is undone in later substeps.
 const MAX_ROUNDS: usize = 8;
 /// A substep may leave a joint this far open, in metres or radians.
 const GAP_TOLERANCE: f64 = 1e-6;
@@ -128,7 +130,8 @@ pub(super) fn push(env: &Env<'_>, nodes: &mut Nodes, rows: &mut Rows, newton: &m
             let miss = if last_miss > 0.0 { rows.try_substep(env, nodes) } else { 0.0 };
 
             last_miss = if GAP_TOLERANCE < miss && miss < last_miss { miss } else { 0.0 };
-            if !rows.bound_friction(env) && last_miss == 0.0 {
+            let is_slipping = rows.bound_friction(env) && round == 1 && !newton.is_troubled();
+            if !is_slipping && last_miss == 0.0 {
                 break;
             }
         }
@@ -152,10 +155,10 @@ pub(super) fn relax(env: &Env<'_>, nodes: &mut Nodes, rows: &mut Rows, newton: &
     nodes.begin();
     rows.elements.iter_mut().for_each(|element| element.held = element.impulse);
     rows.aim_joints(env, Recovery::NONE);
-    for _ in 0..MAX_ROUNDS {
+    for _ in 0..FRICTION_ROUNDS {
         rows.aim_contacts(env, nodes, Recovery::NONE);
         newton.solve(nodes, &mut rows.elements);
-        if !rows.bound_friction(env) {
+        if !rows.bound_friction(env) || newton.is_troubled() {
             break;
         }
     }

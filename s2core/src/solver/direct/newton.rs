@@ -11,10 +11,13 @@ use crate::step::plan::Plan;
 use glam::DVec2;
 use s2math::sparse::{BlockMatrix, Matrix6, Vector6, add_scaled, dot};
 
-/// Past this many steps it goes on with what it has, which still keeps momentum.
-const MAX_STEPS: usize = 40;
+/// The most steps on the rows as they are.
+const MAX_STEPS: usize = 12;
+/// Softer problems, for when that is not enough: how many times the mass that it moves by itself a
+/// bounded row's stiffness may be, and the most steps.
+const LADDER: [(f64, usize); 2] = [(5.0, 40), (200.0, 10)];
 /// A step that changes no body's velocity by more than this is the last, in m/s.
-const TOLERANCE: f64 = 1e-7;
+const TOLERANCE: f64 = 1e-6;
 
 #[derive(Debug, Default)]
 pub(super) struct Newton {
@@ -23,6 +26,9 @@ pub(super) struct Newton {
     revision: u64,
     /// The slope of each element in the factors; empty when the rows or masses have changed since.
     factored: Vec<f64>,
+    is_troubled: bool,
+    /// The velocities of the last softer problem that was finished.
+    fallback: Vec<Vector6>,
     step: Vec<Vector6>,
     /// Of each element: its reaction, its rate, and that rate's change over the step.
     reactions: Vec<Reaction>,
@@ -40,6 +46,7 @@ impl Newton {
             self.matrix.arrange(nodes, inner.map(|link| link.bodies.map(|body| plan.slot(body))));
         }
         self.forget_factors();
+        self.is_troubled = false;
     }
 
     pub fn span(&self, link: &Link, nodes: [u32; 2]) -> Span {
@@ -50,14 +57,47 @@ impl Newton {
         self.factored.clear();
     }
 
+    /// Whether it has had to soften the rows in this step.
+    pub fn is_troubled(&self) -> bool {
+        self.is_troubled
+    }
+
+    /// In a crash, many stiff rows change at once, and Newton's method finds them one at a time. An
+    /// unfinished solve has no meaningful impulses, so it then finishes softer problems instead,
+    /// each drawn towards the answer of the one before, for the rest of the step.
     pub fn solve(&mut self, nodes: &mut Nodes, elements: &mut [Element]) {
+        if !self.is_troubled && self.minimise(nodes, elements, MAX_STEPS) {
+            return self.accept(elements);
+        }
+        self.is_troubled = true;
+        self.fallback.clone_from(&nodes.starts);
+        for (rung, (firmness, steps)) in LADDER.into_iter().enumerate() {
+            nodes.velocities[..self.fallback.len()].copy_from_slice(&self.fallback);
+            elements.iter_mut().for_each(|element| element.soften(firmness));
+            if !self.minimise(nodes, elements, steps) && rung > 0 {
+                break;
+            }
+            self.accept(elements);
+            self.fallback.copy_from_slice(&nodes.velocities[..nodes.starts.len()]);
+        }
+        nodes.velocities[..self.fallback.len()].copy_from_slice(&self.fallback);
+    }
+
+    fn accept(&self, elements: &mut [Element]) {
+        for (element, reaction) in elements.iter_mut().zip(&self.reactions) {
+            (element.impulse, element.is_free) = (reaction.impulse, reaction.is_free);
+        }
+    }
+
+    /// Says whether it reached the minimum.
+    fn minimise(&mut self, nodes: &mut Nodes, elements: &[Element], steps: usize) -> bool {
         // Stiff rows tell nothing by their rates until those are nearly right, so the first step
         // takes each to be as free as it was.
         self.reactions.clear();
         self.reactions.extend(elements.iter().map(|element| match element.is_free {
             true => {
                 let impulse = element.unbounded(element.rate(&nodes.velocities));
-                Reaction { impulse, is_free: true, slope: element.stiffness, direction: None }
+                Reaction { impulse, is_free: true, slope: element.slope(), direction: None }
             }
             false => Reaction {
                 impulse: element.on_bound(),
@@ -71,9 +111,11 @@ impl Newton {
 
         let lightest = nodes.masses.iter().map(|mass| mass[0][0]).fold(f64::INFINITY, f64::min);
         let (mut is_whole_step, mut is_negligible) = (true, false);
-        for _ in 0..MAX_STEPS {
+        for step in 0.. {
             let is_as_foreseen = self.react(nodes, elements);
             if is_negligible || (is_whole_step && is_as_foreseen) {
+                return true;
+            } else if step == steps {
                 break;
             }
             self.find_step(nodes, elements);
@@ -84,9 +126,8 @@ impl Newton {
             is_negligible = descent.partial_cmp(&(lightest * TOLERANCE * TOLERANCE))
                 != Some(std::cmp::Ordering::Greater);
         }
-        for (element, reaction) in elements.iter_mut().zip(&self.reactions) {
-            (element.impulse, element.is_free) = (reaction.impulse, reaction.is_free);
-        }
+
+        false
     }
 
     /// Finds the impulses at the present velocities, and says whether the last step foresaw them.

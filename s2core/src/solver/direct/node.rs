@@ -58,6 +58,16 @@ pub(super) struct Dynamic {
     moments: DVec3,
 }
 
+impl Dynamic {
+    /// The least rate along a row per unit of impulse on it, whatever the body's orientation.
+    pub fn response(&self, row: Twist) -> f64 {
+        let turns = self.properties.locks.rotation != [true; 3];
+        let angular =
+            if turns { row.angular.length_squared() / self.moments.max_element() } else { 0.0 };
+        row.linear.length_squared() / self.properties.mass + angular
+    }
+}
+
 /// The dynamic bodies by slot, and then one node for each end of a link that is not dynamic.
 #[derive(Debug, Default)]
 pub(super) struct Nodes {
