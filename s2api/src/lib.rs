@@ -74,8 +74,8 @@ pub use cold::{Aabb, Filter, Geometry, GeometryError, GeometryView};
 pub use convert::{IntoPose, IntoQuat, IntoVec3};
 pub use describe::{
     Anchor, Combine, Connector, Constraint, Control, Coordinate, End, Joint, JointKind,
-    LevelOfDetail, Material, Model, Motion, Motor, Object, Part, Precision, Role, Shape, Solver, System,
-    World,
+    LevelOfDetail, Material, Model, Motion, Motor, Object, Part, Precision, Role, Shape, Solver,
+    System, World,
 };
 pub use error::{Error, ErrorKind, Result};
 pub use extend::{Controller, ForceField, Probe, Tick};
