@@ -110,16 +110,16 @@ impl LevelOfDetail {
         Ok(())
     }
 
-    /// The Model for an Object. `distance` gives that to the nearest observer.
+    /// The Model for an Object that is in `current`. `distance` gives that to the nearest observer.
     pub(crate) fn choose(
         &self,
         object: ObjectRef<'_>,
+        current: Model,
         distance: impl FnOnce() -> Option<f64>,
     ) -> Model {
         match &self.basis {
             Basis::Rule(rule) => rule(object, object.universe),
             &Basis::Distance { nearest } => {
-                let current = object.model();
                 distance().map_or(current, |distance| self.model_at(distance, nearest, current))
             }
         }

@@ -100,7 +100,7 @@ macro_rules! always_removable {
 }
 
 always_removable! {
-    ObjectHandle: core.remove_object, ConnectorHandle: core.remove_connector,
+    ObjectHandle: remove_object, ConnectorHandle: core.remove_connector,
     ConstraintHandle: core.remove_joint, ExtensionHandle: remove_extension
 }
 

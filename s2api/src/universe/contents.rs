@@ -53,6 +53,11 @@ impl Universe {
         H::remove(&handles.into_iter().collect::<Vec<_>>(), self)
     }
 
+    pub(super) fn remove_object(&mut self, object: Key) {
+        self.core.remove_object(object);
+        self.detail.set_policy(object, None);
+    }
+
     /// Whether the handle names something here.
     pub fn contains(&self, handle: impl Handle) -> bool {
         handle.read(self).is_ok()

@@ -40,6 +40,7 @@ impl Universe {
         self.check_merge(&objects)?;
         let keys: Vec<_> = objects.iter().map(|object| object.key).collect();
         let joints = self.core.merge(&keys, model.lower()).map_err(|it| self.explain(it))?;
+        keys[1..].iter().for_each(|&absorbed| self.detail.set_policy(absorbed, None));
         let lineage = self.lineage;
         let handles = |key| (ConstraintHandle { lineage, key }, JointHandle { lineage, key });
         Ok(joints.into_iter().map(handles).collect())

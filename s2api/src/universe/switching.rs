@@ -46,12 +46,12 @@ pub struct Switch {
     pub energy_change: f64,
 }
 
-/// The policies and observers of a Universe. Those of removed things are dropped at the next step.
+/// The policies and observers of a Universe.
 #[derive(Clone, Default)]
 pub(crate) struct Detail {
     /// By Object. Kept apart, so that an Object without one costs neither memory nor time.
     policies: BTreeMap<Key, Policy>,
-    /// Connectors.
+    /// Connectors. Removed ones are skipped, and dropped when another is added.
     observers: Vec<Key>,
     /// Scratch: where the observers are in this step.
     viewpoints: Vec<DVec3>,
@@ -177,7 +177,6 @@ impl Universe {
         if self.detail.policies.is_empty() {
             return;
         }
-        self.detail.policies.retain(|&object, _| self.core.objects().contains(object));
         let mut viewpoints = std::mem::take(&mut self.detail.viewpoints);
         viewpoints.clear();
         viewpoints.extend(self.observers().map(|observer| observer.position()));
@@ -203,9 +202,10 @@ impl Universe {
             {
                 return None;
             }
+            let current = object.model();
             let distance = || nearest_distance(object.position(), viewpoints.iter().copied());
-            let wish = guarded(|| Ok(policy.description.choose(object, distance)));
-            (wish != Ok(object.model())).then_some((key, wish))
+            let wish = guarded(|| Ok(policy.description.choose(object, current, distance)));
+            (wish != Ok(current)).then_some((key, wish))
         })
     }
 }

@@ -20,7 +20,10 @@ fn call(universe: &mut Universe, known: &mut Known, [action, first, second]: [u8
         universe.get(object).map(|it: s2api::ObjectRef| it.parts().last().unwrap().handle())
     };
     match action % 19 {
-        0 => known.objects.push(universe.add(arm().at(place))?),
+        0 => {
+            let policy = LevelOfDetail::by_distance(Model::Maximal).beyond(2.0, Model::Rigid);
+            known.objects.push(universe.add(arm().at(place).level_of_detail(policy))?);
+        }
         1 => known.objects.push(universe.add(Object::dynamic(Shape::cube(0.2)).at(place))?),
         2 => universe.remove(object)?,
         3 => universe.switch(object, Model::ALL[pick(second, Model::ALL.len())])?,
@@ -62,7 +65,11 @@ fn call(universe: &mut Universe, known: &mut Known, [action, first, second]: [u8
             let joint = universe.get(object)?.joints().nth(pick(second, 3)).map(|it| it.handle());
             known.objects.extend(joint.map(|joint| universe.split(joint)).transpose()?);
         }
-        _ => universe.step_n(3).unwrap(),
+        // A policy may ask for a Model that has lost its mass since.
+        _ => assert!(
+            universe.step_n(3).is_ok()
+                || universe.faults().iter().all(|it| it.kind() == ErrorKind::NoMass)
+        ),
     }
     Ok(())
 }
@@ -94,6 +101,7 @@ proptest! {
         let mut universe = Universe::new();
         let floor = universe.add(Object::fixed(Shape::cuboid([30.0, 1.0, 30.0])).at(-DVec3::Y))?;
         let first = universe.add(arm())?;
+        universe.add_observer(universe.connector(first, "tip")?)?;
         let start = || Known {
             objects: vec![first],
             shapes: vec![first_shape(&universe, first), first_shape(&universe, floor)],

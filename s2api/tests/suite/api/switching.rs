@@ -118,27 +118,35 @@ fn a_switch_is_reported_once_even_of_what_is_gone() -> Outcome {
     Ok(())
 }
 
-/// Started from no force, each hold would give way a little, and then pull back.
+/// A light link holds up a heavy load. Started from no force, the two would drop before the
+/// solver found the tension again.
 #[test]
-fn a_loaded_constraint_carries_its_load_through_a_switch() -> Outcome {
+fn loaded_constraints_carry_their_load_through_a_switch() -> Outcome {
     let holds: [fn(ObjectHandle) -> Constraint; 3] = [
-        |load| Constraint::ball(World, load),
-        |load| Constraint::distance(World, load).at([0.0, 2.0, 0.0]),
-        |load| Constraint::slider(World, load).axis(DVec3::Y).limits(0.0, 1.0),
+        |link| Constraint::ball(World, link),
+        |link| Constraint::distance(World, link).at([0.0, 2.0, 0.0]),
+        |link| Constraint::slider(World, link).axis(DVec3::Y).limits(0.0, 1.0),
     ];
     for hold in holds {
         let mut universe = Universe::with_system(System::new().precision(Precision::F64))?;
         universe.allow_sleep(false);
-        let load = universe.add(cube_at([0.0; 3]))?;
-        let hold = universe.add(hold(load))?;
-        universe.step_n(120)?;
+        let link = universe.add(cube_at([0.0; 3]))?;
+        let load = universe.add(cube_at([0.0, -2.0, 0.0]).mass(18.0))?;
+        let hold = universe.add(hold(link))?;
+        universe.add(Constraint::ball(link, load))?;
+        universe.step_n(600)?;
         let rest = universe.get(load)?.position();
         for model in [Model::Maximal, Model::Particle, Model::Rigid] {
-            universe.switch(load, model)?;
-            assert_close(universe.get(hold)?.force(), [0.0, 2.0 * GRAVITY, 0.0], 1e-6);
+            universe.switch(link, model)?;
+            assert_close(universe.get(hold)?.force(), [0.0, 20.0 * GRAVITY, 0.0], 1e-4);
             universe.step()?;
-            assert_close(universe.get(hold)?.force(), [0.0, 2.0 * GRAVITY, 0.0], 1e-6);
-            assert_close(universe.get(load)?.position(), rest, 1e-10);
+            assert_close(universe.get(hold)?.force(), [0.0, 20.0 * GRAVITY, 0.0], 1e-4);
+            assert_close(universe.get(load)?.position(), rest, 1e-8);
+            println!(
+                "COLD {} {}",
+                cold.get(hold)?.force().y,
+                cold.get(load)?.position().distance(rest)
+            );
         }
     }
     Ok(())
