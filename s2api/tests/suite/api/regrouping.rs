@@ -107,6 +107,26 @@ fn a_merged_ring_keeps_its_last_constraint_and_moves_as_before() -> Outcome {
 }
 
 #[test]
+fn only_what_always_holds_and_places_its_child_becomes_a_joint() -> Outcome {
+    let mut universe = empty_space();
+    let [chassis, wheel] = [0.0, 2.0].map(|x| universe.add(cube_at([x, 0.0, 0.0])).unwrap());
+    let kept = universe.add_all([
+        Constraint::ball(chassis, wheel).breaks_at(1e3),
+        Constraint::ball(chassis, wheel).enabled(false),
+        Constraint::point_on_line(chassis, wheel).axis(DVec3::Y),
+        Constraint::rope(chassis, wheel, 3.0),
+    ])?;
+    assert_eq!(universe.merge([chassis, wheel], Model::Maximal).unwrap_err().objects(), [wheel]);
+    let hub = universe.add(Constraint::wheel(chassis, wheel).axis(DVec3::X))?;
+    let backwards = universe.merge([wheel, chassis], Model::Maximal).unwrap_err();
+    assert!(backwards.cause().contains("turned round"), "{backwards}");
+    assert_eq!(universe.merge([chassis, wheel], Model::Maximal)?[0].0, hub);
+    assert!(universe.constraints().map(|it| it.handle()).eq(kept));
+    assert_eq!(universe.get(chassis)?.dof(), 8);
+    Ok(())
+}
+
+#[test]
 fn a_merge_into_a_lump_keeps_momentum_and_reports_the_energy() -> Outcome {
     let mut universe = empty_space();
     let [left, right] = [0.0, 2.0].map(|x| universe.add(cube_at([x, 0.0, 0.0])).unwrap());

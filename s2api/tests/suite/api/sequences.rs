@@ -50,15 +50,11 @@ fn call(universe: &mut Universe, known: &mut Known, [action, first, second]: [u8
         12 => universe.get_mut(object)?.set_position(place)?,
         13 => universe.get_mut(object)?.apply_force_at(place, place)?,
         14 => universe.get_mut(object)?.set_fixed_base(second % 3 == 0)?,
-        15 => {
-            let pin = Constraint::ball(object, last_part(universe, other)?).at(place);
-            known.constraints.push(universe.add(pin)?);
-        }
-        16 => {
-            // Most pairs aren't joined, so each of the others is tried.
-            let model = Model::ALL[pick(second, Model::ALL.len())];
-            for &other in &known.objects {
-                universe.merge([object, other], model).ok();
+        15 | 16 => {
+            let pin = universe.add(Constraint::ball(object, last_part(universe, other)?))?;
+            let order = if first < second { [object, other] } else { [other, object] };
+            if universe.merge(order, Model::ALL[pick(second, Model::ALL.len())]).is_err() {
+                universe.remove(pin)?;
             }
         }
         17 => {

@@ -142,11 +142,6 @@ fn loaded_constraints_carry_their_load_through_a_switch() -> Outcome {
             universe.step()?;
             assert_close(universe.get(hold)?.force(), [0.0, 20.0 * GRAVITY, 0.0], 1e-4);
             assert_close(universe.get(load)?.position(), rest, 1e-8);
-            println!(
-                "COLD {} {}",
-                cold.get(hold)?.force().y,
-                cold.get(load)?.position().distance(rest)
-            );
         }
     }
     Ok(())
