@@ -165,3 +165,31 @@ fn a_chain_that_is_locked_to_its_plane_gains_no_energy() -> Result<()> {
     }
     Ok(())
 }
+
+/// The greatest share of its first energy that an Object has, thrown spinning onto the ground.
+fn greatest_energy_in_tosses(object: &Object) -> Result<f64> {
+    let mut shares = Vec::new();
+    for (toss, spin) in (0..6).flat_map(|toss| [5.0, 20.0].map(|spin| (f64::from(toss), spin))) {
+        let mut universe = awake()?;
+        universe.add(ground().restitution(0.5))?;
+        let pose = (DVec3::Y * 2.0, DQuat::from_scaled_axis(dvec3(0.3, 0.2, 0.1 * toss)));
+        let spin = dvec3(0.2 * toss, 0.5, 1.0).normalize() * spin;
+        let body =
+            universe.add(object.clone().restitution(0.5).pose(pose).angular_velocity(spin))?;
+        let energies = universe.record(2.0, |universe| {
+            let it = universe.get(body)?;
+            Ok(it.kinetic_energy() + it.mass() * GRAVITY * it.center_of_mass().y)
+        })?;
+        shares.extend(energies.iter().map(|energy| energy / energies[0]));
+    }
+    Ok(worst(shares))
+}
+
+#[test]
+fn thin_rods_that_are_tossed_gain_no_energy() -> Result<()> {
+    let mut expect = Expect::default();
+    for rod in [Shape::cuboid([1.0, 0.02, 0.02]), Shape::capsule(DVec3::X, 0.005, 1.0)] {
+        expect.at_most("the energy", greatest_energy_in_tosses(&Object::dynamic(rod))?, 1.01);
+    }
+    Ok(())
+}

@@ -2,6 +2,7 @@
 
 use super::Env;
 use super::layout::Layout;
+use super::slender::{Rods, length_axis};
 use crate::sim::Settings;
 use crate::sim::body::Body;
 use crate::sim::link::NONE;
@@ -66,6 +67,8 @@ pub(super) struct BodyPack<V> {
     /// Since the step's start, in world axes: kept apart, so that a slow turn isn't rounded away.
     pub rotation: Quaternion<V>,
     moved: Spatial<V>,
+    /// If it has any.
+    pub rods: Option<Rods<V>>,
 }
 
 #[inline(always)]
@@ -177,6 +180,7 @@ fn load_pack<V: Lanes>(
 ) -> BodyPack<V> {
     let unit = quad::<V>(DVec3::ZERO, 1.0);
     let mut forcings = [[unit; 3]; MAX_LANES];
+    let mut lengths = None;
     for (lane, &id) in ids.iter().enumerate() {
         (velocities[lane], all_responses[lane]) = Default::default();
         placements[lane] = Placement { rotation: unit, ..Placement::default() };
@@ -190,6 +194,9 @@ fn load_pack<V: Lanes>(
         if body.is_dynamic() {
             forcings[lane] = forcing::<V>(body, env.problem.settings, env.tuning.substep);
             all_responses[lane] = responses::<V>(body);
+        }
+        if let Some(axis) = length_axis(body) {
+            lengths.get_or_insert([Quad::<V>::default(); MAX_LANES])[lane] = quad::<V>(axis, 0.0);
         }
     }
     let linear = V::gather(
@@ -215,6 +222,7 @@ fn load_pack<V: Lanes>(
         )),
         rotation: Quaternion::identity(),
         moved: Spatial::default(),
+        rods: lengths.as_ref().map(Rods::new),
     }
 }
 
@@ -264,12 +272,16 @@ pub(super) fn drift<V: Lanes>(
                 velocities.chunks_exact_mut(V::COUNT).zip(placements.chunks_exact_mut(V::COUNT));
             for (pack, (velocities, placements)) in motion.iter_mut().zip(lanes) {
                 let (substep, velocity) = (V::splat(env.tuning.substep), load(velocities));
-                let Tumble { turn, mean_spin, spin_change: change } = tumble(
-                    pack.rotation * pack.start_rotation,
-                    velocity.angular,
-                    pack.asymmetry,
-                    substep,
-                );
+                let spin = match &pack.rods {
+                    Some(rods) => rods.in_world(velocity.angular),
+                    None => velocity.angular,
+                };
+                let Tumble { turn, mean_spin, spin_change } =
+                    tumble(pack.rotation * pack.start_rotation, spin, pack.asymmetry, substep);
+                let [mean_spin, change] = match &mut pack.rods {
+                    Some(rods) => rods.follow(turn, velocity.angular, [mean_spin, spin_change]),
+                    None => [mean_spin, spin_change],
+                };
                 pack.rotation = turn * pack.rotation;
                 pack.free.angular += change;
                 pack.moved.linear = pack.moved.linear.add_scaled(velocity.linear, substep);

@@ -9,6 +9,7 @@ mod contacts;
 mod drives;
 mod joints;
 mod layout;
+mod slender;
 mod softness;
 mod store;
 mod sweep;

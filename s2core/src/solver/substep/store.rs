@@ -49,7 +49,10 @@ pub(super) fn bodies<V: Lanes>(
                 let body = unsafe { bodies.live(layout.bodies[slot]) };
                 let (Velocity { linear, angular }, placement) =
                     (velocities[slot], &placements[slot]);
-                let twist = Twist { linear: widen::<V>(linear), angular: widen::<V>(angular) };
+                let mut twist = Twist { linear: widen::<V>(linear), angular: widen::<V>(angular) };
+                if let Some(rods) = &motion[slot / V::COUNT].rods {
+                    twist.angular = rods.lane_in_world(lane, twist.angular);
+                }
                 let moved = Twist {
                     linear: widen::<V>(placement.shift),
                     angular: widen::<V>(placement.turn),
