@@ -34,7 +34,7 @@ pub enum Precision {
 #[non_exhaustive]
 pub enum Solver {
     /// Chooses for each island: direct if it is small and has a light body under a heavy one, a
-    /// tall stack or a stiff spring, and otherwise iterative.
+    /// tall stack, a stiff spring or a thin link in contact, and otherwise iterative.
     #[default]
     Auto,
     /// The fastest. Contacts and joints give under load, the more so the lighter their bodies are,

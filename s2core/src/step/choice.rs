@@ -2,12 +2,13 @@
 //!
 //! Iteration is far faster, but it passes a load along one link a sweep, and its rows give in
 //! proportion to the load over the mass that they move. So an island goes to the direct Solver if
-//! it has a light body under a heavy one, a tall stack, or a spring too stiff for its link, and is
-//! small enough to factor. The choice reads masses and links, never a pose or a clock.
+//! it has a light body under a heavy one, a tall stack, a spring too stiff for its link, or a thin
+//! link that touches something, and is small enough to factor. The choice reads masses and links,
+//! never a pose or a clock.
 
 use super::Joints;
 use crate::sim::Settings;
-use crate::sim::body::Bodies;
+use crate::sim::body::{Bodies, Body};
 use crate::sim::joint::Joint;
 use crate::sim::link::{Class, Link};
 use crate::solver::STIFFEST_SPRING;
@@ -21,6 +22,8 @@ const CONTACT_MASS_RATIO: f64 = 16.0;
 const ISLAND_MASS_RATIO: f64 = 32.0;
 /// Iteration lets a stack of this many sink by 1 cm; one of 17 buckles.
 pub(super) const STACK_HEIGHT: u8 = 8;
+/// Iteration feeds a jointed rod's spin at its contacts, if its moments are this far apart.
+const ROD_RATIO: f64 = 64.0;
 /// An island that is solved directly stays so until it is this far past a threshold.
 const HYSTERESIS: f64 = 1.5;
 
@@ -77,6 +80,9 @@ impl Survey {
         ends: [Option<&Member>; 2],
         world: (&Bodies, &Joints, &Settings),
     ) {
+        let strikes_rod = matches!(link.class, Class::Contact(_))
+            && link.dynamic_bodies().any(|body| is_jointed_rod(&world.0[body]));
+        self.is_demanding |= strikes_rod;
         self.is_demanding |= match (link.class, ends) {
             (Class::Contact(_), [Some(a), Some(b)]) => {
                 let (light, heavy) = if a.mass < b.mass { (a, b) } else { (b, a) };
@@ -91,6 +97,11 @@ impl Survey {
             }
         };
     }
+}
+
+fn is_jointed_rod(body: &Body) -> bool {
+    let is_rod = |moments: DVec3| moments.max_element() > ROD_RATIO * moments.min_element();
+    !body.joints.is_empty() && body.lopsided_moments().is_some_and(is_rod)
 }
 
 /// One pass of finding heights through a contact. Says whether it found or lowered one.

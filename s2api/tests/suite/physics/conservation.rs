@@ -193,3 +193,17 @@ fn thin_rods_that_are_tossed_gain_no_energy() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn jointed_rods_that_are_tossed_gain_no_energy() -> Result<()> {
+    let mut expect = Expect::default();
+    for width in [0.02, 0.06, 0.1] {
+        expect.case(format!("{width} m wide"));
+        let (rod, end) = (Shape::cuboid([1.0, width, width]), DVec3::X * 0.5);
+        for joint in [Joint::ball("first", end), Joint::hinge("first", end, DVec3::Z)] {
+            let flail = Object::new("first", &rod).part("second", &rod, joint.on_child(-end));
+            expect.at_most("the energy", greatest_energy_in_tosses(&flail)?, 1.01);
+        }
+    }
+    Ok(())
+}
