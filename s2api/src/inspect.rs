@@ -2,26 +2,8 @@
 //!
 //! The names and the number of blocks are no promise, and nor is how islands are cut.
 
-use crate::{Identity, PartHandle, Role, Universe};
-use cold::Geometry;
-use s2math::Pose;
+use crate::{PartHandle, Universe};
 use std::collections::BTreeMap;
-
-/// What it takes to draw a shape, given the pose of its part.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct ShapeOutline {
-    /// Which shape it is.
-    pub shape: Identity,
-    /// Its [view](Geometry::view) has the sizes, vertices and triangles.
-    pub geometry: Geometry,
-    /// Of the geometry, in the part's frame.
-    pub pose: Pose,
-    /// What it takes part in.
-    pub role: Role,
-    /// In sRGB, if it was given one.
-    pub color: Option<[u8; 3]>,
-}
 
 /// The graph that a step runs.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,19 +27,6 @@ pub struct Block {
     pub reads: Vec<String>,
     /// The data blocks that it writes.
     pub writes: Vec<String>,
-}
-
-/// Every shape, Object by Object and part by part.
-pub fn shapes(universe: &Universe) -> Vec<ShapeOutline> {
-    let shapes = universe.objects().flat_map(|it| it.parts()).flat_map(|it| it.shapes());
-    let outlines = shapes.map(|shape| ShapeOutline {
-        shape: Identity::new(universe.lineage, &universe.core.collider(shape.key).owner, 0),
-        geometry: shape.geometry().clone(),
-        pose: shape.local_pose(),
-        role: shape.role(),
-        color: shape.color(),
-    });
-    outlines.collect()
 }
 
 /// The graph of a step.

@@ -193,13 +193,11 @@ fn a_system_sets_the_step_and_its_substeps() -> Outcome {
 }
 
 #[test]
-fn inspection_lists_shapes_islands_and_blocks() -> Outcome {
+fn inspection_lists_islands_and_blocks() -> Outcome {
     let (mut universe, _) = with_ground();
-    let object = universe.add(arm().at([0.0, 3.0, 0.0]))?;
+    universe.add(arm().at([0.0, 3.0, 0.0]))?;
     universe.add(cube_at([9.0, 0.5, 0.0]))?;
     universe.step()?;
-    let shapes = s2api::inspect::shapes(&universe);
-    assert_eq!(shapes.iter().filter(|outline| outline.shape.object == object).count(), 3);
     let mut sizes: Vec<_> = s2api::inspect::islands(&universe).iter().map(Vec::len).collect();
     sizes.sort_unstable();
     assert_eq!(sizes, [1, 4]);
