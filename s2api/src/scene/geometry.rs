@@ -5,7 +5,7 @@ use super::reader::Reader;
 use super::value::Value;
 use crate::source::mesh::Mesh;
 use crate::{ErrorKind, Geometry, GeometryError, GeometryView, Pose, Result, Shape};
-use glam::{DQuat, DVec3};
+use glam::DVec3;
 
 /// The most vertices, triangles and children in all the geometry of a scene. Scales and compounds
 /// copy geometry, so the size of the file doesn't bound it.
@@ -148,9 +148,8 @@ impl Reader<'_> {
             (Pose::IDENTITY, self.form(value)?)
         };
         self.weigh(bulk(&form.geometry), value)?;
-        let to_axis =
-            Pose::from_rotation(DQuat::from_rotation_arc(DVec3::Y, form.axis.normalize()));
-        Ok((pose * to_axis, form.geometry))
+        let to_axis = crate::check::alignment(DVec3::Y, form.axis).map_err(|it| value.blame(it))?;
+        Ok((pose * Pose::from_rotation(to_axis), form.geometry))
     }
 }
 

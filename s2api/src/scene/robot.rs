@@ -7,7 +7,7 @@ use super::surface::Surface;
 use super::value::Value;
 use crate::urdf::{Base, Urdf};
 use crate::{ErrorKind, Filter, Result};
-use glam::{DQuat, DVec3};
+use glam::DVec3;
 
 pub(super) const FIELDS: &[&str] = &["urdf", "base", "hold", "bones", "start"];
 
@@ -42,7 +42,7 @@ impl Reader<'_> {
             object,
             root,
             members,
-            upright: Some(DQuat::from_rotation_arc(DVec3::Z, self.up)),
+            upright: Some(crate::check::alignment(DVec3::Z, self.up)?),
         })
     }
 
