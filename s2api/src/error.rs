@@ -54,7 +54,7 @@ pub enum ErrorKind {
     Io,
     /// A file isn't in the format that it should be.
     Syntax,
-    /// A file asks for what this release can't do, or is of a later version.
+    /// A file or a call asks for what this release can't do, or a file is of a later version.
     Unsupported,
 }
 

@@ -33,6 +33,7 @@
 //! Descriptions are plain, reusable values. A [`Universe`] checks one when it is
 //! [added](Universe::add), and gives a handle, which [`get`](Universe::get) and
 //! [`get_mut`](Universe::get_mut) turn into a view. A [`Multiverse`] steps many Universes at once.
+//! A [`Mechanism`] works out an Object's kinematics and dynamics, as robots need.
 //!
 //! Units are SI, angles are in radians, and Y is up unless you say otherwise. Vectors come out as
 //! [`glam`]'s `f64` types, and go in as those, as its `f32` ones, or as arrays. A bad number or a
@@ -57,6 +58,7 @@ mod hook;
 pub mod inspect;
 pub mod limits;
 mod lower;
+mod mechanism;
 mod multiverse;
 mod query;
 mod report;
@@ -85,6 +87,7 @@ pub use handle::{
     PartHandle, ShapeHandle, SystemHandle, UniverseHandle,
 };
 pub use hook::{ContactEdit, ContactHook};
+pub use mechanism::{Dof, DofStatus, Mechanism, Miss, Reach, Target};
 pub use multiverse::Multiverse;
 pub use query::{Hit, Nearest, Query};
 pub use report::{Break, Contact, ContactPoint, Event, EventKind, Identity};

@@ -28,6 +28,12 @@ pub const MAX_SHAPES: usize = 1 << 24;
 pub const MAX_LEVELS: usize = 16;
 /// Observers in one Universe.
 pub const MAX_OBSERVERS: usize = 1024;
+/// Targets in one search of inverse kinematics.
+pub const MAX_TARGETS: usize = 32;
+/// Degrees of freedom in such a search.
+pub const MAX_REACHING_DOFS: usize = 10_000;
+/// The tolerance of a target, in metres or radians.
+pub const MIN_TOLERANCE: f64 = 1e-12;
 /// Threads in one pool.
 pub const MAX_THREADS: usize = 1024;
 

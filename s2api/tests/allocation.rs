@@ -72,5 +72,25 @@ fn a_steady_step_allocates_nothing() -> s2api::Result<()> {
         counts.push(allocations_in(|| (0..40).try_for_each(|_| universe.step()))?);
     }
     assert_eq!(counts, [0, 0], "allocations at 1 and 2 threads");
+    nor_does_a_warm_mechanism()
+}
+
+/// Not a test of its own, which would run at the same time.
+fn nor_does_a_warm_mechanism() -> s2api::Result<()> {
+    let link = Part::new(Shape::cube(0.1));
+    let ball = Joint::ball("base", [0.5, 0.0, 0.0]);
+    let mut universe = Universe::new();
+    let arm = universe.add(Object::new("base", &link).part("hand", &link, ball))?;
+    let (hand, mut mechanism) = (universe.part(arm, "hand")?, universe.get(arm)?.mechanism()?);
+    let mut work = || {
+        mechanism.sync(&universe)?;
+        mechanism.forward_dynamics(&[1.0; 9], &mut [0.0; 9])?;
+        mechanism.inverse_dynamics(&[1.0; 9], &mut [0.0; 9])?;
+        mechanism.mass_matrix(&mut [0.0; 81])?;
+        mechanism.jacobian(hand, DVec3::X, &mut [0.0; 54])?;
+        mechanism.reach(&[s2api::Target::position(hand, DVec3::Y)]).map(drop)
+    };
+    work()?;
+    assert_eq!(allocations_in(work)?, 0);
     Ok(())
 }

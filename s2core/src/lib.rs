@@ -6,4 +6,5 @@ pub mod model;
 pub mod sim;
 mod solver;
 mod step;
+pub mod tree;
 pub mod universe;

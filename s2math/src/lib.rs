@@ -11,6 +11,8 @@ mod pose;
 pub mod rotation;
 #[doc(hidden)]
 pub mod sparse;
+#[doc(hidden)]
+pub mod spatial;
 
 pub use glam;
 pub use mass::{MassProperties, PrincipalAxes};

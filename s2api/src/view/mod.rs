@@ -12,8 +12,8 @@ macro_rules! views {
 
         $(#[$write_doc])*
         pub struct $write<'a> {
-            universe: &'a mut crate::Universe,
-            key: s2utils::Key,
+            pub(super) universe: &'a mut crate::Universe,
+            pub(super) key: s2utils::Key,
         }
 
         impl $read<'_> {
@@ -62,6 +62,7 @@ macro_rules! views {
 
 mod connector;
 mod control;
+mod coordinates;
 mod extension;
 mod frame;
 mod joint;

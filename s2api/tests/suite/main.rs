@@ -3,4 +3,5 @@
 mod api;
 mod files;
 mod layers;
+mod mechanism;
 mod physics;

@@ -245,6 +245,16 @@ impl Universe {
         self.sim.remove_joint(id);
     }
 
+    /// Picks the whole turns that bring a coordinate nearest to `near`, if it counts them.
+    pub(super) fn set_joint_turns(&mut self, joint: Key, coordinate: usize, near: f64) {
+        let record = &mut self.joints[joint];
+        match &mut record.state {
+            _ if !record.kind.coordinates()[coordinate].winds => {}
+            State::Live(id) => self.sim.set_joint_turns(*id, coordinate, near),
+            State::Parked(parked) => parked.near[coordinate] = near,
+        }
+    }
+
     /// The settings of a coordinate.
     pub fn joint_axis(&self, joint: Key, coordinate: usize) -> Axis {
         let axes = match &self.joints[joint].state {

@@ -87,6 +87,11 @@ impl Universe {
     fn follow(&mut self, part: Key, reference: Key, [from, to]: [PartState; 2], placed: bool) {
         let state =
             if part == reference { to } else { self.part_state(part).following(&from, &to) };
+        self.put(part, state, placed);
+    }
+
+    /// Gives a part a state, and with it the body that it leads.
+    pub(super) fn put(&mut self, part: Key, state: PartState, placed: bool) {
         match &mut self.parts[part].seat {
             Seat::Parked(parked) => **parked = state,
             Seat::Live { leads: false, .. } => {}

@@ -19,7 +19,7 @@ fn call(universe: &mut Universe, known: &mut Known, [action, first, second]: [u8
     let last_part = |universe: &Universe, object| {
         universe.get(object).map(|it: s2api::ObjectRef| it.parts().last().unwrap().handle())
     };
-    match action % 19 {
+    match action % 21 {
         0 => {
             let policy = LevelOfDetail::by_distance(Model::Maximal).beyond(2.0, Model::Rigid);
             known.objects.push(universe.add(arm().at(place).level_of_detail(policy))?);
@@ -61,6 +61,8 @@ fn call(universe: &mut Universe, known: &mut Known, [action, first, second]: [u8
             let joint = universe.get(object)?.joints().nth(pick(second, 3)).map(|it| it.handle());
             known.objects.extend(joint.map(|joint| universe.split(joint)).transpose()?);
         }
+        18 => universe.get_mut(object)?.set_coordinate("elbow", place.x)?,
+        19 => universe.get_mut(object)?.set_speed("shoulder", place.y)?,
         // A policy may ask for a Model that has lost its mass since.
         _ => assert!(
             universe.step_n(3).is_ok()

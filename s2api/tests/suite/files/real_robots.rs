@@ -34,6 +34,14 @@ fn masses_freedoms_and_impossible_inertias_match() -> s2api::Result<()> {
     Ok(())
 }
 
+#[track_caller]
+fn assert_pose(robot: &str, state: &Value, link: &str, found: Pose) {
+    let pose: [f64; 7] = serde_json::from_value(state["link_poses"][link].clone()).unwrap();
+    let shift = found.position.distance(DVec3::from_slice(&pose));
+    let turn = (found.rotation * DQuat::from_slice(&pose[3..]).inverse()).xyz().length();
+    assert!(shift < 1e-9 && turn < 1e-9, "{robot}: {link}");
+}
+
 #[test]
 #[ignore = "reads ../shared"]
 fn link_poses_match() -> s2api::Result<()> {
@@ -46,17 +54,94 @@ fn link_poses_match() -> s2api::Result<()> {
             }
             let universe = posed.build()?;
             for part in universe.objects().flat_map(|robot| robot.parts()) {
-                let pose: [f64; 7] =
-                    serde_json::from_value(state["link_poses"][part.name()].clone()).unwrap();
-                let (position, rotation) =
-                    (DVec3::from_slice(&pose), DQuat::from_slice(&pose[3..]));
-                let turn = (part.rotation() * rotation.inverse()).xyz().length();
-                assert!(
-                    part.position().distance(position) < 1e-9 && turn < 1e-9,
-                    "{name}: {}",
-                    part.name()
-                );
+                assert_pose(name, state, part.name(), part.pose());
             }
+        }
+    }
+    Ok(())
+}
+
+/// Within 10⁻⁹ of the largest entry.
+#[track_caller]
+fn assert_matches(what: &str, found: &[f64], expected: &[f64]) {
+    assert_eq!(found.len(), expected.len(), "{what}");
+    let largest = expected.iter().fold(0.0, |most, it| it.abs().max(most));
+    let error = found.iter().zip(expected).map(|(a, b)| (a - b).abs()).sum::<f64>() / largest;
+    assert!(error < 1e-9, "{what}: {error}");
+}
+
+#[test]
+#[ignore = "reads ../shared"]
+fn kinematics_and_dynamics_match_in_every_model() -> s2api::Result<()> {
+    let models = [Model::Maximal, Model::Rigid, Model::Particle];
+    for (name, model) in ROBOTS.into_iter().flat_map(|name| models.map(|model| (name, model))) {
+        let (urdf, answers) = load(name);
+        let mut universe = urdf.base(Base::Fixed).build()?;
+        let robot = universe.objects().next().unwrap().handle();
+        universe.switch(robot, model)?;
+        let joints: Vec<_> = universe.get(robot)?.dofs()?.iter().map(|dof| dof.name()).collect();
+        let by_joint = |values: &Value| -> Vec<f64> {
+            joints.iter().map(|joint| values[joint].as_f64().unwrap()).collect()
+        };
+        let in_file = answers["joints"].as_array().unwrap();
+        let column = |joint: &String| in_file.iter().position(|it| it == joint).unwrap();
+
+        for state in answers["states"].as_array().unwrap() {
+            universe.get_mut(robot)?.set_coordinates(&by_joint(&state["q"]))?;
+            let mut mechanism = universe.get(robot)?.mechanism()?;
+            mechanism.set_speeds(&by_joint(&state["v"]))?;
+
+            let mut found = vec![0.0; joints.len()];
+            mechanism.forward_dynamics(&by_joint(&state["tau"]), &mut found)?;
+            assert_matches(
+                &format!("{name} forward"),
+                &found,
+                &by_joint(&state["forward_dynamics"]),
+            );
+            mechanism.inverse_dynamics(&by_joint(&state["a"]), &mut found)?;
+            assert_matches(
+                &format!("{name} inverse"),
+                &found,
+                &by_joint(&state["inverse_dynamics"]),
+            );
+
+            let mut matrix = vec![0.0; joints.len().pow(2)];
+            mechanism.mass_matrix(&mut matrix)?;
+            let entry = |row, joint| state["mass_matrix"][row][column(joint)].as_f64().unwrap();
+            let expected =
+                joints.iter().flat_map(|row| joints.iter().map(move |it| entry(row, it)));
+            assert_matches(&format!("{name} matrix"), &matrix, &expected.collect::<Vec<_>>());
+
+            for part in universe.get(robot)?.parts() {
+                assert_pose(name, state, part.name(), part.pose());
+                assert_pose(name, state, part.name(), mechanism.pose(part.handle())?);
+            }
+        }
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "reads ../shared"]
+fn the_poses_of_tools_hands_and_feet_are_reached() -> s2api::Result<()> {
+    for name in ROBOTS {
+        let universe = load(name).0.base(Base::Fixed).build()?;
+        let robot = universe.objects().next().unwrap();
+        let parents: Vec<_> = robot.joints().map(|it| it.parts()[0].unwrap().handle()).collect();
+        let tips = robot.parts().map(|part| part.handle()).filter(|it| !parents.contains(it));
+        let tips: Vec<_> = tips.collect();
+        let limits = robot.joints().flat_map(|joint| joint.coordinates());
+        let limits: Vec<_> = limits.map(|it| it.settings.limits.unwrap_or([-3.0, 3.0])).collect();
+        let mut random = crate::mechanism::Random::new(1);
+        for case in 0..100 {
+            let mut posed = robot.mechanism()?;
+            let within = limits
+                .iter()
+                .map(|&[low, high]| low.midpoint(high) + (high - low) * 0.5 * random.number());
+            posed.set_coordinates(&within.collect::<Vec<_>>())?;
+            let tip = tips[case % tips.len()];
+            let reach = robot.mechanism()?.reach(&[s2api::Target::pose(tip, posed.pose(tip)?)])?;
+            assert!(reach.is_reached(), "{name}, case {case}: {reach:?}");
         }
     }
     Ok(())
