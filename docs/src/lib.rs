@@ -27,3 +27,11 @@ mod models {}
 #[cfg(doctest)]
 #[doc = include_str!("../extending.md")]
 mod extending {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../solvers.md")]
+mod solvers {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+mod readme {}

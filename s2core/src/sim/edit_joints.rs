@@ -46,6 +46,7 @@ impl Simulation {
     pub fn set_joint_frames(&mut self, JointId(id): JointId, frames: [Pose; 2]) {
         let ends = &mut self.state.joints[id].def.ends;
         ends.iter_mut().zip(frames).for_each(|(end, frame)| end.frame = frame);
+        self.state.links.note_change();
         self.wake_joint(id);
     }
 

@@ -2,15 +2,15 @@
 //!
 //! Iteration is far faster, but it passes a load along one link a sweep, and its rows give in
 //! proportion to the load over the mass that they move. So an island goes to the direct Solver if
-//! it has a light body under a heavy one, a tall stack, a spring too stiff for its link, or a thin
-//! link that touches something, and is small enough to factor. The choice reads masses and links,
-//! never a pose or a clock.
+//! it has a light body under a heavy one, a long lever, a tall stack, a spring too stiff for its
+//! link, or a thin link that touches something, and is small enough to factor. The choice reads
+//! masses and links, never a pose or a clock.
 
 use super::Joints;
-use crate::sim::Settings;
 use crate::sim::body::{Bodies, Body};
 use crate::sim::joint::Joint;
 use crate::sim::link::{Class, Link};
+use crate::sim::{JointEnd, Settings};
 use crate::solver::STIFFEST_SPRING;
 use glam::DVec3;
 
@@ -20,6 +20,8 @@ const LARGEST: [f64; 3] = [96.0, 384.0, 24.0];
 const CONTACT_MASS_RATIO: f64 = 16.0;
 /// It would open a joint by 1 mm on a body with two links, this much lighter than another.
 const ISLAND_MASS_RATIO: f64 = 32.0;
+/// The same, for a body that is this much lighter at a joint, on its lever, than at its centre.
+const LEVERAGE: f64 = 64.0;
 /// Iteration lets a stack of this many sink by 1 cm; one of 17 buckles.
 pub(super) const STACK_HEIGHT: u8 = 8;
 /// Iteration feeds a jointed rod's spin at its contacts, if its moments are this far apart.
@@ -91,9 +93,14 @@ impl Survey {
             (Class::Contact(_), _) => false,
             (Class::Joint { .. }, _) => {
                 let (bodies, joints, settings) = world;
-                link.class.has_springs()
-                    && stiffest_spring(&joints[link.item], bodies) * settings.substep().powi(2)
-                        > STIFFEST_SPRING
+                let is_between = |end: usize| ends[end].is_some_and(|member| member.links > 1);
+                let is_levered = |end: usize| {
+                    leverage(&joints[link.item].def.ends[end], bodies) * self.slack() >= LEVERAGE
+                };
+                (0..2).any(|end| is_between(end) && is_levered(end))
+                    || link.class.has_springs()
+                        && stiffest_spring(&joints[link.item], bodies) * settings.substep().powi(2)
+                            > STIFFEST_SPRING
             }
         };
     }
@@ -118,6 +125,14 @@ pub(super) fn stack(link: &Link, members: &mut [Member]) -> bool {
         }
     }
     changed
+}
+
+/// m·r²/I for the end of a joint, summed over the body's principal axes.
+fn leverage(end: &JointEnd, bodies: &Bodies) -> f64 {
+    let turning =
+        end.body.map(|body| &bodies[body.0].properties).filter(|it| it.locks.rotation != [true; 3]);
+    let squares = end.frame.position * end.frame.position;
+    turning.map_or(0.0, |it| it.mass * (squares.element_sum() - squares).dot(it.moments.recip()))
 }
 
 /// A bound on the square of the frequency of any of a joint's springs or servos, in 1/s².

@@ -6,6 +6,8 @@ const MASS: f64 = 1200.0;
 const RADIUS: f64 = 0.3;
 const WHEELBASE: f64 = 2.6;
 const SPRING: f64 = 30e3;
+/// A tyre resists turning with μ·N times half its width, 265 N·m, which moves this by 0.015°.
+const STEERING: f64 = 1e6;
 const WHEELS: [&str; 4] = ["fl", "fr", "rl", "rr"];
 
 fn sedan() -> Object {
@@ -17,8 +19,8 @@ fn sedan() -> Object {
         .part("fr", &tyre, hub(-0.8, 1.3).steered())
         .part("rl", &tyre, hub(0.8, -1.3))
         .part("rr", &tyre, hub(-0.8, -1.3))
-        .control("left", Control::position(["fl.steer"], 1e5, 1e3))
-        .control("right", Control::position(["fr.steer"], 1e5, 1e3))
+        .control("left", Control::position(["fl.steer"], STEERING, 1e4))
+        .control("right", Control::position(["fr.steer"], STEERING, 1e4))
         .control("drive", Control::effort(&spins[2..]))
         .at([0.0, 0.7, 0.0])
 }

@@ -234,6 +234,54 @@ fn crash(solver: Solver, bodies: &[[u8; 5]]) -> Result<f64> {
     Ok(worst(universe.record(3.0, energy)?) / start)
 }
 
+/// Two heavy bodies crush a light link between them, which flips over within a substep.
+#[test]
+fn a_link_that_snaps_through_gains_no_energy() -> Result<()> {
+    let bodies = [
+        [255, 85, 5, 45, 211],
+        [90, 248, 227, 248, 94],
+        [15, 241, 193, 161, 116],
+        [35, 31, 150, 116, 222],
+        [255, 247, 240, 234, 140],
+    ];
+    Expect::default().at_most("the energy", crash(Solver::Auto, &bodies)?, 1.01);
+    Ok(())
+}
+
+/// Iteration barely couples welds on long levers, so an error that it fed would grow unchecked.
+#[test]
+fn the_shiver_of_an_iterated_frame_dies_away() -> Result<()> {
+    let mut universe = Universe::with_system(System::new().solver(Solver::Iterative))?;
+    universe.allow_sleep(false);
+    let place =
+        |index: u32| dvec3(f64::from(index), f64::from(index % 2), f64::from(index % 3)) * 0.6;
+    let bodies = universe.add_all((1..5).map(|index| cube().at(place(index))))?;
+    universe.add(Constraint::fixed(World, bodies[0]).at(DVec3::ZERO))?;
+    for (&[a, b], index) in bodies.array_windows().zip(1..) {
+        universe.add(Constraint::fixed(a, b).at(place(index) + dvec3(0.3, -0.4, 0.5)))?;
+    }
+    let speeds = universe.record(120.0, |it| Ok(it.get(bodies[3])?.velocity().length()))?;
+    Expect::default().at_most("the speed at the end", late_peak(&speeds, 120), REST);
+    Ok(())
+}
+
+/// About the far end of such a lever, a rod has next to no mass for iteration to pull on.
+#[test]
+fn a_thin_rod_on_two_long_levers_is_pulled_back_calmly() -> Result<()> {
+    let mut universe = weightless()?;
+    let rod = universe.add(Object::dynamic(Shape::cuboid([0.8, 0.1, 0.1])).mass(1.0))?;
+    let lump = universe.add(cube().mass(3.0).at([1.0, 2.0, 0.0]))?;
+    let pins =
+        [[2.0, 3.0, 0.2], [3.0, 0.0, 0.6]].map(|place| Constraint::ball(rod, lump).at(place));
+    let pins = universe.add_all(pins)?;
+    universe.get_mut(lump)?.set_position([3.0, 0.0, 0.3])?;
+    let speeds = universe.record(4.0, |it| Ok(it.get(rod)?.velocity().length()))?;
+    let mut expect = Expect::default();
+    expect.at_most("the speed", worst(speeds), 3.0);
+    expect.at_most("the gap", worst(gaps(&universe, &pins)?), GIVE);
+    Ok(())
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0,
@@ -242,9 +290,8 @@ proptest! {
 
     #[test]
     fn a_crash_of_unequal_bodies_gains_no_energy(bodies in prop::collection::vec(any::<[u8; 5]>(), 2..14)) {
-        for solver in [Solver::Auto, Solver::Direct] {
-            let energy = crash(solver, &bodies).unwrap();
-            prop_assert!(energy < 1.01, "{solver:?}: {energy}");
+        for solver in [Solver::Auto, Solver::Direct, Solver::Iterative] {
+            let energy = crash(solver, &bodies).unwrap(); prop_assert!(energy < 1.01, "{solver:?}: {energy}");
         }
     }
 }

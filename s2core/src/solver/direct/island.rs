@@ -17,6 +17,17 @@ const MAX_ROUNDS: usize = 8;
 /// A substep may leave a joint this far open, in metres or radians.
 const GAP_TOLERANCE: f64 = 1e-6;
 
+/// A substep that would leave one further open than this is not to be trusted.
+const WILD_GAP: f64 = 1e-3;
+
+/// How far the fixed-point iteration that closes the joints has got.
+#[derive(Clone, Copy)]
+enum Closing {
+    /// The last trial was off by this much.
+    Missing(f64),
+    Over,
+}
+
 /// The links of an island.
 #[derive(Debug, Default)]
 pub(super) struct Rows {
@@ -60,6 +71,29 @@ impl Rows {
             group.try_substep(&env.problem.joints[group.id], &self.elements, nodes, env.substep)
         };
         self.joints.iter_mut().map(miss).fold(0.0, f64::max)
+    }
+
+    /// Aims the joints better, and says whether to solve again. Where a link snaps through, the
+    /// iteration diverges, and following it would add energy: the rows are then taken as straight.
+    fn close_joints(
+        &mut self,
+        env: &Env<'_>,
+        nodes: &Nodes,
+        closing: &mut Closing,
+        rounds_left: usize,
+    ) -> bool {
+        let Closing::Missing(last_miss) = std::mem::replace(closing, Closing::Over) else {
+            return false;
+        };
+        let miss = self.try_substep(env, nodes);
+        if GAP_TOLERANCE < miss && miss < last_miss && rounds_left > 1 {
+            *closing = Closing::Missing(miss);
+            return true;
+        }
+        if miss > WILD_GAP {
+            self.joints.iter_mut().for_each(JointGroup::straighten);
+        }
+        miss > WILD_GAP
     }
 
     /// Says whether a body has been given more inertia, or, if `afresh`, perhaps less.
@@ -113,25 +147,21 @@ pub(super) fn push(env: &Env<'_>, nodes: &mut Nodes, rows: &mut Rows, newton: &m
     if rows.steady(env, nodes, true) {
         newton.forget_factors();
     }
-    let (mut recovery, mut last_miss) = (Recovery::FULL, f64::INFINITY);
+    let (mut recovery, mut closing) = (Recovery::FULL, Closing::Missing(f64::INFINITY));
     for round in 1..=MAX_ROUNDS {
         let is_recovering = rows.aim_contacts(env, nodes, recovery);
         rows.aim_joints(env, Recovery::FULL);
         newton.solve(nodes, &mut rows.elements);
-        if round == MAX_ROUNDS {
-            break;
-        } else if is_recovering && nodes.largest_change() > 3.0 * PUSH_SPEED {
+        let rounds_left = MAX_ROUNDS - round;
+        if rounds_left > 1 && is_recovering && nodes.largest_change() > 3.0 * PUSH_SPEED {
             // Undoing an overlap in a wedge could throw a body far, so it goes more slowly.
             recovery.0 /= 100.0;
-        } else if rows.steady(env, nodes, false) {
+        } else if rounds_left > 1 && rows.steady(env, nodes, false) {
             newton.forget_factors();
-        } else {
-            // The joints are closed by a fixed-point iteration, which is given up if it stalls.
-            let miss = if last_miss > 0.0 { rows.try_substep(env, nodes) } else { 0.0 };
-
-            last_miss = if GAP_TOLERANCE < miss && miss < last_miss { miss } else { 0.0 };
+        } else if rounds_left > 0 {
+            let aims_moved = rows.close_joints(env, nodes, &mut closing, rounds_left);
             let is_slipping = rows.bound_friction(env) && round == 1 && !newton.is_troubled();
-            if !is_slipping && last_miss == 0.0 {
+            if !(aims_moved || is_slipping) {
                 break;
             }
         }

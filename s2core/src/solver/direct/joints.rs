@@ -169,6 +169,10 @@ impl JointGroup {
         miss
     }
 
+    pub fn straighten(&mut self) {
+        self.bends = Default::default();
+    }
+
     /// Aims the locks and limits.
     pub fn aim(&self, joint: &Joint, elements: &mut [Element], recovery: Recovery, substep: f64) {
         for (element, row, duty) in self.zip(elements) {

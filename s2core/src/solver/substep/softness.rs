@@ -9,7 +9,8 @@ use s2math::lanes::Lanes;
 // pile sways; damping is not what keeps them from bouncing, the relaxation is.
 const CONTACT_PHASE: f64 = 1.0;
 const CONTACT_DAMPING_RATIO: f64 = 0.7;
-const JOINT_PHASE: f64 = 2.2;
+// Past 2, links that a sweep barely couples shake ever harder.
+const JOINT_PHASE: f64 = 1.8;
 const JOINT_DAMPING_RATIO: f64 = 1.0;
 
 /// A rigid row turned into a spring and damper, tuned to the mass that the row moves. An impulse λ
