@@ -282,6 +282,47 @@ fn a_thin_rod_on_two_long_levers_is_pulled_back_calmly() -> Result<()> {
     Ok(())
 }
 
+#[test]
+fn a_chain_follows_an_anchor_that_is_moved_far_away() -> Result<()> {
+    let mut universe = weightless()?;
+    let anchor = universe.add(Object::kinematic(Shape::sphere(0.1)))?;
+    let (mut links, mut joints) = (vec![anchor], Vec::new());
+    for start in (0..5).map(|index| DVec3::X * f64::from(index)) {
+        let link = universe.add(level_bar(0.1).at(start + DVec3::X / 2.0))?;
+        joints.push(universe.add(Constraint::ball(links[links.len() - 1], link).at(start))?);
+        links.push(link);
+    }
+    universe.get_mut(anchor)?.set_position([0.0, 20.0, 5.0])?;
+    let speeds = universe.record(15.0, |it| Ok(it.get(links[5])?.velocity().length()))?;
+    let mut expect = Expect::default();
+    expect.at_most("the speed", worst(speeds), 12.0);
+    expect.at_most("the gap", worst(gaps(&universe, &joints)?), GIVE);
+    Ok(())
+}
+
+/// 200 is more links than there are colours, and more bodies than `Auto` factors.
+#[test]
+fn a_hub_carries_the_weight_of_all_that_hangs_from_it() -> Result<()> {
+    let mut expect = Expect::default();
+    for count in [20, 60, 200] {
+        expect.case(format_args!("{count} bobs"));
+        let mut universe = awake()?;
+        let hub = universe.add(ball(0.5).mass(100.0))?;
+        let top = universe.add(Constraint::ball(World, hub))?;
+        for index in 0..count {
+            let hook =
+                DQuat::from_rotation_y(TAU * f64::from(index) / f64::from(count)) * DVec3::X / 2.0;
+            let bob = Object::dynamic(Shape::sphere(0.2).filter(Filter::NONE))
+                .mass(200.0 / f64::from(count));
+            let bob = universe.add(bob.at(hook - DVec3::Y / 2.0))?;
+            universe.add(Constraint::ball(hub, bob).at(hook))?;
+        }
+        universe.run(4.0)?;
+        expect.percent("the load", universe.get(top)?.force().length(), 300.0 * GRAVITY, 1.0);
+    }
+    Ok(())
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0,

@@ -7,6 +7,7 @@
 
 use super::Env;
 use super::bodies::Response;
+use super::friction::{PlaneMass, TINY};
 use super::softness::Tuning;
 use super::sweep::{BatchBodies, Borrowed, PackBodies, Stage};
 use crate::sim::contact::{Contact, MAX_POINTS};
@@ -58,56 +59,11 @@ pub(super) struct ExtrasPack<V> {
     pub roll_impulses: [V; 2],
 }
 
-/// The inverse of a symmetric 2 × 2 matrix of responses.
-#[derive(Clone, Copy, Default)]
-struct PlaneMass<V> {
-    diagonal: [V; 2],
-    product: V,
-    /// A scalar no greater than its least eigenvalue.
-    least: V,
-}
-
 /// Passes over a contact's points in each solve: a second evens out the order of the first.
 const POINT_ROUNDS: usize = 2;
 /// Solves of a new contact in each relaxation. With no forces to start from, one would leave
 /// friction short, and a box set down on a slope would slip before it held.
 const NEW_CONTACT_ROUNDS: usize = 6;
-
-const TINY: f64 = 1e-30;
-
-impl<V: Lanes> PlaneMass<V> {
-    #[inline(always)]
-    fn invert([a, b]: [V; 2], product: V) -> Self {
-        wide!(V, {
-            let least = (a.max(b) + product.abs()).inverse_above(V::splat(TINY));
-            // Scaled to about 1, and padded in case a lock leaves only one direction free.
-            let pad = V::splat(1e-4);
-            let (a, b, product) = (a.mul_add(least, pad), b.mul_add(least, pad), product * least);
-            let scale = least / (a * b).sub_product(product, product);
-            Self { diagonal: [b * scale, a * scale], product: -product * scale, least }
-        })
-    }
-
-    /// Updates an impulse that opposes a slip, within a disc, and returns the change. On the rim it
-    /// uses a scalar mass: a matrix would leave it pointing beside the slip, not against it.
-    #[inline(always)]
-    fn resist(&self, impulses: &mut [V; 2], [u, v]: [V; 2], bound: V) -> [V; 2] {
-        wide!(V, {
-            let [x, y] = *impulses;
-            let stuck_x = x.sub_product(self.diagonal[0], u).sub_product(self.product, v);
-            let stuck_y = y.sub_product(self.diagonal[1], v).sub_product(self.product, u);
-            let sticks = stuck_x.mul_add(stuck_x, stuck_y * stuck_y).less(bound * bound);
-            let (slid_x, slid_y) = (x.sub_product(self.least, u), y.sub_product(self.least, v));
-            let length = slid_x.mul_add(slid_x, slid_y * slid_y).sqrt();
-            let scale = bound / length.max(bound).max(V::splat(TINY));
-            *impulses = [
-                V::select(sticks, stuck_x, slid_x * scale),
-                V::select(sticks, stuck_y, slid_y * scale),
-            ];
-            [impulses[0] - x, impulses[1] - y]
-        })
-    }
-}
 
 /// One pack of contacts with `N` points.
 struct Rows<'a, V: Lanes, const N: usize> {

@@ -7,7 +7,7 @@
 use super::Env;
 use super::bodies::Response;
 use super::drives::{FreeRow, active_coordinates};
-use super::softness::Tuning;
+use super::softness::{CLOSING_SPEED, Tuning};
 use super::sweep::{BatchBodies, Borrowed, PackBodies, Stage};
 use crate::constraint::{Constraint, ConstraintVisitor, Ends, MAX_COORDINATES, MAX_LOCKS, Row};
 use crate::sim::body::Body;
@@ -326,8 +326,8 @@ impl<V: Lanes, const LOCKS: usize> Rows<'_, V, LOCKS> {
             for (index, lock) in self.locks[..count].iter().enumerate() {
                 errors[index] = lock.row.rate(velocities);
                 if is_biased {
-                    errors[index] =
-                        lock.row.value.mul_add(V::splat(tuning.joint.rate), errors[index]);
+                    let closing = lock.row.value * V::splat(tuning.joint.rate);
+                    errors[index] += closing.clamp_magnitude(V::splat(CLOSING_SPEED));
                 }
                 for earlier in 0..index {
                     errors[index] = errors[index].sub_product(lock.lower[earlier], errors[earlier]);

@@ -7,6 +7,7 @@
 mod bodies;
 mod contacts;
 mod drives;
+mod friction;
 mod joints;
 mod layout;
 mod slender;
