@@ -2,7 +2,7 @@
 //!
 //! Iteration is far faster, but it passes a load along one link a sweep, and its rows give in
 //! proportion to the load over the mass that they move. So an island goes to the direct Solver if
-//! it has a light body under a heavy one, a long lever, a tall stack, a spring too stiff for its
+//! it has a light body under a heavy one, a long lever, a hub, a tall stack, a spring too stiff for its
 //! link, or a thin link that touches something, and is small enough to factor. The choice reads
 //! masses and links, never a pose or a clock.
 
@@ -15,17 +15,19 @@ use crate::solver::STIFFEST_SPRING;
 use glam::DVec3;
 
 /// The most bodies, links and loops of an island that is factored by choice.
-const LARGEST: [f64; 3] = [96.0, 384.0, 24.0];
+const LARGEST: [f64; 3] = [256.0, 512.0, 24.0];
 /// Iteration would let a body sink by 5 mm between this many times its mass and the ground.
 const CONTACT_MASS_RATIO: f64 = 16.0;
 /// It would open a joint by 1 mm on a body with two links, this much lighter than another.
 const ISLAND_MASS_RATIO: f64 = 32.0;
 /// The same, for a body that is this much lighter at a joint, on its lever, than at its centre.
 const LEVERAGE: f64 = 64.0;
+/// Sweeping round a hub of many more links than this sets it swaying.
+const HUB_LINKS: f64 = 24.0;
 /// Iteration lets a stack of this many sink by 1 cm; one of 17 buckles.
 pub(super) const STACK_HEIGHT: u8 = 8;
 /// Iteration feeds a jointed rod's spin at its contacts, if its moments are this far apart.
-const ROD_RATIO: f64 = 64.0;
+const ROD_RATIO: f64 = 24.0;
 /// An island that is solved directly stays so until it is this far past a threshold.
 const HYSTERESIS: f64 = 1.5;
 
@@ -69,6 +71,7 @@ impl Survey {
     }
 
     pub fn judge_body(&mut self, member: &Member) {
+        self.is_demanding |= f64::from(member.links) * self.slack() >= HUB_LINKS;
         self.is_demanding |=
             member.links > 1 && self.heaviest * self.slack() >= member.mass * ISLAND_MASS_RATIO;
         self.is_demanding |=

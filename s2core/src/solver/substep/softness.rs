@@ -10,8 +10,8 @@ use s2math::lanes::Lanes;
 const CONTACT_PHASE: f64 = 1.0;
 const CONTACT_DAMPING_RATIO: f64 = 0.7;
 // Past 2, links that a sweep barely couples shake ever harder.
-const JOINT_PHASE: f64 = 1.8;
-const JOINT_DAMPING_RATIO: f64 = 1.0;
+const JOINT_PHASE: f64 = 1.95;
+const JOINT_DAMPING_RATIO: f64 = 1.5;
 /// The fastest that a joint closes a gap, in m/s or rad/s. A gap of metres would otherwise turn its
 /// bodies further in a substep than its rows hold for. It can still carry 1,000 times their weight.
 pub(super) const CLOSING_SPEED: f64 = 12.0;
