@@ -6,7 +6,6 @@ use super::settings::ARRIVED_SPEED;
 use crate::constraint::{Ends, JointKind, MAX_LOCKS};
 use glam::DVec3;
 use s2math::Pose;
-use smallvec::SmallVec;
 use std::f64::consts::TAU;
 
 /// A joint of a [`Simulation`](super::Simulation).
@@ -102,7 +101,7 @@ pub struct JointDef {
     /// A and B, on different bodies.
     pub ends: [JointEnd; 2],
     /// By coordinate. Those past the end are free, and a simulation drops such ones.
-    pub axes: SmallVec<[Axis; 1]>,
+    pub axes: Vec<Axis>,
     /// Whether the two bodies still collide.
     pub collide: bool,
 }
@@ -142,7 +141,7 @@ pub(crate) struct AxisMemory {
 pub struct JointForces {
     pub(crate) locks: [f64; MAX_LOCKS],
     pub(crate) load: (DVec3, DVec3),
-    pub(crate) memory: SmallVec<[AxisMemory; 1]>,
+    pub(crate) memory: Vec<AxisMemory>,
 }
 
 #[derive(Clone, Debug)]
@@ -154,7 +153,7 @@ pub(crate) struct Joint {
     /// On B, and about its frame's origin: means over the last step.
     pub load: (DVec3, DVec3),
     /// One for each of `def.axes`.
-    pub memory: SmallVec<[AxisMemory; 1]>,
+    pub memory: Vec<AxisMemory>,
 }
 
 impl Joint {
@@ -162,7 +161,9 @@ impl Joint {
         let (load, memory) = Default::default();
         let mut joint = Self { def, link: 0, lock_forces: [0.0; MAX_LOCKS], load, memory };
         joint.trim_axes();
-        joint.def.axes.shrink_to_fit();
+        // A copy, so that the long vector is freed whole and its place is used again.
+        joint.def.axes = joint.def.axes.to_vec();
+        joint.memory.shrink_to_fit();
         joint
     }
 

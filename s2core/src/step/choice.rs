@@ -25,7 +25,7 @@ const LEVERAGE: f64 = 64.0;
 /// Sweeping round a hub of many more links than this sets it swaying.
 const HUB_LINKS: f64 = 24.0;
 /// Iteration lets a stack of this many sink by 1 cm; one of 17 buckles.
-pub(super) const STACK_HEIGHT: u8 = 8;
+const STACK_HEIGHT: u8 = 8;
 /// Iteration feeds a jointed rod's spin at its contacts, if its moments are this far apart.
 const ROD_RATIO: f64 = 24.0;
 /// An island that is solved directly stays so until it is this far past a threshold.
@@ -114,14 +114,14 @@ fn is_jointed_rod(body: &Body) -> bool {
     !body.joints.is_empty() && body.lopsided_moments().is_some_and(is_rod)
 }
 
-/// One pass of finding heights through a contact. Says whether it found or lowered one.
+/// One pass of finding heights through a link, of which only a contact adds a level. Says whether it found or lowered one.
 pub(super) fn stack(link: &Link, members: &mut [Member]) -> bool {
     let height = |members: &[Member], end: usize| {
         if link.dynamic[end] { members[link.bodies[end] as usize].height } else { Some(0) }
     };
-    let mut changed = false;
+    let (level, mut changed) = (u8::from(matches!(link.class, Class::Contact(_))), false);
     for (lower, upper) in [(0, 1), (1, 0)] {
-        let Some(new) = height(members, lower).map(|it| it.saturating_add(1)) else { continue };
+        let Some(new) = height(members, lower).map(|it| it.saturating_add(level)) else { continue };
         if height(members, upper).is_none_or(|old| new < old) {
             members[link.bodies[upper] as usize].height = Some(new);
             changed = true;

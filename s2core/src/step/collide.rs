@@ -62,6 +62,8 @@ pub(super) fn collide(
     contacts: &mut Contacts,
     shards: &mut Shards<Shard>,
 ) {
+    /// Pairs are sifted this many at a time, so that the records of those due are fetched together.
+    const RUN: usize = 32;
     let Pairs { slab, watched, watches, .. } = pairs;
     let contacts = Disjoint::new(contacts.slots_mut());
     let phase = NarrowPhase { env, broad_phase, bodies, colliders, links, contacts };
@@ -69,10 +71,16 @@ pub(super) fn collide(
     env.pool.for_each_shard_mut(watches, shards, |first, watches, shard| {
         shard.changes.clear();
         shard.added.clear();
-        for (watch, &id) in watches.iter_mut().zip(&watched.ids()[first..]) {
-            let [a, b] = watch.bodies.map(|body| bodies.horizons[body as usize].get());
-            if a + b >= watch.deadline {
-                phase.look(id, &slab[id], watch, shard);
+        for (watches, ids) in watches.chunks_mut(RUN).zip(watched.ids()[first..].chunks(RUN)) {
+            let (mut due, mut count) = ([0; RUN], 0);
+            for (index, watch) in watches.iter().enumerate() {
+                let [a, b] = watch.bodies.map(|body| bodies.horizons[body as usize].get());
+                due[count] = index;
+                count += usize::from(a + b >= watch.deadline);
+            }
+            due[..count].iter().for_each(|&index| phase.prefetch(&slab[ids[index]]));
+            for &index in &due[..count] {
+                phase.look(ids[index], &slab[ids[index]], &mut watches[index], shard);
             }
         }
     });
@@ -88,6 +96,14 @@ struct NarrowPhase<'a> {
 }
 
 impl NarrowPhase<'_> {
+    #[inline]
+    fn prefetch(&self, pair: &Pair) {
+        pair.colliders.iter().for_each(|&id| self.colliders.prefetch(id, size_of::<Collider>()));
+        if let Some(link) = self.links.chain(pair.first_link).next() {
+            self.contacts.prefetch(self.links[link].item as usize, size_of::<Contact>());
+        }
+    }
+
     fn look(&self, id: u32, pair: &Pair, watch: &mut Watch, shard: &mut Shard) {
         if !self.broad_phase.overlap(pair.colliders[0], pair.colliders[1]) {
             return shard.changes.push(Change::Part { pair: id });

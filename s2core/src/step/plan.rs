@@ -5,10 +5,10 @@
 //! An island that is solved directly is a bundle by itself.
 //! Islands don't interact, so how they are bundled changes no result.
 
-use super::choice::{Member, STACK_HEIGHT, Survey, stack};
+use super::choice::{Member, Survey, stack};
 use super::{Env, Joints};
 use crate::sim::body::Bodies;
-use crate::sim::link::{Class, Link, Links, NONE};
+use crate::sim::link::{Link, Links, NONE};
 use crate::sim::{Settings, Solver};
 use s2utils::Buckets;
 use std::ops::Range;
@@ -179,13 +179,7 @@ impl Plan {
             .iter()
             .flat_map(Link::dynamic_bodies)
             .for_each(|body| members[body as usize].links += 1);
-        // After n passes, every height up to n is right.
-        for _ in 0..STACK_HEIGHT {
-            let contacts = surveyed.iter().filter(|link| matches!(link.class, Class::Contact(_)));
-            if contacts.filter(|link| stack(link, members)).count() == 0 {
-                break;
-            }
-        }
+        while surveyed.iter().filter(|link| stack(link, members)).count() > 0 {}
         for link in surveyed.iter() {
             let ends =
                 [0, 1].map(|end| link.dynamic[end].then(|| &members[link.bodies[end] as usize]));

@@ -10,7 +10,6 @@ use crate::sim::{Axis, CoordinateState, JointDef, JointEnd, JointId, JointKind};
 use glam::{DQuat, DVec3};
 use s2math::Pose;
 use s2utils::Key;
-use smallvec::SmallVec;
 use std::f64::consts::TAU;
 
 /// A joint to add, but for its ends.
@@ -21,7 +20,7 @@ pub struct JointSpec {
     /// What it leaves free.
     pub kind: JointKind,
     /// One for each coordinate.
-    pub axes: SmallVec<[Axis; 1]>,
+    pub axes: Vec<Axis>,
     /// Whether its two bodies collide.
     pub collide: bool,
     /// About what the first coordinate reads, which settles a hinge's whole turns.
@@ -84,7 +83,7 @@ enum State {
 
 #[derive(Clone)]
 struct Parked {
-    axes: SmallVec<[Axis; 1]>,
+    axes: Vec<Axis>,
     collide: bool,
     /// About what each coordinate reads, which settles its whole turns.
     near: [f64; MAX_COORDINATES],

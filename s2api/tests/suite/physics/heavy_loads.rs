@@ -323,6 +323,20 @@ fn a_hub_carries_the_weight_of_all_that_hangs_from_it() -> Result<()> {
     Ok(())
 }
 
+/// A ball sinks into the ground by g/240² for each of its own weights, however many there are.
+#[test]
+fn an_iterated_contact_gives_in_proportion_to_any_load() -> Result<()> {
+    let mut expect = Expect::default();
+    for weights in [10.0, 100.0, 1000.0] {
+        let mut universe = Universe::with_system(System::new().solver(Solver::Iterative))?;
+        universe.add(ground())?;
+        let ball = universe.add(ball(0.5).gravity_scale(weights).at([0.0, 0.5, 0.0]))?;
+        let depth = -universe.travel(ball, 0.4)?.y;
+        expect.percent("the depth", depth, weights * GRAVITY * SUBSTEP * SUBSTEP, 1.0);
+    }
+    Ok(())
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0,

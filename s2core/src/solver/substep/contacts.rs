@@ -12,6 +12,7 @@ use super::softness::Tuning;
 use super::sweep::{BatchBodies, Borrowed, PackBodies, Stage};
 use crate::sim::contact::{Contact, MAX_POINTS};
 use crate::sim::link::ContactClass;
+use crate::solver::PUSH_SPEED;
 use s2math::lanes::{Lanes, Spatial, Vector3};
 use s2math::wide;
 
@@ -204,21 +205,22 @@ impl<V: Lanes, const N: usize> Rows<'_, V, N> {
     }
 
     /// Projected Gauss-Seidel among the points. `excess` is how much faster than its target each
-    /// one opens. Returns the impulses.
+    /// one opens. `softening` has each one's firmness, and the impulse by which its target exceeds
+    /// the greatest speed. Returns the impulses.
     #[inline(always)]
     fn settle(
         &self,
         mut impulses: [V; N],
         mut excess: [V; N],
-        firmness: Option<[V; N]>,
+        softening: Option<[[V; 2]; N]>,
         rounds: usize,
     ) -> [V; N] {
         for _ in 0..if N == 1 { 1 } else { rounds } {
             for index in 0..N {
                 let (point, old) = (&self.points[index], impulses[index]);
                 let wanted = old.sub_product(point.mass, excess[index]);
-                impulses[index] = match firmness {
-                    Some(firmness) => wanted * firmness[index],
+                impulses[index] = match &softening {
+                    Some(all) => (wanted * all[index][0]).min(wanted - all[index][1]),
                     None => wanted,
                 }
                 .max(V::zero());
@@ -232,16 +234,15 @@ impl<V: Lanes, const N: usize> Rows<'_, V, N> {
 
     #[inline(always)]
     fn solve_points(&mut self, velocities: &mut [Spatial<V>; 2], tuning: &Tuning, is_biased: bool) {
-        let (mut excess, mut firmness, mut old) =
-            (self.openings(velocities), [V::zero(); N], [V::zero(); N]);
+        let (mut excess, mut softening, mut old) =
+            (self.openings(velocities), [[V::zero(); 2]; N], [V::zero(); N]);
         for (index, point) in self.points.iter().enumerate() {
-            let target;
-            (target, firmness[index]) =
-                tuning.contact.one_sided(point.separation, tuning, is_biased);
+            let (target, firmness) = tuning.contact.one_sided(point.separation, tuning, is_biased);
+            softening[index] = [firmness, point.mass * (target - V::splat(PUSH_SPEED))];
             excess[index] -= target;
             old[index] = point.impulse;
         }
-        let mut changes = self.settle(old, excess, is_biased.then_some(firmness), POINT_ROUNDS);
+        let mut changes = self.settle(old, excess, is_biased.then_some(softening), POINT_ROUNDS);
         for (point, change) in self.points.iter_mut().zip(&mut changes) {
             (point.impulse, *change) = (*change, *change - point.impulse);
         }

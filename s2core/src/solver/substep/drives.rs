@@ -4,7 +4,7 @@ use super::softness::Tuning;
 use crate::constraint::{Coordinate, MAX_COORDINATES, MAX_LOCKS, Row};
 use crate::sim::Drive;
 use crate::sim::joint::{DRIVES, Joint, ROLES};
-use crate::solver::STIFFEST_SPRING;
+use crate::solver::{PUSH_SPEED, STIFFEST_SPRING};
 use s2math::lanes::Lanes;
 use s2math::wide;
 use std::f64::consts::TAU;
@@ -151,8 +151,10 @@ impl<V: Lanes> FreeRow<V> {
         let (value, [low, high]) = (self.row.value, self.limits);
         let (least, low_firmness) = tuning.joint.one_sided(value - low, tuning, is_biased);
         let (most, high_firmness) = tuning.joint.one_sided(high - value, tuning, is_biased);
-        let up = ((least - unaided) * low_firmness).max(V::zero());
-        self.mass * (up - ((most + unaided) * high_firmness).max(V::zero()))
+        let (fastest, zero) = (V::splat(PUSH_SPEED), V::zero());
+        let up = ((least - unaided) * low_firmness).min(fastest - unaided).max(zero);
+        let down = ((most + unaided) * high_firmness).min(fastest + unaided).max(zero);
+        self.mass * (up - down)
     }
 }
 

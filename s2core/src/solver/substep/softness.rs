@@ -1,7 +1,6 @@
 //! How hard contacts and joints are.
 
 use crate::sim::Settings;
-use crate::solver::PUSH_SPEED;
 use s2math::lanes::Lanes;
 
 // Stiffness is set by the substep, as the phase through which a row's spring would swing in one.
@@ -37,6 +36,8 @@ impl Softness {
 
     /// The least rate of opening and the firmness, for a row that must keep a gap from going below
     /// zero. While there is a gap, it is rigid, and lets the gap just close in the substep.
+    /// The caller caps the speed that results. Capping the target would cap the force, and a deep
+    /// overlap could then be crushed further.
     #[inline(always)]
     pub fn one_sided<V: Lanes>(&self, gap: V, tuning: &Tuning, is_biased: bool) -> (V, V) {
         let (closing, one) = (gap * V::splat(-tuning.frequency), V::splat(1.0));
@@ -44,7 +45,7 @@ impl Softness {
             return (closing.min(V::zero()), one);
         }
         let is_open = V::zero().less(gap);
-        let pushing = (gap * V::splat(-self.rate)).min(V::splat(PUSH_SPEED));
+        let pushing = gap * V::splat(-self.rate);
         (V::select(is_open, closing, pushing), V::select(is_open, one, V::splat(self.firmness)))
     }
 }
