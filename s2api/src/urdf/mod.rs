@@ -38,7 +38,7 @@ mod xml;
 
 use crate::source::wording::{quoted, suggestion};
 use crate::source::{Source, place};
-use crate::{Error, ErrorKind, Object, Result, Shape, Universe, Warning};
+use crate::{Error, ErrorKind, Material, Object, Result, Shape, Universe, Warning};
 use element::Element;
 use glam::DVec3;
 use robot::Robot;
@@ -49,6 +49,9 @@ const GRAVITY: f64 = 9.81;
 
 /// How far above the ground the lowest shape of a free robot starts, in metres.
 const CLEARANCE: f64 = 0.01;
+/// The resistance of the ground to rolling and spinning, in metres. With none, a limp limb on
+/// frictionless joints rocks on it for ever.
+const FLOOR_GIVE: f64 = 0.01;
 
 /// A robot that has been read and checked, with options for how it becomes an [`Object`].
 ///
@@ -184,7 +187,10 @@ impl Urdf {
             .add(self.object()?.at([0.0, 0.0, height]))
             .map_err(|error| error.within(place(&self.file, self.robot.line)))?;
         if self.base == Base::Free {
-            universe.add(Object::fixed(Shape::half_space(DVec3::Z)).name("ground"))?;
+            let floor =
+                Material::new().rolling_resistance(FLOOR_GIVE).spinning_resistance(FLOOR_GIVE);
+            universe
+                .add(Object::fixed(Shape::half_space(DVec3::Z).material(floor)).name("ground"))?;
         }
         Ok(universe)
     }

@@ -15,7 +15,7 @@ use crate::sim::link::Links;
 use crate::sim::pair::{Pairs, Purpose};
 use cold::query::cast_ray;
 use cold::{BroadPhase, Geometry, GeometryView};
-use glam::DVec3;
+use glam::{DMat3, DQuat, DVec3};
 use s2math::Pose;
 
 #[allow(clippy::too_many_arguments, reason = "a block's arguments are its declaration")]
@@ -48,15 +48,24 @@ pub(super) fn stop_tunnelling(
     }
 }
 
-/// How far back along its last shift a collider must go for its middle to be clear of still solids.
+/// How far back along its last shift a collider must go, if its middle has crossed a still solid.
 fn overshoot(id: u32, pairing: &Pairing<'_>, broad_phase: &BroadPhase) -> f64 {
     let collider = &pairing.colliders[id];
     let body = &pairing.bodies[collider.body];
     let (direction, length) = body.shift.normalize_and_length();
     let of_convex = |pose: Pose, geometry: &Geometry| {
-        let origin = pose.transform_point(geometry.mass_properties(1.0).center) - body.shift;
+        let middle = geometry.mass_properties(1.0).center;
+        let origin = pose.transform_point(middle) - body.shift;
         let free = free_path(id, (origin, direction), length, pairing, broad_phase);
-        if free < length { (length - free + geometry.thickness()).min(length) } else { 0.0 }
+        if free >= length {
+            return 0.0;
+        }
+        // How far it reaches ahead of its middle.
+        let (across, up) = direction.any_orthonormal_pair();
+        let turn =
+            DQuat::from_mat3(&DMat3::from_cols(across, up, direction)).conjugate() * pose.rotation;
+        let nose = geometry.aabb(&Pose::new(turn * -middle, turn)).max.z;
+        (length - free + nose).min(length)
     };
     // The middle of a ring or a cup may rightly pass what its rim would not.
     let pose = collider.pose(body);
