@@ -21,6 +21,7 @@ mod joint_drives;
 mod joint_kinds;
 mod joint_limits;
 mod joint_loads;
+mod linkages;
 mod menagerie;
 mod platforms;
 mod reference;

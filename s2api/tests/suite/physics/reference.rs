@@ -4,23 +4,23 @@ use serde_json::Value;
 
 use super::fixture::*;
 
-fn case(name: &str) -> Value {
+pub fn case(name: &str) -> Value {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../shared/reference/mechanisms.json");
     let text = std::fs::read_to_string(path).unwrap_or_else(|error| panic!("{path}: {error}"));
     serde_json::from_str::<Value>(&text).expect("the file is JSON")[name].take()
 }
 
 #[track_caller]
-fn number(value: &Value) -> f64 {
+pub fn number(value: &Value) -> f64 {
     value.as_f64().expect("a number")
 }
 
 #[track_caller]
-fn list(value: &Value) -> &[Value] {
+pub fn list(value: &Value) -> &[Value] {
     value.as_array().filter(|items| !items.is_empty()).expect("a list with items")
 }
 
-fn vector(value: &Value) -> DVec3 {
+pub fn vector(value: &Value) -> DVec3 {
     DVec3::from(std::array::from_fn(|index| number(&value[index])))
 }
 
