@@ -179,25 +179,42 @@ impl<V: Lanes> PackBodies<'_, V> {
 
     #[inline(always)]
     fn set_velocity(&self, end: usize, Spatial { linear, angular }: Spatial<V>) {
+        self.scatter(
+            end,
+            linear,
+            #[inline(always)]
+            |velocity| &mut velocity.linear,
+        );
+        self.scatter(
+            end,
+            angular,
+            #[inline(always)]
+            |velocity| &mut velocity.angular,
+        );
+    }
+
+    /// Writes one half of the velocity of each dynamic body at an end.
+    #[inline(always)]
+    fn scatter(
+        &self,
+        end: usize,
+        vector: Vector3<V>,
+        half: impl Fn(&mut Velocity<V>) -> &mut Quad<V>,
+    ) {
+        let (slots, Field { velocities, dynamic, .. }) = (self.head.slots[end], self.field);
+        let dynamic = *dynamic;
         wide!(V, {
-            let mut lanes = [Velocity::<V>::default(); s2math::lanes::MAX_LANES];
             V::scatter(
-                linear.extend(linear.z),
+                vector.extend(vector.z),
                 #[inline(always)]
-                |lane, quad| lanes[lane].linear = quad,
+                |lane, quad| {
+                    let slot = slots.as_ref()[lane] as usize;
+                    if slot < dynamic {
+                        // SAFETY: the body is dynamic, so it is in no other pack of this colour.
+                        *half(unsafe { velocities.element(slot) }) = quad;
+                    }
+                },
             );
-            V::scatter(
-                angular.extend(angular.z),
-                #[inline(always)]
-                |lane, quad| lanes[lane].angular = quad,
-            );
-            for (lane, &velocity) in lanes[..V::COUNT].iter().enumerate() {
-                let slot = self.slot(end, lane);
-                if slot < self.field.dynamic {
-                    // SAFETY: the body is dynamic, so it is in no other pack of this colour.
-                    *unsafe { self.field.velocities.element(slot) } = velocity;
-                }
-            }
         })
     }
 
