@@ -88,6 +88,7 @@ impl Coordinate {
             spring: is_sprung.then(|| spring.lower()).transpose()?,
             motor: self.motor.map(Motor::lower).transpose()?,
             friction: check::amount("the friction", self.friction)?,
+            ..Axis::default()
         })
     }
 

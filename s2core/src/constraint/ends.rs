@@ -52,6 +52,16 @@ pub(crate) struct Ends<V> {
 }
 
 impl Ends<f64> {
+    /// From the frames' own poses, so that rows are about their origins.
+    #[inline]
+    pub fn between(a: Pose, b: Pose) -> Self {
+        Self {
+            arms: [Vector3::zero(); 2],
+            gap: (b.position - a.position).into(),
+            rotations: [a, b].map(|it| Quaternion::from_array(it.rotation.to_array())),
+        }
+    }
+
     /// From the bodies' poses, and the frames on them.
     pub fn from_poses(bodies: [Pose; 2], frames: [Pose; 2]) -> Self {
         let arms = [0, 1].map(|end| bodies[end].rotation * frames[end].position);

@@ -6,6 +6,7 @@
 //! the same way for every Constraint.
 //!
 //! A new Constraint is a file like `hinge.rs`, and a line in the registry at the end of this one.
+//! One that has parameters, a memory or more than two ends is a [`Relation`], and needs no line.
 
 mod ball;
 mod cylindrical;
@@ -13,6 +14,7 @@ mod distance;
 mod ends;
 mod fixed;
 mod hinge;
+mod law;
 mod planar;
 mod point_on_line;
 mod point_on_plane;
@@ -22,6 +24,7 @@ mod universal;
 mod wheel;
 
 pub(crate) use ends::{Ends, Row};
+pub use law::{Law, MAX_ROWS, Relation, Rows};
 use s2math::Pose;
 use s2math::lanes::Lanes;
 
@@ -42,15 +45,18 @@ pub struct Coordinate {
 }
 
 impl Coordinate {
-    const fn length(name: &'static str) -> Self {
+    /// In metres.
+    pub const fn length(name: &'static str) -> Self {
         Self { name, angular: false, winds: false }
     }
 
-    const fn angle(name: &'static str) -> Self {
+    /// In radians, within a turn.
+    pub const fn angle(name: &'static str) -> Self {
         Self { name, angular: true, winds: false }
     }
 
-    const fn winding(name: &'static str) -> Self {
+    /// In radians, with whole turns.
+    pub const fn winding(name: &'static str) -> Self {
         Self { name, angular: true, winds: true }
     }
 }

@@ -58,8 +58,10 @@ impl Simulation {
         network.rest(id);
         let body = &mut self.state.bodies[id];
         (body.properties, body.has_target) = (properties, false);
-        let joints: Vec<u32> =
+        let mut joints: Vec<u32> =
             body.joints.iter().map(|&link| self.state.links[link].item).collect();
+        joints.sort_unstable();
+        joints.dedup();
         joints.iter().for_each(|&joint| self.unlink_joint(joint));
         joints.iter().for_each(|&joint| self.link_joint(joint));
     }

@@ -2,15 +2,16 @@
 
 use super::edit_colliders::remove_one;
 use super::joint::Joint;
-use super::link::{Link, NONE};
-use super::{Axis, JointDef, JointForces, JointId, Simulation};
+use super::link::{Class, Link, NONE};
+use super::{Axis, JointDef, JointForces, JointId, Simulation, Softness};
 use s2math::Pose;
+use smallvec::SmallVec;
 
 impl Simulation {
-    /// Joins two bodies, or a body and the world.
+    /// Joins bodies, to each other or to the world.
     pub fn add_joint(&mut self, def: JointDef) -> JointId {
         let collide = def.collide;
-        let id = self.state.joints.insert(Joint::new(def));
+        let id = self.state.joints.insert(Joint::new(def, &self.state.bodies));
         self.link_joint(id);
         if !collide {
             self.pair_ends_again(self.state.joints[id].def.ends);
@@ -43,11 +44,31 @@ impl Simulation {
     }
 
     /// Moves a joint's frames on their bodies.
-    pub fn set_joint_frames(&mut self, JointId(id): JointId, frames: [Pose; 2]) {
-        let ends = &mut self.state.joints[id].def.ends;
-        ends.iter_mut().zip(frames).for_each(|(end, frame)| end.frame = frame);
+    pub fn set_joint_frames(
+        &mut self,
+        JointId(id): JointId,
+        frames: impl IntoIterator<Item = Pose>,
+    ) {
+        let JointDef { ends, more_ends, .. } = &mut self.state.joints[id].def;
+        ends.iter_mut().chain(more_ends).zip(frames).for_each(|(end, frame)| end.frame = frame);
         self.state.links.note_change();
         self.wake_joint(id);
+    }
+
+    /// Makes a joint soft, or rigid.
+    pub fn set_joint_softness(&mut self, JointId(id): JointId, softness: Option<Softness>) {
+        let joint = &mut self.state.joints[id];
+        joint.def.softness = softness.map(Box::new);
+        self.state.links.set_class(joint.link, joint.class());
+        self.wake_joint(id);
+    }
+
+    /// Replaces what a joint's [`Relation`](super::Relation) remembers with as many numbers.
+    pub fn set_joint_memory(&mut self, JointId(id): JointId, memory: &[f64]) {
+        if let Some(related) = &mut self.state.joints[id].related {
+            related.memory.copy_from_slice(memory);
+            self.wake_joint(id);
+        }
     }
 
     /// Says whether a joint's bodies collide.
@@ -79,23 +100,46 @@ impl Simulation {
         self.state.network().wake_link(link);
     }
 
+    /// Each link starts from one body, which is dynamic if any is, so that they share an island.
     pub(super) fn link_joint(&mut self, id: u32) {
         let joint = &self.state.joints[id];
-        let bodies = joint.def.ends.map(|end| end.body.map_or(NONE, |body| body.0));
-        let link = Link { bodies, item: id, next: NONE, class: joint.class(), ..Link::default() };
-        let link = self.state.network().link(link);
-        self.state.joints[id].link = link;
-        for body in bodies.into_iter().filter(|&body| body != NONE) {
-            self.state.bodies[body].joints.push(link);
+        let mut bodies = SmallVec::<[u32; 4]>::new();
+        for body in joint.def.all_ends().map(|end| end.body.map_or(NONE, |body| body.0)) {
+            bodies.extend(Some(body).filter(|body| !bodies.contains(body)));
         }
+        if bodies.len() > 2 {
+            let hub =
+                bodies.iter().position(|&it| it != NONE && self.state.bodies[it].is_dynamic());
+            bodies.swap(0, hub.unwrap_or(0));
+        }
+        let (class, mut next) = (joint.class(), NONE);
+        for index in (1..bodies.len()).rev() {
+            let (bodies, class) =
+                ([bodies[0], bodies[index]], if index == 1 { class } else { Class::Bond });
+            next = self.state.network().link(Link {
+                bodies,
+                item: id,
+                next,
+                class,
+                ..Link::default()
+            });
+            for body in bodies.into_iter().filter(|&body| body != NONE) {
+                self.state.bodies[body].joints.push(next);
+            }
+        }
+        self.state.joints[id].link = next;
         self.wake_joint(id);
     }
 
     pub(super) fn unlink_joint(&mut self, id: u32) {
         self.wake_joint(id);
-        let link = self.state.joints[id].link;
-        for body in self.state.links.remove(link).bodies.into_iter().filter(|&body| body != NONE) {
-            remove_one(&mut self.state.bodies[body].joints, link);
+        let mut link = self.state.joints[id].link;
+        while link != NONE {
+            let Link { bodies, next, .. } = self.state.links.remove(link);
+            for body in bodies.into_iter().filter(|&body| body != NONE) {
+                remove_one(&mut self.state.bodies[body].joints, link);
+            }
+            link = next;
         }
     }
 

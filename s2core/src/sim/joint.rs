@@ -1,88 +1,20 @@
-//! Joints: Constraints between two bodies, and what acts on their coordinates.
+//! Joints: Constraints between bodies.
 
-use super::body::{Bodies, BodyId, Twist};
+use super::Axis;
+pub(crate) use super::axis::{DRIVES, ROLES};
+use super::body::{Bodies, BodyId};
 use super::link::Class;
 use super::settings::ARRIVED_SPEED;
-use crate::constraint::{Ends, JointKind, MAX_LOCKS};
+use crate::constraint::{Law, MAX_LOCKS, Rows};
+use crate::model::PartState;
 use glam::DVec3;
 use s2math::Pose;
+use smallvec::SmallVec;
 use std::f64::consts::TAU;
 
 /// A joint of a [`Simulation`](super::Simulation).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct JointId(pub u32);
-
-/// An effort on a coordinate q: `feed_forward + stiffness·(position − q) + damping·(velocity − q̇)`,
-/// held within `±cap`. It is stable at any gain.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Drive {
-    /// In N/m or N·m/rad.
-    pub stiffness: f64,
-    /// In N·s/m or N·m·s/rad. Infinity holds the velocity exactly, as far as the cap allows.
-    pub damping: f64,
-    /// In metres or radians.
-    pub position: f64,
-    /// In m/s or rad/s.
-    pub velocity: f64,
-    /// In N or N·m.
-    pub feed_forward: f64,
-    /// In N or N·m; may be infinite.
-    pub cap: f64,
-}
-
-impl Default for Drive {
-    fn default() -> Self {
-        Self {
-            stiffness: 0.0,
-            damping: 0.0,
-            position: 0.0,
-            velocity: 0.0,
-            feed_forward: 0.0,
-            cap: f64::INFINITY,
-        }
-    }
-}
-
-/// What acts on one coordinate of a joint.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Axis {
-    /// The least and greatest position. They may be infinite, or equal.
-    pub limits: Option<[f64; 2]>,
-    /// A passive drive.
-    pub spring: Option<Drive>,
-    /// An active one, which keeps its bodies awake while it asks for a velocity.
-    pub motor: Option<Drive>,
-    /// The effort of dry friction, in N or N·m.
-    pub friction: f64,
-}
-
-/// The spring, the motor and friction.
-pub(crate) const DRIVES: usize = 3;
-/// The drives, and then the limits, which are solved last so that they win.
-pub(crate) const ROLES: usize = DRIVES + 1;
-
-impl Axis {
-    pub(crate) fn drive(&self, role: usize) -> Option<Drive> {
-        let friction = || Drive { damping: f64::INFINITY, cap: self.friction, ..Drive::default() };
-        match role {
-            0 => self.spring,
-            1 => self.motor,
-            _ => (self.friction > 0.0).then(friction),
-        }
-    }
-
-    /// The greater of its spring's and its servo's.
-    pub(crate) fn stiffness(&self) -> f64 {
-        let drives = [self.spring, self.motor].into_iter().flatten();
-        drives.filter(|it| it.damping.is_finite()).map(|it| it.stiffness).fold(0.0, f64::max)
-    }
-
-    /// A bit for each role in use.
-    fn roles(&self) -> u16 {
-        let drives = (0..DRIVES).map(|role| u16::from(self.drive(role).is_some()) << role);
-        drives.sum::<u16>() | u16::from(self.limits.is_some()) << DRIVES
-    }
-}
 
 /// Where a joint is fixed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -93,17 +25,50 @@ pub struct JointEnd {
     pub frame: Pose,
 }
 
+/// Springs and dampers in place of a joint's locks and limits. Each array has a number for the
+/// rows that push, in N/m or N·s/m, and one for those that only turn, in N·m/rad or N·m·s/rad.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Softness {
+    /// Infinity leaves such rows rigid.
+    pub stiffness: [f64; 2],
+    /// Finite.
+    pub damping: [f64; 2],
+}
+
 /// All of a joint but its state.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct JointDef {
     /// Its Constraint.
-    pub kind: JointKind,
-    /// A and B, on different bodies.
+    pub law: Law,
+    /// A and B.
     pub ends: [JointEnd; 2],
+    /// Those after the first two. Of all the ends, two at least are on different bodies.
+    pub more_ends: Box<[JointEnd]>,
     /// By coordinate. Those past the end are free, and a simulation drops such ones.
     pub axes: Vec<Axis>,
-    /// Whether the two bodies still collide.
+    /// None if it is rigid.
+    pub softness: Option<Box<Softness>>,
+    /// Whether the bodies of A and B still collide.
     pub collide: bool,
+    /// Whether its coordinates are all that moves B's body relative to A's, as in a reduced Model,
+    /// so that its locks need no rows. Its law then has [elements](Law::elements), and such joints
+    /// make a forest in which each B is dynamic and free of locks. B's body may have no mass, or no
+    /// inertia, if every coordinate moves some. The caller keeps the poses and velocities such as
+    /// the joint allows; if they are not, the next step puts B where its coordinates say.
+    pub absorbed: bool,
+}
+
+impl JointDef {
+    /// A rigid joint on which nothing acts, between bodies that collide.
+    pub fn new(law: Law, ends: [JointEnd; 2]) -> Self {
+        let (more_ends, axes, softness) = Default::default();
+        Self { law, ends, more_ends, axes, softness, collide: true, absorbed: false }
+    }
+
+    /// Every end, in order.
+    pub fn all_ends(&self) -> impl Iterator<Item = &JointEnd> + Clone {
+        self.ends.iter().chain(&self.more_ends)
+    }
 }
 
 /// A reading of one coordinate. Efforts are means over the last step, positive along it.
@@ -147,6 +112,7 @@ pub struct JointForces {
 #[derive(Clone, Debug)]
 pub(crate) struct Joint {
     pub def: JointDef,
+    /// The first of its chain: one from its first dynamic body to each other body.
     pub link: u32,
     /// In the last substep: where the next step starts from.
     pub lock_forces: [f64; MAX_LOCKS],
@@ -154,12 +120,28 @@ pub(crate) struct Joint {
     pub load: (DVec3, DVec3),
     /// One for each of `def.axes`.
     pub memory: Vec<AxisMemory>,
+    pub related: Option<Box<Related>>,
+}
+
+/// What is kept of a [`Relation`](super::Relation) alone.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Related {
+    pub memory: Vec<f64>,
+    /// Over the last step.
+    pub mean_lock_forces: [f64; MAX_LOCKS],
 }
 
 impl Joint {
-    pub fn new(def: JointDef) -> Self {
-        let (load, memory) = Default::default();
-        let mut joint = Self { def, link: 0, lock_forces: [0.0; MAX_LOCKS], load, memory };
+    pub fn new(def: JointDef, bodies: &Bodies) -> Self {
+        let (load, memory, related) = Default::default();
+        let mut joint = Self { def, link: 0, lock_forces: [0.0; MAX_LOCKS], load, memory, related };
+        if let Law::Relation(relation) = &joint.def.law {
+            let poses: Vec<_> = joint.end_states(bodies).map(|state| state.pose).collect();
+            joint.related = Some(Box::new(Related {
+                memory: relation.first_memory(&poses),
+                ..Related::default()
+            }));
+        }
         joint.trim_axes();
         // A copy, so that the long vector is freed whole and its place is used again.
         joint.def.axes = joint.def.axes.to_vec();
@@ -180,9 +162,9 @@ impl Joint {
 
     /// Keeps the axes up to the last that the solver has work for.
     fn trim_axes(&mut self) {
-        let (coordinates, axes) = (self.def.kind.coordinates(), &mut self.def.axes);
+        let (coordinates, axes) = (self.def.law.coordinates(), &mut self.def.axes);
         let is_needed = |&index: &usize| {
-            coordinates[index].winds || axes.get(index).is_some_and(|axis| axis.roles() != 0)
+            coordinates[index].winds || axes.get(index).is_some_and(|axis| *axis != Axis::default())
         };
         let needed = (0..coordinates.len()).rfind(is_needed).map_or(0, |last| last + 1);
         axes.resize(needed, Axis::default());
@@ -190,41 +172,62 @@ impl Joint {
     }
 
     pub fn class(&self) -> Class {
-        let roles = self.def.axes.iter().enumerate().map(|(at, axis)| axis.roles() << (ROLES * at));
-        Class::Joint { kind: self.def.kind, roles: roles.sum() }
+        let JointDef { law, axes, softness, absorbed, .. } = &self.def;
+        let is_plain = !absorbed && softness.is_none() && !axes.iter().any(Axis::is_exacting);
+        let Some(kind) = law.kind().filter(|_| is_plain) else { return Class::Exact };
+        let roles = axes.iter().enumerate().map(|(at, axis)| axis.roles() << (ROLES * at));
+        Class::Joint { kind, roles: roles.sum() }
     }
 
-    /// Whether a motor asks for a velocity, or a drive is still creeping towards its target.
+    /// Whether a motor or a prescription asks for a velocity, or a drive is still creeping towards its target.
     pub fn is_running(&self, bodies: &Bodies) -> bool {
         self.def.axes.iter().enumerate().any(|(coordinate, axis)| {
             let pulls = [axis.spring, axis.motor].iter().flatten().any(|it| it.stiffness > 0.0);
             axis.motor.is_some_and(|motor| motor.velocity != 0.0)
-                || (pulls && self.read(coordinate, bodies).velocity.abs() > ARRIVED_SPEED)
+                || axis.prescription.is_some_and(|it| it.velocities != [0.0; 2])
+                || ((pulls || axis.prescription.is_some())
+                    && self.read(coordinate, bodies).velocity.abs() > ARRIVED_SPEED)
         })
     }
 
     /// Drops the forces that the next step would start from.
     pub fn forget_forces(&mut self) {
         (self.lock_forces, self.load) = Default::default();
+        self.related.iter_mut().for_each(|it| it.mean_lock_forces = Default::default());
         self.memory
             .iter_mut()
             .for_each(|it| *it = AxisMemory { angle: it.angle, ..Default::default() });
     }
 
+    fn end_states(&self, bodies: &Bodies) -> impl Iterator<Item = PartState> {
+        self.def.all_ends().map(|end| {
+            let body = end.body.map(|body| &bodies[body.0]);
+            let state = body.map(|body| PartState { pose: body.pose, twist: body.twist });
+            state.unwrap_or_default().carrying(&end.frame)
+        })
+    }
+
+    /// Its locks and its first few coordinates, for the bodies as they are now.
+    pub fn rows(&self, coordinates: usize, bodies: &Bodies) -> Rows {
+        let poses: SmallVec<[Pose; 8]> = self.end_states(bodies).map(|state| state.pose).collect();
+        let mut memory: SmallVec<[f64; 8]> =
+            self.related.iter().flat_map(|it| &it.memory).copied().collect();
+        let mut rows = Rows::default();
+        self.def.law.write(&poses, coordinates, &mut memory, &mut rows);
+        rows
+    }
+
     /// Reads a coordinate off the bodies as they are now.
     pub fn read(&self, coordinate: usize, bodies: &Bodies) -> CoordinateState {
-        let ends = self.def.ends.map(|end| end.body.map(|body| &bodies[body.0]));
-        let poses = ends.map(|body| body.map_or(Pose::IDENTITY, |body| body.pose));
-        let twists = ends.map(|body| body.map_or(Twist::ZERO, |body| body.twist).to_lanes());
-        let frames = self.def.ends.map(|end| end.frame);
-        let row = self.def.kind.coordinate(Ends::from_poses(poses, frames), coordinate);
+        let (rows, row) = (self.rows(coordinate + 1, bodies), self.def.law.locks() + coordinate);
         let memory = self.memory.get(coordinate).copied().unwrap_or_default();
-        let winds = self.def.kind.coordinates()[coordinate].winds;
-        let turns = if winds { ((memory.angle - row.value) / TAU).round() } else { 0.0 };
+        let winds = self.def.law.coordinates()[coordinate].winds;
+        let turns = if winds { ((memory.angle - rows.value(row)) / TAU).round() } else { 0.0 };
+
         let [spring_effort, motor_effort, friction_effort, limit_effort] = memory.mean_efforts;
         CoordinateState {
-            position: row.value + turns * TAU,
-            velocity: row.rate(&twists),
+            position: rows.value(row) + turns * TAU,
+            velocity: rows.rate(row, self.end_states(bodies).map(|state| state.twist)),
             limit_effort,
             spring_effort,
             motor_effort,

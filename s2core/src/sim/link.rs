@@ -19,6 +19,10 @@ pub(crate) enum Class {
         /// For each coordinate in turn, a bit for each role in use.
         roles: u16,
     },
+    /// A joint that only the direct Solver takes.
+    Exact,
+    /// It ties a further body to the island of such a joint, and has no rows.
+    Bond,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -51,7 +55,7 @@ pub(crate) struct Link {
     pub bodies: [u32; 2],
     /// The id of its contact or joint.
     pub item: u32,
-    /// The next link of a contact's pair.
+    /// The next link of a contact's pair, or of a joint.
     pub next: u32,
     pub class: Class,
     pub dynamic: [bool; 2],

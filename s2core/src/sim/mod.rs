@@ -3,6 +3,7 @@
 //! It trusts its input: ids are live, and numbers valid. Every edit wakes what could notice it, and
 //! reads and queries are current at once.
 
+mod axis;
 pub(crate) mod body;
 pub(crate) mod collider;
 pub(crate) mod contact;
@@ -18,12 +19,13 @@ pub(crate) mod pair;
 mod read;
 pub(crate) mod settings;
 
-pub use crate::constraint::{Coordinate, JointKind};
+pub use crate::constraint::{Coordinate, JointKind, Law, MAX_ROWS, Relation, Rows};
 pub use crate::dag::{BlockOutline, GraphOutline};
+pub use axis::{Axis, Drive, Prescription};
 pub use body::{BodyId, BodyProperties, Locks, Motion, Twist};
 pub use collider::{ColliderDef, ColliderId, Owner, Role};
 pub use event::{ContactEdit, ContactHook, Event, EventKind};
-pub use joint::{Axis, CoordinateState, Drive, JointDef, JointEnd, JointForces, JointId};
+pub use joint::{CoordinateState, JointDef, JointEnd, JointForces, JointId, Softness};
 pub use material::{Combine, Material, PieceMaterials};
 pub use read::{ContactReport, PointReport};
 pub use s2math::lanes::Precision;

@@ -108,6 +108,25 @@ impl Simulation {
         self.state.joints[id.0].load
     }
 
+    /// A joint's locks and coordinates, for the bodies as they are now.
+    pub fn joint_rows(&self, id: JointId) -> Rows {
+        let joint = &self.state.joints[id.0];
+        joint.rows(joint.def.law.coordinates().len(), &self.state.bodies)
+    }
+
+    /// What a joint's [`Relation`] remembers.
+    pub fn joint_memory(&self, id: JointId) -> &[f64] {
+        self.state.joints[id.0].related.as_ref().map_or(&[], |related| &related.memory)
+    }
+
+    /// The effort along one lock of a joint's [`Relation`], as a mean over the last step.
+    pub fn joint_lock_effort(&self, id: JointId, lock: usize) -> f64 {
+        self.state.joints[id.0]
+            .related
+            .as_ref()
+            .map_or(0.0, |related| related.mean_lock_forces[lock])
+    }
+
     /// What [`seed_joint`](Self::seed_joint) takes.
     pub fn joint_forces(&self, id: JointId) -> JointForces {
         let joint = &self.state.joints[id.0];

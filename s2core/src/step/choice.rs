@@ -94,6 +94,7 @@ impl Survey {
                 light.links > 1 && heavy.mass * self.slack() >= light.mass * CONTACT_MASS_RATIO
             }
             (Class::Contact(_), _) => false,
+            (Class::Exact | Class::Bond, _) => true,
             (Class::Joint { .. }, _) => {
                 let (bodies, joints, settings) = world;
                 let is_between = |end: usize| ends[end].is_some_and(|member| member.links > 1);
@@ -141,14 +142,14 @@ fn leverage(end: &JointEnd, bodies: &Bodies) -> f64 {
 /// A bound on the square of the frequency of any of a joint's springs or servos, in 1/s².
 fn stiffest_spring(joint: &Joint, bodies: &Bodies) -> f64 {
     let mut stiffest = 0.0f64;
-    for (axis, coordinate) in joint.def.axes.iter().zip(joint.def.kind.coordinates()) {
+    for (axis, coordinate) in joint.def.axes.iter().zip(joint.def.law.coordinates()) {
         let responses = joint.def.ends.iter().filter_map(|end| {
             let properties =
                 end.body.map(|body| &bodies[body.0]).filter(|body| body.is_dynamic())?.properties;
             Some(match coordinate.angular {
                 false => properties.mass.recip(),
                 true if properties.locks.rotation == [true; 3] => 0.0,
-                true if joint.def.kind.coordinates().len() > 1 => {
+                true if joint.def.law.coordinates().len() > 1 => {
                     properties.moments.min_element().recip()
                 }
                 true => (end.frame.rotation * DVec3::X)

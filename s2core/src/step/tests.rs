@@ -56,10 +56,8 @@ fn heap() -> Simulation {
             JointEnd { body: Some(body), frame: Pose::from_position(DVec3::X * -x) }
         });
         simulation.add_joint(JointDef {
-            kind: JointKind::Hinge,
-            ends,
-            axes: Default::default(),
             collide: false,
+            ..JointDef::new(Law::Joint(JointKind::Hinge), ends)
         });
     }
     simulation

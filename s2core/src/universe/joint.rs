@@ -6,7 +6,7 @@
 use super::object::Seat;
 use super::{Name, Site, Standing, Universe};
 use crate::constraint::MAX_COORDINATES;
-use crate::sim::{Axis, CoordinateState, JointDef, JointEnd, JointId, JointKind};
+use crate::sim::{Axis, CoordinateState, JointDef, JointEnd, JointId, JointKind, Law};
 use glam::{DQuat, DVec3};
 use s2math::Pose;
 use s2utils::Key;
@@ -221,7 +221,11 @@ impl Universe {
             State::Parked(_) if record.standing != Standing::Enabled => {}
             State::Parked(parked) if first.body != second.body => {
                 let (kind, axes) = (record.kind, std::mem::take(&mut parked.axes));
-                let def = JointDef { kind, ends: [first, second], axes, collide: parked.collide };
+                let def = JointDef {
+                    axes,
+                    collide: parked.collide,
+                    ..JointDef::new(Law::Joint(kind), [first, second])
+                };
                 let id = self.sim.add_joint(def);
                 for index in winding(kind) {
                     self.sim.set_joint_turns(id, index, parked.near[index]);

@@ -130,7 +130,10 @@ pub(super) fn load_rows(env: &Env<'_>, nodes: &mut Nodes, rows: &mut Rows, newto
                     env.substep,
                 ));
             }
-            Class::Joint { .. } => joints.push(JointGroup::load(id, span, env, nodes, elements)),
+            Class::Bond => {}
+            Class::Joint { .. } | Class::Exact => {
+                joints.push(JointGroup::load(id, span, env, nodes, elements))
+            }
         }
     }
 }

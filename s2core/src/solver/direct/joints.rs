@@ -85,7 +85,7 @@ impl JointGroup {
             elements.push(element);
             group.duties.push((row, duty));
         };
-        for lock in 0..joint.def.kind.locks() {
+        for lock in 0..joint.def.law.locks() {
             add(lock, Duty::Lock, f64::NEG_INFINITY, f64::INFINITY, joint.lock_forces[lock]);
         }
         for ((axis, memory), row) in joint.def.axes.iter().zip(&joint.memory).zip(MAX_LOCKS..) {
@@ -115,9 +115,14 @@ impl JointGroup {
     /// The rows and the arms at some poses, with each angle that winds kept near its last value.
     fn rows_at(&self, joint: &Joint, poses: [Pose; 2]) -> (JointRows, [DVec3; 2]) {
         let ends = Ends::from_poses(poses, joint.def.ends.map(|end| end.frame));
-        let mut rows = joint.def.kind.visit(WriteRows { ends, coordinates: joint.def.axes.len() });
+        let mut rows = joint
+            .def
+            .law
+            .kind()
+            .unwrap_or(crate::sim::JointKind::Distance)
+            .visit(WriteRows { ends, coordinates: joint.def.axes.len() });
         for (_, row) in
-            joint.def.kind.coordinates().iter().zip(MAX_LOCKS..).filter(|(it, _)| it.winds)
+            joint.def.law.coordinates().iter().zip(MAX_LOCKS..).filter(|(it, _)| it.winds)
         {
             rows[row].value += ((self.values[row] - rows[row].value) / TAU).round() * TAU;
         }

@@ -28,7 +28,7 @@ pub(super) fn active_coordinates(
 #[inline]
 pub(super) fn whole_turns(joint: &Joint, coordinate: usize) -> f64 {
     let angle = joint.memory[coordinate].angle;
-    if joint.def.kind.coordinates()[coordinate].winds { (angle / TAU).round() * TAU } else { 0.0 }
+    if joint.def.law.coordinates()[coordinate].winds { (angle / TAU).round() * TAU } else { 0.0 }
 }
 
 /// A [`Drive`]'s impulse λ over a substep, as `give`·λ = `constant` + `spring`·(`position` − q) − `damper`·q̇.

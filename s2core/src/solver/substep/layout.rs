@@ -173,6 +173,7 @@ impl<V: Lanes> Layout<V> {
                 kind.locks(),
                 active_coordinates(kind.coordinates(), roles).count(),
             ),
+            Class::Exact | Class::Bond => unreachable!("the plan gives these to the direct Solver"),
         };
         let (start, packs) = (*used, self.heads.len() - first_head);
         used.packs += packs;

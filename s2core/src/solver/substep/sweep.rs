@@ -307,6 +307,7 @@ fn sweep<V: Lanes>(
                 let storage = unsafe { joints.of(&batch.storage) };
                 kind.visit(JointBatch { stage, env, roles, bodies, storage });
             }
+            Class::Exact | Class::Bond => unreachable!("a layout has none"),
         }
     };
     for colour in &layout.colours {

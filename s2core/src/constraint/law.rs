@@ -1,0 +1,200 @@
+//! Any Constraint behind one face, in f64: those of the registry, and [`Relation`]s.
+
+use super::{Constraint, ConstraintVisitor, Coordinate, Ends, JointKind, MAX_LOCKS, Row};
+use crate::sim::Twist;
+use crate::tree::Element;
+use glam::DVec3;
+use s2math::Pose;
+use smallvec::SmallVec;
+use std::any::Any;
+use std::fmt::Debug;
+use std::sync::Arc;
+
+/// The most locks and coordinates, together, of any [`Law`]. It has at most six of each.
+pub const MAX_ROWS: usize = 2 * MAX_LOCKS;
+
+/// A Constraint that has parameters, a memory, or more than two ends.
+///
+/// Like any other, it reads the poses of its ends and writes rows: first its locks, which are held
+/// at zero, and then its coordinates, which take limits, springs, motors and friction. An
+/// inequality is a coordinate with a limit. It never learns the Model or the Solver.
+pub trait Relation: Any + Debug + Send + Sync {
+    /// What kind of Constraint it is.
+    fn name(&self) -> &'static str;
+
+    /// How many rows it holds at zero.
+    fn locks(&self) -> usize;
+
+    /// The rows that it leaves free.
+    fn coordinates(&self) -> &'static [Coordinate] {
+        &[]
+    }
+
+    /// Whether a lock is a function of the poses. If not, only its rate is held at zero.
+    fn is_holonomic(&self, _lock: usize) -> bool {
+        true
+    }
+
+    /// What it remembers from pose to pose, such as a place on a curve, for ends that start here.
+    fn first_memory(&self, _ends: &[Pose]) -> Vec<f64> {
+        Vec::new()
+    }
+
+    /// Fills in rows that are zero, for ends at these poses in the world, and brings its memory to
+    /// them. It is also called at trial poses, with a copy of that memory, and from any thread.
+    fn write(&self, ends: &[Pose], memory: &mut [f64], rows: &mut Rows);
+
+    /// What takes its first end to its second, one for each coordinate, if it can be in a tree.
+    fn elements(&self) -> Option<&[Element]> {
+        None
+    }
+}
+
+/// The rows of a Constraint at some poses.
+#[derive(Clone, Debug, Default)]
+pub struct Rows {
+    values: [f64; MAX_ROWS],
+    ends: usize,
+    /// Row by row, one for each end.
+    gradients: SmallVec<[Twist; 2 * MAX_ROWS]>,
+}
+
+impl Rows {
+    /// A row's value.
+    #[inline]
+    pub fn value(&self, row: usize) -> f64 {
+        self.values[row]
+    }
+
+    /// For each end, a row's rate per unit of the velocity of that end's origin and of its spin,
+    /// in world axes. That is also the force and torque on the end per unit of the row's effort.
+    #[inline]
+    pub fn gradient(&self, row: usize) -> &[Twist] {
+        &self.gradients[row * self.ends..][..self.ends]
+    }
+
+    /// A row's rate, for these velocities of the ends.
+    pub fn rate(&self, row: usize, twists: impl IntoIterator<Item = Twist>) -> f64 {
+        let each =
+            |(by, it): (&Twist, Twist)| by.linear.dot(it.linear) + by.angular.dot(it.angular);
+        self.gradient(row).iter().zip(twists).map(each).sum()
+    }
+
+    /// Adds to a row's value.
+    #[inline]
+    pub fn add_value(&mut self, row: usize, value: f64) {
+        self.values[row] += value;
+    }
+
+    /// Adds to a row's [gradient](Self::gradient) at one end.
+    #[inline]
+    pub fn add_gradient(&mut self, row: usize, end: usize, linear: DVec3, angular: DVec3) {
+        let gradient = &mut self.gradients[row * self.ends + end];
+        *gradient = gradient.add_scaled(Twist { linear, angular }, 1.0);
+    }
+
+    /// Adds a multiple of a row between two ends, from [`Ends::between`].
+    #[inline]
+    pub(crate) fn add(&mut self, row: usize, [a, b]: [usize; 2], other: &Row<f64>, factor: f64) {
+        let linear = DVec3::from(other.linear) * factor;
+        self.add_value(row, other.value * factor);
+        self.add_gradient(row, a, -linear, DVec3::from(other.angular[0]) * -factor);
+        self.add_gradient(row, b, linear, DVec3::from(other.angular[1]) * factor);
+    }
+
+    fn clear(&mut self, rows: usize, ends: usize) {
+        (self.values, self.ends) = ([0.0; MAX_ROWS], ends);
+        self.gradients.clear();
+        self.gradients.resize(rows * ends, Twist::ZERO);
+    }
+}
+
+/// Which Constraint a joint is.
+#[derive(Clone, Debug)]
+pub enum Law {
+    /// One of the registry, which every Solver takes.
+    Joint(JointKind),
+    /// Any other, which only the direct Solver takes.
+    Relation(Arc<dyn Relation>),
+}
+
+impl Law {
+    /// Its kind, if it is of the registry.
+    #[inline]
+    pub fn kind(&self) -> Option<JointKind> {
+        match self {
+            Self::Joint(kind) => Some(*kind),
+            Self::Relation(_) => None,
+        }
+    }
+
+    /// How many rows it holds at zero.
+    #[inline]
+    pub fn locks(&self) -> usize {
+        match self {
+            Self::Joint(kind) => kind.locks(),
+            Self::Relation(relation) => relation.locks(),
+        }
+    }
+
+    /// The rows that it leaves free.
+    #[inline]
+    pub fn coordinates(&self) -> &'static [Coordinate] {
+        match self {
+            Self::Joint(kind) => kind.coordinates(),
+            Self::Relation(relation) => relation.coordinates(),
+        }
+    }
+
+    /// See [`Relation::is_holonomic`].
+    pub fn is_holonomic(&self, lock: usize) -> bool {
+        match self {
+            Self::Joint(_) => true,
+            Self::Relation(relation) => relation.is_holonomic(lock),
+        }
+    }
+
+    /// See [`Relation::elements`].
+    pub fn elements(&self) -> Option<&[Element]> {
+        match self {
+            Self::Joint(kind) => Element::of(*kind),
+            Self::Relation(relation) => relation.elements(),
+        }
+    }
+
+    /// Replaces `rows` with its locks and then at least its first few `coordinates`. An angle that
+    /// winds may be off by whole turns.
+    pub fn write(&self, ends: &[Pose], coordinates: usize, memory: &mut [f64], rows: &mut Rows) {
+        match self {
+            Self::Joint(kind) => {
+                kind.visit(Write { ends: Ends::between(ends[0], ends[1]), coordinates, rows });
+            }
+            Self::Relation(relation) => {
+                rows.clear(relation.locks() + relation.coordinates().len(), ends.len());
+                relation.write(ends, memory, rows);
+            }
+        }
+    }
+}
+
+struct Write<'a> {
+    ends: Ends<f64>,
+    coordinates: usize,
+    rows: &'a mut Rows,
+}
+
+impl ConstraintVisitor for Write<'_> {
+    type Output = ();
+
+    fn visit<C: Constraint>(self) {
+        let (mut locks, count) = ([Row::default(); MAX_LOCKS], self.coordinates);
+        C::locks(&self.ends, &mut locks);
+        self.rows.clear(C::LOCKS + count, 2);
+        for (index, lock) in locks[..C::LOCKS].iter().enumerate() {
+            self.rows.add(index, [0, 1], lock, 1.0);
+        }
+        for index in 0..count {
+            self.rows.add(C::LOCKS + index, [0, 1], &C::coordinate(&self.ends, index), 1.0);
+        }
+    }
+}
