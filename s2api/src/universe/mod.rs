@@ -1,26 +1,28 @@
-//! The Universe: its settings and its steps.
+//! The Universe and its steps.
 
 mod access;
 mod contents;
 mod regroup;
+mod settings;
 mod switching;
 
 pub use access::{Description, Handle, Removable};
+pub use settings::simd_widths;
 pub use switching::{Switch, SwitchReason};
 
 use crate::describe::Substeps;
-use crate::error::{label, mismatch};
+use crate::error::label;
 use crate::extend::Extensions;
 use crate::handle::Lineage;
 use crate::hook::Adapter;
-use crate::limits::{MAX_SPEED, MAX_SUBSTEPS, MAX_TIME_STEP, MIN_TIME_STEP};
+use crate::limits::{MAX_SUBSTEPS, MAX_TIME_STEP, MIN_TIME_STEP};
 use crate::{
-    Break, Contact, ContactHook, Error, ErrorKind, Event, IntoVec3, ObjectHandle, ObjectRef, Query,
-    Result, System, ThreadPool, check,
+    Break, Contact, ContactHook, Error, ErrorKind, Event, ObjectHandle, ObjectRef, Query, Result,
+    System, check,
 };
 use glam::DVec3;
 use s2core::sim::{self, Settings};
-use s2math::lanes::Width;
+
 use s2utils::Key;
 use std::fmt;
 
@@ -84,7 +86,7 @@ impl System {
     }
 }
 
-/// Settings.
+/// Making one.
 impl Universe {
     /// An empty Universe with Y up, gravity of 9.81 m/s², and one [`System`] at 60 Hz.
     pub fn new() -> Self {
@@ -117,79 +119,6 @@ impl Universe {
     pub(crate) fn settings(&self) -> Settings {
         *self.core.sim().settings()
     }
-
-    /// The acceleration of free fall, in m/s².
-    pub fn gravity(&self) -> DVec3 {
-        self.settings().gravity
-    }
-
-    /// Sets the acceleration of free fall, in m/s².
-    pub fn set_gravity(&mut self, gravity: impl IntoVec3) -> Result<()> {
-        let gravity = check::vector("gravity", gravity.into_vec3(), MAX_SPEED)?;
-        self.core.set_settings(Settings { gravity, ..self.settings() });
-        Ok(())
-    }
-
-    /// The unit vector that points up in a drawing. It has no bearing on gravity.
-    pub fn up(&self) -> DVec3 {
-        self.up
-    }
-
-    /// Sets the direction that points up in a drawing.
-    pub fn set_up(&mut self, up: impl IntoVec3) -> Result<()> {
-        self.up = check::direction("the up direction", up.into_vec3())?;
-        Ok(())
-    }
-
-    /// Whether Objects that come to rest may sleep, and so cost nothing until disturbed.
-    pub fn allows_sleep(&self) -> bool {
-        self.settings().sleeping
-    }
-
-    /// Sets whether Objects may sleep; they may by default.
-    pub fn allow_sleep(&mut self, allow: bool) {
-        self.core.set_settings(Settings { sleeping: allow, ..self.settings() });
-    }
-
-    /// The speed of approach under which nothing bounces, in m/s.
-    pub fn bounce_threshold(&self) -> f64 {
-        self.settings().bounce_threshold
-    }
-
-    /// Sets the speed of approach under which nothing bounces, in m/s.
-    pub fn set_bounce_threshold(&mut self, speed: f64) -> Result<()> {
-        let bounce_threshold = check::range("the bounce threshold", speed, 0.0, MAX_SPEED)?;
-        self.core.set_settings(Settings { bounce_threshold, ..self.settings() });
-        Ok(())
-    }
-
-    /// The threads that step this Universe.
-    pub fn thread_pool(&self) -> ThreadPool {
-        ThreadPool(self.core.sim().pool().clone())
-    }
-
-    /// Sets the threads that step this Universe. No result depends on them.
-    pub fn set_thread_pool(&mut self, pool: ThreadPool) {
-        self.core.set_pool(pool.0);
-    }
-
-    /// Uses the widest of the [`simd_widths`] that has at most this many bits, or for `None` the
-    /// widest of all. No result depends on it; it is there so that tests can show as much.
-    pub fn limit_simd_width(&mut self, bits: Option<u32>) -> Result<()> {
-        let widest_within = |bits| {
-            let narrow = Width::available().into_iter().filter(|it| it.bits() <= bits);
-            let refusal = || mismatch(format_args!("no SIMD width has {bits} bits or fewer"));
-            narrow.max_by_key(|width| width.bits()).ok_or_else(refusal)
-        };
-        let width = bits.map(widest_within).transpose()?;
-        self.core.set_settings(Settings { width, ..self.settings() });
-        Ok(())
-    }
-}
-
-/// The SIMD widths that this machine can run, in bits.
-pub fn simd_widths() -> Vec<u32> {
-    Width::available().into_iter().map(Width::bits).collect()
 }
 
 /// Steps, and what happened in them.

@@ -20,6 +20,8 @@ pub enum Solver {
 pub struct Settings {
     /// In m/s².
     pub gravity: DVec3,
+    /// What every tolerance in m, m/s or m/s² is multiplied by: the size of a typical body, in m.
+    pub length_scale: f64,
     /// In seconds.
     pub time_step: f64,
     /// A step is cut into the fewest equal substeps no longer than this, in seconds.
@@ -40,6 +42,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             gravity: DVec3::new(0.0, -9.81, 0.0),
+            length_scale: 1.0,
             time_step: 1.0 / 60.0,
             longest_substep: 1.0 / 240.0,
             precision: Precision::F32,

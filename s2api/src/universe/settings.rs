@@ -1,0 +1,84 @@
+//! The settings that a Universe has once, whatever its Systems.
+
+use crate::error::mismatch;
+use crate::limits::MAX_SPEED;
+use crate::{IntoVec3, Result, ThreadPool, Universe, check};
+use glam::DVec3;
+use s2core::sim::Settings;
+use s2math::lanes::Width;
+
+/// Settings.
+impl Universe {
+    /// The acceleration of free fall, in m/s².
+    pub fn gravity(&self) -> DVec3 {
+        self.settings().gravity
+    }
+
+    /// Sets the acceleration of free fall, in m/s².
+    pub fn set_gravity(&mut self, gravity: impl IntoVec3) -> Result<()> {
+        let gravity = check::vector("gravity", gravity.into_vec3(), MAX_SPEED)?;
+        self.core.set_settings(Settings { gravity, ..self.settings() });
+        Ok(())
+    }
+
+    /// The unit vector that points up in a drawing. It has no bearing on gravity.
+    pub fn up(&self) -> DVec3 {
+        self.up
+    }
+
+    /// Sets the direction that points up in a drawing.
+    pub fn set_up(&mut self, up: impl IntoVec3) -> Result<()> {
+        self.up = check::direction("the up direction", up.into_vec3())?;
+        Ok(())
+    }
+
+    /// Whether Objects that come to rest may sleep, and so cost nothing until disturbed.
+    pub fn allows_sleep(&self) -> bool {
+        self.settings().sleeping
+    }
+
+    /// Sets whether Objects may sleep; they may by default.
+    pub fn allow_sleep(&mut self, allow: bool) {
+        self.core.set_settings(Settings { sleeping: allow, ..self.settings() });
+    }
+
+    /// The speed of approach under which nothing bounces, in m/s.
+    pub fn bounce_threshold(&self) -> f64 {
+        self.settings().bounce_threshold
+    }
+
+    /// Sets the speed of approach under which nothing bounces, in m/s.
+    pub fn set_bounce_threshold(&mut self, speed: f64) -> Result<()> {
+        let bounce_threshold = check::range("the bounce threshold", speed, 0.0, MAX_SPEED)?;
+        self.core.set_settings(Settings { bounce_threshold, ..self.settings() });
+        Ok(())
+    }
+
+    /// The threads that step this Universe.
+    pub fn thread_pool(&self) -> ThreadPool {
+        ThreadPool(self.core.sim().pool().clone())
+    }
+
+    /// Sets the threads that step this Universe. No result depends on them.
+    pub fn set_thread_pool(&mut self, pool: ThreadPool) {
+        self.core.set_pool(pool.0);
+    }
+
+    /// Uses the widest of the [`simd_widths`] that has at most this many bits, or for `None` the
+    /// widest of all. No result depends on it; it is there so that tests can show as much.
+    pub fn limit_simd_width(&mut self, bits: Option<u32>) -> Result<()> {
+        let widest_within = |bits| {
+            let narrow = Width::available().into_iter().filter(|it| it.bits() <= bits);
+            let refusal = || mismatch(format_args!("no SIMD width has {bits} bits or fewer"));
+            narrow.max_by_key(|width| width.bits()).ok_or_else(refusal)
+        };
+        let width = bits.map(widest_within).transpose()?;
+        self.core.set_settings(Settings { width, ..self.settings() });
+        Ok(())
+    }
+}
+
+/// The SIMD widths that this machine can run, in bits.
+pub fn simd_widths() -> Vec<u32> {
+    Width::available().into_iter().map(Width::bits).collect()
+}
