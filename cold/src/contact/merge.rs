@@ -65,8 +65,9 @@ impl Search<'_> {
     pub(super) fn merge(&mut self, a: Body<'_>, b: Body<'_>) {
         let first = self.out.len();
         let mut room = [MAX_PRESENT, MAX_LATER];
+        let length_scale = self.query.length_scale;
         while let Some(leader) =
-            self.scratch.patches.list.iter().min_by(|x, y| x.urgency(y)).cloned()
+            self.scratch.patches.list.iter().min_by(|x, y| x.urgency(y, length_scale)).cloned()
         {
             let room = &mut room[usize::from(leader.time > 0.0)];
             if *room == 0 {
@@ -134,9 +135,10 @@ impl Search<'_> {
 
 impl Patch {
     /// Earlier first, then deeper. Depths are rounded, so that on flat ground the index decides.
-    fn urgency(&self, other: &Self) -> std::cmp::Ordering {
-        const STEPS_PER_METRE: f64 = 1e9;
-        let key = |patch: &Self| ((patch.separation * STEPS_PER_METRE) as i64, patch.pieces);
+    fn urgency(&self, other: &Self, length_scale: f64) -> std::cmp::Ordering {
+        const STEPS_PER_LENGTH_SCALE: f64 = 1e9;
+        let steps_per_metre = STEPS_PER_LENGTH_SCALE / length_scale;
+        let key = |patch: &Self| ((patch.separation * steps_per_metre) as i64, patch.pieces);
         self.time.total_cmp(&other.time).then_with(|| key(self).cmp(&key(other)))
     }
 }

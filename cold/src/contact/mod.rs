@@ -41,6 +41,9 @@ pub struct ContactQuery {
     /// Whether pieces that are farther apart get one too, if the sweeps bring them together. For
     /// slow pieces it holds at the start, and for fast ones at the time of impact.
     pub continuous: bool,
+    /// The size of a typical body, in metres. The few tolerances that don't follow the shapes'
+    /// own sizes are multiplied by it.
+    pub length_scale: f64,
 }
 
 /// Buffers that [`manifolds`] reuses, so as not to allocate. Keep one for each thread.

@@ -12,7 +12,7 @@ use s2math::Pose;
 const SLOW: f64 = 0.25;
 /// An impact is a gap of at most this fraction of the scale, and at most [`WIDEST_IMPACT`].
 const IMPACT: f64 = 1e-2;
-/// In metres.
+/// In length scales.
 const WIDEST_IMPACT: f64 = 1e-3;
 const MAX_ADVANCES: usize = 100;
 
@@ -176,7 +176,7 @@ impl Approach<'_> {
         slab: &mut Separation,
         mut measure: impl FnMut(&Frame) -> Separation,
     ) -> bool {
-        let impact = (IMPACT * self.scale).min(WIDEST_IMPACT);
+        let impact = (IMPACT * self.scale).min(WIDEST_IMPACT * self.query.length_scale);
         for _ in 0..MAX_ADVANCES {
             if slab.distance <= impact {
                 break;

@@ -190,7 +190,7 @@ impl Search<'_> {
         motion: &Motion,
         mut visit: impl FnMut(&mut Self, &Piece<'_>) -> f64,
     ) -> f64 {
-        let ContactQuery { margin, continuous } = self.query;
+        let ContactQuery { margin, continuous, .. } = self.query;
         let mut region = bounds.grown(margin);
         if continuous {
             region = region.union(&motion.swept_bounds(bounds, host.sweep));

@@ -106,7 +106,7 @@ impl<'a> TrianglePair<'a> {
         // Most triangles near a body are ruled out by their plane.
         let up = self.side_of_center(start);
         let above = self.height(start, up);
-        let ContactQuery { margin, continuous } = self.approach.query;
+        let ContactQuery { margin, continuous, .. } = self.approach.query;
         if above >= margin && !(continuous && self.approach.closing(start, up) >= above) {
             return above;
         }

@@ -153,8 +153,8 @@ impl NarrowPhase<'_> {
         let settings = self.env.settings;
         let margin = a.margin(settings.fall()).min(b.margin(settings.fall()));
         let continuous = bodies.iter().any(|body| body.properties.continuous && !body.is_static());
-        let (query, sweeps) =
-            (ContactQuery { margin, continuous }, [a.sweep(bodies[0]), b.sweep(bodies[1])]);
+        let query = ContactQuery { margin, continuous, length_scale: settings.length_scale };
+        let sweeps = [a.sweep(bodies[0]), b.sweep(bodies[1])];
         let (geometry_a, geometry_b) = (&a.def.geometry, &b.def.geometry);
         let distance = cold::manifolds(
             geometry_a, &sweeps[0], geometry_b, &sweeps[1], query, cache, scratch, manifolds,

@@ -146,7 +146,7 @@ fn each_child_of_a_compound_has_its_own_manifold() {
 
 #[test]
 fn numbers_that_are_not_finite_cause_no_panic() {
-    let query = ContactQuery { margin: MARGIN, continuous: true };
+    let query = ContactQuery { margin: MARGIN, continuous: true, length_scale: 1.0 };
     let (mut scratch, mut out) = (ContactScratch::default(), Vec::new());
     samples::Samples::new(0).pairs(samples::KINDS, 1, |_, a, b| {
         let still = at(0.0, 0.1, 0.0);

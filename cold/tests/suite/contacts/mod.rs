@@ -13,7 +13,7 @@ const MARGIN: f64 = 0.02;
 
 /// The manifolds, checked for what always holds, and the bound on the distance.
 fn collide(a: &Geometry, sweep_a: Sweep, b: &Geometry, sweep_b: Sweep) -> (Vec<Manifold>, f64) {
-    let query = ContactQuery { margin: MARGIN, continuous: true };
+    let query = ContactQuery { margin: MARGIN, continuous: true, length_scale: 1.0 };
     let (mut cache, mut scratch, mut out) =
         (PairCache::default(), ContactScratch::default(), vec![]);
     let bound = manifolds(a, &sweep_a, b, &sweep_b, query, &mut cache, &mut scratch, &mut out);

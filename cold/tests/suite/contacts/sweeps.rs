@@ -21,7 +21,7 @@ fn fast_spheres_meet_head_on_and_miss_by_two_centimetres() {
 #[test]
 fn without_continuous_detection_only_the_margin_counts() {
     let (ball, mut out) = (sphere(0.05), Vec::new());
-    let query = ContactQuery { margin: MARGIN, continuous: false };
+    let query = ContactQuery { margin: MARGIN, continuous: false, length_scale: 1.0 };
     let (still, fast) = (at(0.0, 0.0, 0.0), moving(at(1.0, 0.0, 0.0), DVec3::X * -2.0));
     manifolds(
         &ball,
