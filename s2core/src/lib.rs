@@ -1,6 +1,6 @@
 //! The simulation core of the Saphyre2 physics engine (internal: use s2api).
 
-mod constraint;
+pub mod constraint;
 mod dag;
 pub mod model;
 pub mod sim;

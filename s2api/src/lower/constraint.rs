@@ -11,8 +11,8 @@ use s2utils::Key;
 /// A Constraint that is ready to add.
 pub(crate) struct ConstraintDef {
     pub(crate) spec: JointSpec,
-    pub(crate) sites: [Site; 2],
-    pub(crate) connectors: [Option<Key>; 2],
+    pub(crate) sites: Vec<Site>,
+    pub(crate) connectors: Vec<Option<Key>>,
     pub(crate) strength: Strength,
 }
 
@@ -111,9 +111,9 @@ impl Constraint {
             _ => self.place_bare_ends(universe, &mut sides)?,
         }
         Ok(ConstraintDef {
-            spec: self.settings.lower(blank, self.start)?,
-            sites: sides.map(|side| side.site),
-            connectors: sides.map(|side| side.connector),
+            spec: self.settings.lower(self.settings.law()?, blank, self.start)?,
+            sites: sides.map(|side| side.site).into(),
+            connectors: sides.map(|side| side.connector).into(),
             strength: check_strength(self.strength)?,
         })
     }
@@ -179,9 +179,9 @@ impl Constraint {
     fn starting_pose(&self, has_bare_end: bool) -> Result<Pose> {
         let kind = self.settings.kind;
         let Some(start) = self.start else { return Ok(Pose::IDENTITY) };
-        match kind.lower().coordinates().first() {
+        match kind.coordinates().first() {
             Some(first) if first.winds || has_bare_end && !first.angular => {
-                kind.displacement(start)
+                self.settings.displacement(start)
             }
             _ => Err(kind.refuses("start between these ends")),
         }

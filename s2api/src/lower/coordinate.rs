@@ -5,9 +5,8 @@ use crate::error::mismatch;
 use crate::limits::{MAX_LENGTH, MAX_MAGNITUDE, MAX_SPEED};
 use crate::{Coordinate, Error, ErrorKind, JointKind, Motor, Result, check};
 use glam::{DQuat, DVec3};
-use s2core::sim::{Axis, Drive};
+use s2core::sim::{Axis, Drive, Law};
 use s2core::universe::JointSpec;
-use s2math::Pose;
 use smallvec::{SmallVec, smallvec};
 
 /// The settings of each coordinate of one joint.
@@ -36,21 +35,12 @@ impl JointKind {
     }
 
     pub(crate) fn index_of(self, name: &str) -> Result<usize> {
-        let names = || self.lower().coordinates().iter().map(|coordinate| coordinate.name);
+        let names = || self.coordinates().iter().map(|coordinate| coordinate.name);
         names().position(|own| own == name).ok_or_else(|| {
             let (noun, known) = (self.noun(), names().collect::<Vec<_>>());
             let cause = format_args!("a {noun} has no coordinate `{name}`, only {known:?}");
             Error::new(ErrorKind::UnknownName, cause)
         })
-    }
-
-    /// The second frame as seen from the first, when only the first coordinate isn't zero.
-    pub(super) fn displacement(self, position: f64) -> Result<Pose> {
-        check::signed("the start", position, MAX_LENGTH)?;
-        match self {
-            Self::Fixed | Self::Distance => Err(self.refuses("start")),
-            _ => Ok(self.lower().pose([position, 0.0, 0.0, 0.0])),
-        }
     }
 }
 
@@ -81,7 +71,7 @@ impl Coordinate {
         );
         let is_sprung = spring != Motor::servo(0.0, 0.0, 0.0);
         // Neither a distance nor the angle between two axes can be negative.
-        let name = kind.lower().coordinates()[index].name;
+        let name = kind.coordinates()[index].name;
         let least = if matches!(name, "distance" | "swing") { 0.0 } else { -MAX_LENGTH };
         Ok(Axis {
             limits: self.limits.map(|range| limits(range, least)).transpose()?,
@@ -124,7 +114,7 @@ impl Change {
             return Err(kind.refuses("limit, spring, motor or friction"));
         }
         // A ball's fourth coordinate follows from the others, and is no degree of freedom.
-        let all = kind.lower().coordinates();
+        let all = kind.coordinates();
         let count = all.iter().take(3).take_while(|it| it.angular == all[0].angular).count();
         let freedoms = coordinates.iter_mut().take(count);
         match *self {
@@ -168,16 +158,21 @@ impl JointSettings {
     }
 
     /// Applies the changes to coordinates that start as `blank`.
-    pub(super) fn lower(&self, blank: Coordinate, near: Option<f64>) -> Result<JointSpec> {
+    pub(super) fn lower(
+        &self,
+        law: Law,
+        blank: Coordinate,
+        near: Option<f64>,
+    ) -> Result<JointSpec> {
         let kind = self.kind;
-        let mut coordinates: Coordinates = smallvec![blank; kind.lower().coordinates().len()];
+        let mut coordinates: Coordinates = smallvec![blank; kind.coordinates().len()];
         for change in &self.changes {
             change.apply(kind, &mut coordinates)?;
         }
         let axes = coordinates.iter().enumerate().map(|(index, it)| it.lower(kind, index));
         Ok(JointSpec {
             name: self.name.clone(),
-            kind: kind.lower(),
+            law,
             axes: axes.collect::<Result<_>>()?,
             collide: self.collide,
             near: near.unwrap_or(0.0),

@@ -2,10 +2,11 @@
 
 pub(crate) mod constraint;
 pub(crate) mod coordinate;
+mod kind;
 pub(crate) mod object;
 pub(crate) mod shape;
 
-use crate::{Combine, EventKind, JointKind, Model, Motion, Precision, Role, Solver};
+use crate::{Combine, EventKind, Model, Motion, Precision, Role, Solver};
 use s2core::model::ModelId;
 use s2core::sim;
 
@@ -27,11 +28,6 @@ macro_rules! twins {
 twins! {
     Combine {
         Average = Average, GeometricMean = GeometricMean, Min = Min, Multiply = Multiply, Max = Max
-    }
-    JointKind {
-        Ball = Ball, Hinge = Hinge, Slider = Slider, Fixed = Fixed, Distance = Distance,
-        Universal = Universal, Planar = Planar, Cylindrical = Cylindrical, Wheel = Wheel,
-        SteeredWheel = SteeredWheel, PointOnLine = PointOnLine, PointOnPlane = PointOnPlane
     }
     Motion { Dynamic = Dynamic, Kinematic = Kinematic, Fixed = Static }
     Role { Solid = Solid, Sensor = Sensor, QueryOnly = QueryOnly }

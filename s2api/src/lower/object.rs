@@ -192,7 +192,7 @@ impl Joint {
         let to_axis = Pose::from_rotation(self.settings.orientation(self.axis)?);
         let frames =
             [check::pose(self.on_parent)? * to_axis, check::pose(self.on_child)? * to_axis];
-        let mut joint = self.settings.lower(Coordinate::new(), self.start)?;
+        let mut joint = self.settings.lower(self.settings.law()?, Coordinate::new(), self.start)?;
         joint.name = Some(name.clone());
         Ok(ChildDef { part, parent, joint, frames, start: self.starting_state(&to_axis)? })
     }
@@ -202,7 +202,7 @@ impl Joint {
         let kind = self.settings.kind;
         let mut state = PartState::default();
         if let Some(position) = self.start {
-            state.pose = kind.displacement(position)?;
+            state.pose = self.settings.displacement(position)?;
         }
         if let Some(rotation) = self.start_rotation {
             if kind != JointKind::Ball {
@@ -213,11 +213,11 @@ impl Joint {
         }
         if let Some(rate) = self.start_velocity {
             check::signed("the starting velocity", rate, MAX_SPEED)?;
-            let first = kind.lower().coordinates().first();
+            let first = kind.coordinates().first();
             if first.ok_or_else(|| kind.refuses("starting velocity"))?.angular {
                 state.twist.angular = state.pose.rotation * DVec3::X * rate;
             } else {
-                state.twist.linear = kind.displacement(1.0)?.position * rate;
+                state.twist.linear = self.settings.displacement(1.0)?.position * rate;
             }
         }
         Ok(state)
@@ -270,7 +270,7 @@ fn find_coordinate(path: &str, joints: &Names, children: &[ChildDef]) -> Result<
     let whole = joints.find(path);
     if let (Err(_), Some((joint, coordinate))) = (&whole, path.rsplit_once('.')) {
         let joint = joints.find(joint)?;
-        return Ok((joint, JointKind::lift(children[joint].joint.kind).index_of(coordinate)?));
+        return Ok((joint, JointKind::lift(&children[joint].joint.law).index_of(coordinate)?));
     }
     let joint = whole?;
     match children[joint].joint.axes.len() {

@@ -132,7 +132,7 @@ impl Universe {
             Dof {
                 owner: joint.map_or(&root.name, |joint| &joint.name).clone(),
                 coordinate: name,
-                is_alone: joint.is_some_and(|joint| joint.kind.coordinates().len() == 1),
+                is_alone: joint.is_some_and(|joint| joint.law.coordinates().len() == 1),
                 angular,
                 status: match motion {
                     sim::Motion::Dynamic => DofStatus::Free,

@@ -132,7 +132,7 @@ macro_rules! pass_on {
 impl Settings {
     pub fn read(fields: &Fields) -> Result<Self> {
         let coordinates = fields.read("coordinates", |value| {
-            let all = fields.whole.variant(&KINDS)?.lower().coordinates();
+            let all = fields.whole.variant(&KINDS)?.coordinates();
             let names: Vec<_> = all.iter().map(|coordinate| coordinate.name).collect();
             value.fields(&[&names]).and(value.named())
         })?;

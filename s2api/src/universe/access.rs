@@ -177,7 +177,7 @@ impl Description for Constraint {
 
     fn add_to(&self, universe: &mut Universe) -> Result<ConstraintHandle> {
         let def = self.lower(universe)?;
-        let key = universe.core.add_constraint(def.spec, def.sites, def.connectors, self.enabled);
+        let key = universe.core.add_constraint(def.spec, &def.sites, &def.connectors, self.enabled);
         universe.core.set_strength(key, def.strength);
         Ok(ConstraintHandle { lineage: universe.lineage, key })
     }

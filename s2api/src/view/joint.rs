@@ -64,7 +64,7 @@ impl Universe {
     }
 
     fn coordinate_state(&self, joint: Key, index: usize) -> CoordinateState {
-        let kind = &self.core.joints()[joint].kind.coordinates()[index];
+        let kind = &self.core.joints()[joint].law.coordinates()[index];
         let state = self.core.joint_coordinate(joint, index);
         CoordinateState {
             name: kind.name,
@@ -81,8 +81,8 @@ impl Universe {
 
     fn changed_axes(&self, joint: Key, change: &Change) -> Result<SmallVec<[Axis; 4]>> {
         let record = &self.core.joints()[joint];
-        let kind = JointKind::lift(record.kind);
-        let mut coordinates: Coordinates = (0..record.kind.coordinates().len())
+        let kind = JointKind::lift(&record.law);
+        let mut coordinates: Coordinates = (0..kind.coordinates().len())
             .map(|index| self.coordinate_settings(joint, index))
             .collect();
         change.apply(kind, &mut coordinates)?;
@@ -137,17 +137,17 @@ macro_rules! joint_methods {
 
             /// What it leaves free.
             pub fn kind(&self) -> JointKind {
-                JointKind::lift(self.record().kind)
+                JointKind::lift(&self.record().law)
             }
 
             /// The part that each end is on, or none for the world.
             pub fn parts(&self) -> [Option<PartRef<'a>>; 2] {
-                self.record().sites.map(|site| site.part.map(|it| Cursor::at(self.universe, it)))
+                self.record().pair().map(|site| site.part.map(|it| Cursor::at(self.universe, it)))
             }
 
             /// The frame of each end, in the world.
             pub fn frames(&self) -> [Pose; 2] {
-                self.record().sites.map(|site| self.universe.core.site_state(&site).pose)
+                self.record().pair().map(|site| self.universe.core.site_state(&site).pose)
             }
 
             /// Whether it is being solved. It isn't while both ends are on one body or on a
@@ -176,7 +176,7 @@ macro_rules! joint_methods {
             /// Its coordinates, in the order in which [`JointKind`] lists them.
             pub fn coordinates(&self) -> impl ExactSizeIterator<Item = CoordinateState> + use<'a> {
                 let Self { universe, key } = *self;
-                let count = self.record().kind.coordinates().len();
+                let count = self.kind().coordinates().len();
                 (0..count).map(move |index| universe.coordinate_state(key, index))
             }
 

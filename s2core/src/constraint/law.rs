@@ -10,6 +10,8 @@ use std::any::Any;
 use std::fmt::Debug;
 use std::sync::Arc;
 
+/// The most coordinates of any [`Law`].
+pub const MAX_FREEDOMS: usize = MAX_LOCKS;
 /// The most locks and coordinates, together, of any [`Law`]. It has at most six of each.
 pub const MAX_ROWS: usize = 2 * MAX_LOCKS;
 
@@ -44,7 +46,7 @@ pub trait Relation: Any + Debug + Send + Sync {
     /// them. It is also called at trial poses, with a copy of that memory, and from any thread.
     fn write(&self, ends: &[Pose], memory: &mut [f64], rows: &mut Rows);
 
-    /// What takes its first end to its second, one for each coordinate, if it can be in a tree.
+    /// What takes its first end to its second, in the order of its coordinates, if it can be in a tree.
     fn elements(&self) -> Option<&[Element]> {
         None
     }
@@ -146,6 +148,27 @@ impl Law {
         }
     }
 
+    /// Its [`Relation`], if that is of this type.
+    pub fn relation<R: Relation>(&self) -> Option<&R> {
+        match self {
+            Self::Joint(_) => None,
+            Self::Relation(relation) => (&**relation as &dyn Any).downcast_ref(),
+        }
+    }
+
+    /// See [`Relation::first_memory`].
+    pub fn first_memory(&self, ends: &[Pose]) -> Vec<f64> {
+        match self {
+            Self::Joint(_) => Vec::new(),
+            Self::Relation(relation) => relation.first_memory(ends),
+        }
+    }
+
+    /// How many generalised coordinates it has in a tree.
+    pub fn dof_count(&self) -> usize {
+        self.elements().into_iter().flatten().map(|element| element.dof_count()).sum()
+    }
+
     /// See [`Relation::is_holonomic`].
     pub fn is_holonomic(&self, lock: usize) -> bool {
         match self {
@@ -174,6 +197,12 @@ impl Law {
                 relation.write(ends, memory, rows);
             }
         }
+    }
+}
+
+impl<R: Relation> From<R> for Law {
+    fn from(relation: R) -> Self {
+        Self::Relation(Arc::new(relation))
     }
 }
 

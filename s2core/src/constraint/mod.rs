@@ -24,7 +24,7 @@ mod universal;
 mod wheel;
 
 pub(crate) use ends::{Ends, Row};
-pub use law::{Law, MAX_ROWS, Relation, Rows};
+pub use law::{Law, MAX_FREEDOMS, MAX_ROWS, Relation, Rows};
 use s2math::Pose;
 use s2math::lanes::Lanes;
 

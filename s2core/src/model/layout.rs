@@ -1,7 +1,7 @@
 //! Which parts share a body, and whether each such body can move.
 
 use super::Model;
-use crate::sim::JointKind;
+use crate::sim::Law;
 use smallvec::{SmallVec, smallvec};
 
 /// The least mass of a body that moves, in kilograms.
@@ -38,9 +38,9 @@ pub struct Unbuildable {
 
 /// For each part, the index of the first part on its body. `joints` gives the parent and the joint
 /// of each part after the root, and parents come first.
-pub fn leaders(
+pub fn leaders<'a>(
     model: &dyn Model,
-    joints: impl Iterator<Item = (usize, JointKind)>,
+    joints: impl Iterator<Item = (usize, &'a Law)>,
 ) -> SmallVec<[usize; 2]> {
     let mut leaders: SmallVec<[usize; 2]> = smallvec![0];
     for (parent, joint) in joints {

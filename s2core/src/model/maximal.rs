@@ -1,7 +1,7 @@
 //! Maximal coordinates.
 
 use super::Model;
-use crate::sim::JointKind;
+use crate::sim::{JointKind, Law};
 
 /// A free body for each group of parts fixed together. Every other joint is solved as rows.
 #[derive(Debug)]
@@ -12,7 +12,7 @@ impl Model for Maximal {
         "maximal"
     }
 
-    fn freezes(&self, joint: JointKind) -> bool {
-        joint == JointKind::Fixed
+    fn freezes(&self, joint: &Law) -> bool {
+        joint.kind() == Some(JointKind::Fixed)
     }
 }

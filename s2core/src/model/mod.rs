@@ -12,7 +12,7 @@ mod rigid;
 pub use layout::{Link, MAX_MASS, MIN_MASS, Obstacle, Unbuildable, check_masses, leaders};
 pub use lump::{Instance, Member, PartState};
 
-use crate::sim::{JointKind, Locks};
+use crate::sim::{Law, Locks};
 use std::fmt::Debug;
 
 /// A way to stand for a tree of parts.
@@ -21,7 +21,7 @@ pub trait Model: Debug + Sync {
     fn name(&self) -> &'static str;
 
     /// Whether the parts on both sides of such a joint share a body, so that it has no coordinate.
-    fn freezes(&self, joint: JointKind) -> bool;
+    fn freezes(&self, joint: &Law) -> bool;
 
     /// The directions in which the root's body can't move, given those that the user locked.
     fn locks(&self, asked: Locks) -> Locks {

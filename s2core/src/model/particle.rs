@@ -1,7 +1,7 @@
 //! The particle.
 
 use super::{Instance, Member, Model};
-use crate::sim::{JointKind, Locks};
+use crate::sim::{Law, Locks};
 use glam::DVec3;
 
 /// One body for all parts, which never turns. It keeps their linear momentum, and has no spin.
@@ -13,7 +13,7 @@ impl Model for Particle {
         "particle"
     }
 
-    fn freezes(&self, _: JointKind) -> bool {
+    fn freezes(&self, _: &Law) -> bool {
         true
     }
 

@@ -1,7 +1,7 @@
 //! The rigid lump.
 
 use super::Model;
-use crate::sim::JointKind;
+use crate::sim::Law;
 
 /// One free body for all parts.
 #[derive(Debug)]
@@ -12,7 +12,7 @@ impl Model for Rigid {
         "rigid"
     }
 
-    fn freezes(&self, _: JointKind) -> bool {
+    fn freezes(&self, _: &Law) -> bool {
         true
     }
 }

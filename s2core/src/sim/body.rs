@@ -3,7 +3,6 @@
 use super::settings::{DIVERGED_SPEED, STILL_GAIN_RANGE, STILL_SPEED, Settings};
 use glam::{BVec3, DMat3, DQuat, DVec3};
 use s2math::Pose;
-use s2math::lanes::Spatial;
 use s2utils::{IdSet, Key, Slab};
 use smallvec::SmallVec;
 use std::ops::{Index, IndexMut};
@@ -96,8 +95,9 @@ impl Twist {
         self.linear.length_squared() + self.angular.length_squared() < DIVERGED_SPEED.powi(2)
     }
 
-    pub(crate) fn to_lanes(self) -> Spatial<f64> {
-        Spatial { linear: self.linear.into(), angular: self.angular.into() }
+    #[cfg(test)]
+    pub(crate) fn to_lanes(self) -> s2math::lanes::Spatial<f64> {
+        s2math::lanes::Spatial { linear: self.linear.into(), angular: self.angular.into() }
     }
 }
 

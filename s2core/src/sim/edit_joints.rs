@@ -90,6 +90,7 @@ impl Simulation {
     pub fn seed_joint(&mut self, JointId(id): JointId, forces: JointForces) {
         let joint = &mut self.state.joints[id];
         (joint.lock_forces, joint.load) = (forces.locks, forces.load);
+        joint.related.iter_mut().for_each(|it| it.mean_lock_forces = forces.mean_locks);
         for (memory, old) in joint.memory.iter_mut().zip(forces.memory) {
             (memory.efforts, memory.mean_efforts) = (old.efforts, old.mean_efforts);
         }

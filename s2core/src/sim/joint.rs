@@ -105,6 +105,7 @@ pub(crate) struct AxisMemory {
 #[derive(Clone, Debug)]
 pub struct JointForces {
     pub(crate) locks: [f64; MAX_LOCKS],
+    pub(crate) mean_locks: [f64; MAX_LOCKS],
     pub(crate) load: (DVec3, DVec3),
     pub(crate) memory: Vec<AxisMemory>,
 }

@@ -130,7 +130,13 @@ impl Simulation {
     /// What [`seed_joint`](Self::seed_joint) takes.
     pub fn joint_forces(&self, id: JointId) -> JointForces {
         let joint = &self.state.joints[id.0];
-        JointForces { locks: joint.lock_forces, load: joint.load, memory: joint.memory.clone() }
+        let mean_locks = joint.related.as_ref().map(|it| it.mean_lock_forces).unwrap_or_default();
+        JointForces {
+            locks: joint.lock_forces,
+            mean_locks,
+            load: joint.load,
+            memory: joint.memory.clone(),
+        }
     }
 
     /// Where a collider touches others, as of the last step.

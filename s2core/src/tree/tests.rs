@@ -32,7 +32,14 @@ fn a_nut_runs_down_its_thread() {
 fn a_joint_that_does_not_place_its_child_is_named() {
     let part = PartDef { name: None, mass: Mass::Total(1.0), shapes: Vec::new(), user_data: 0 };
     let (kind, axes) = (JointKind::Distance, Default::default());
-    let joint = JointSpec { name: None, kind, axes, collide: false, near: 0.0, user_data: 0 };
+    let joint = JointSpec {
+        name: None,
+        law: crate::sim::Law::Joint(kind),
+        axes,
+        collide: false,
+        near: 0.0,
+        user_data: 0,
+    };
     let (frames, state) = ([Pose::IDENTITY; 2], PartState::default());
     let settings = ObjectSettings {
         motion: Motion::Dynamic,

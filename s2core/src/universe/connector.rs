@@ -73,7 +73,7 @@ impl Universe {
         for index in 0..self.connectors[connector].users.len() {
             let joint = self.connectors[connector].users[index];
             let record = &mut self.joints[joint];
-            for (site, used) in record.sites.iter_mut().zip(record.connectors) {
+            for (site, &used) in record.sites.iter_mut().zip(&record.connectors) {
                 if used == Some(connector) {
                     site.frame = frame;
                 }

@@ -2,10 +2,10 @@
 //!
 //! Their order is the base's, unless that is fixed, and then each joint's. No switch changes it.
 
-use super::{JointRecord, ObjectSettings, Universe};
-use crate::constraint::Ends;
+use super::{ObjectSettings, Universe};
+
 use crate::model::PartState;
-use crate::sim::{JointKind, Locks, Motion};
+use crate::sim::{Law, Locks, Motion};
 use crate::tree::{Element, LinkDef, Tree, UNLIMITED};
 use s2math::{Pose, rotation};
 use s2utils::Key;
@@ -36,14 +36,16 @@ impl ObjectSettings {
         !self.fixed_base && self.motion != Motion::Static
     }
 
-    fn freezes(&self, kind: JointKind) -> bool {
-        self.motion != Motion::Dynamic || self.model.get().freezes(kind)
+    fn freezes(&self, law: &Law) -> bool {
+        self.motion != Motion::Dynamic || self.model.get().freezes(law)
     }
 }
 
-/// How many generalised coordinates a joint has.
-fn dof_count(kind: JointKind) -> usize {
-    Element::of(kind).into_iter().flatten().map(|element| element.dof_count()).sum()
+/// For each generalised coordinate of a joint, its index in the rotation vector that it is part of.
+fn turn_indices(law: &Law) -> impl Iterator<Item = Option<usize>> {
+    law.elements().into_iter().flatten().flat_map(|&element| {
+        (0..element.dof_count()).map(move |index| (element == Element::Ball).then_some(index))
+    })
 }
 
 impl Universe {
@@ -52,8 +54,8 @@ impl Universe {
         let record = &self.objects[object];
         let base = if record.settings.has_base() { 6 } else { 0 };
         record.joints().try_fold(base, |count, joint| {
-            let kind = self.joints[joint].kind;
-            Element::of(kind).map(|_| count + dof_count(kind)).ok_or(Inexpressible(joint))
+            let law = &self.joints[joint].law;
+            law.elements().map(|_| count + law.dof_count()).ok_or(Inexpressible(joint))
         })
     }
 
@@ -75,10 +77,10 @@ impl Universe {
                 names.into_iter().zip(locks).map(each)
             });
         base.chain(record.joints().flat_map(move |joint| {
-            let kind = self.joints[joint].kind;
-            kind.coordinates().iter().take(dof_count(kind)).enumerate().map(move |(index, own)| {
-                let name = if kind == JointKind::Ball { TURNS[index] } else { own.name };
-                let motion = motion(settings.freezes(kind));
+            let law = &self.joints[joint].law;
+            law.coordinates().iter().zip(turn_indices(law)).map(move |(own, turn)| {
+                let name = turn.map_or(own.name, |index| TURNS[index]);
+                let motion = motion(settings.freezes(law));
                 Freedom { joint: Some(joint), name, angular: own.angular, motion }
             })
         }))
@@ -95,11 +97,11 @@ impl Universe {
         tree.clear();
         tree.push(LinkDef { parent: None, frames, elements, mass }, |_| UNLIMITED);
         for (part, joint) in record.parts().skip(1).zip(record.joints()) {
-            let JointRecord { kind, sites, .. } = self.joints[joint];
+            let (law, sites) = (&self.joints[joint].law, self.joints[joint].pair());
             let def = LinkDef {
                 parent: sites[0].part.map(&link_of),
                 frames: sites.map(|site| site.frame),
-                elements: Element::of(kind).unwrap_or_default(),
+                elements: law.elements().unwrap_or_default(),
                 mass: self.part_mass(part),
             };
             let limits = |coordinate| self.joint_axis(joint, coordinate).limits;
@@ -124,7 +126,7 @@ impl Universe {
         for joint in record.joints() {
             let first = speeds.len();
             self.read_joint(joint, coordinates, speeds);
-            if record.settings.freezes(self.joints[joint].kind) {
+            if record.settings.freezes(&self.joints[joint].law) {
                 speeds[first..].fill(0.0);
             }
         }
@@ -132,18 +134,23 @@ impl Universe {
 
     /// Speeds come from the parts, which keep theirs while the Object is disabled.
     fn read_joint(&self, joint: Key, coordinates: &mut Vec<f64>, speeds: &mut Vec<f64>) {
-        let JointRecord { kind, sites, .. } = self.joints[joint];
-        let ends @ [first, second] = sites.map(|site| self.site_state(&site));
-        if kind == JointKind::Ball {
-            let to_first = first.pose.rotation.conjugate();
-            coordinates.extend(rotation::to_vector(to_first * second.pose.rotation).to_array());
-            speeds.extend((to_first * (second.twist.angular - first.twist.angular)).to_array());
-            return;
-        }
-        for index in 0..dof_count(kind) {
-            let frames = Ends::from_poses(ends.map(|end| end.pose), [Pose::IDENTITY; 2]);
-            coordinates.push(self.joint_coordinate(joint, index).position);
-            speeds.push(kind.coordinate(frames, index).rate(&ends.map(|end| end.twist.to_lanes())));
+        let record = &self.joints[joint];
+        let [first, second] = record.pair().map(|site| self.site_state(&site));
+        let (to_first, rows) = (first.pose.rotation.conjugate(), self.joint_rows(joint));
+        for (index, turn) in turn_indices(&record.law).enumerate() {
+            match turn {
+                None => {
+                    coordinates.push(self.joint_coordinate(joint, index).position);
+                    speeds.push(rows.rate(record.law.locks() + index, [first.twist, second.twist]));
+                }
+                Some(0) => {
+                    let spin = second.twist.angular - first.twist.angular;
+                    coordinates
+                        .extend(rotation::to_vector(to_first * second.pose.rotation).to_array());
+                    speeds.extend((to_first * spin).to_array());
+                }
+                Some(_) => {}
+            }
         }
     }
 
@@ -151,18 +158,18 @@ impl Universe {
     pub fn write_coordinates(&mut self, object: Key, coordinates: &[f64], states: &[PartState]) {
         let record = &self.objects[object];
         let settings = record.settings;
-        let joints: Vec<_> = record.joints().map(|it| (it, self.joints[it].kind)).collect();
+        let joints: Vec<_> = record.joints().map(|it| (it, self.joints[it].law.clone())).collect();
         // A body that holds both sides of a joint changes its shape, and so is made anew.
         let reshapes = settings.enabled
-            && joints.iter().any(|&(_, kind)| dof_count(kind) > 0 && settings.freezes(kind));
+            && joints.iter().any(|(_, law)| law.dof_count() > 0 && settings.freezes(law));
         let forces = reshapes.then(|| self.joint_forces(object));
         if reshapes {
             self.park(object);
         }
         self.write_states(object, states, true);
         let mut coordinates = coordinates.iter().skip(if settings.has_base() { 6 } else { 0 });
-        for (joint, kind) in joints {
-            for (index, &near) in (0..dof_count(kind)).zip(&mut coordinates) {
+        for (joint, law) in joints {
+            for (index, &near) in (0..law.dof_count()).zip(&mut coordinates) {
                 self.set_joint_turns(joint, index, near);
             }
         }

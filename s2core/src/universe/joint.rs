@@ -5,11 +5,12 @@
 
 use super::object::Seat;
 use super::{Name, Site, Standing, Universe};
-use crate::constraint::MAX_COORDINATES;
-use crate::sim::{Axis, CoordinateState, JointDef, JointEnd, JointId, JointKind, Law};
+use crate::constraint::MAX_FREEDOMS;
+use crate::sim::{Axis, CoordinateState, JointDef, JointEnd, JointId, Law, Rows};
 use glam::{DQuat, DVec3};
 use s2math::Pose;
 use s2utils::Key;
+use smallvec::{SmallVec, smallvec};
 use std::f64::consts::TAU;
 
 /// A joint to add, but for its ends.
@@ -18,7 +19,7 @@ pub struct JointSpec {
     /// Unique among the joints of an Object.
     pub name: Option<Name>,
     /// What it leaves free.
-    pub kind: JointKind,
+    pub law: Law,
     /// One for each coordinate.
     pub axes: Vec<Axis>,
     /// Whether its two bodies collide.
@@ -32,23 +33,32 @@ pub struct JointSpec {
 impl JointSpec {
     /// What a coordinate reads with the second frame at this pose in the first.
     pub fn position(&self, relative: &Pose, coordinate: usize) -> f64 {
-        position(self.kind, relative, coordinate, self.nears()[coordinate])
+        let rows = rows_at(&self.law, &[Pose::IDENTITY, *relative], None);
+        position(&self.law, &rows, coordinate, self.nears()[coordinate])
     }
 
-    fn nears(&self) -> [f64; MAX_COORDINATES] {
+    fn nears(&self) -> [f64; MAX_FREEDOMS] {
         std::array::from_fn(|coordinate| if coordinate == 0 { self.near } else { 0.0 })
     }
 }
 
-fn position(kind: JointKind, relative: &Pose, coordinate: usize, near: f64) -> f64 {
-    let position = kind.positions(relative)[coordinate];
-    let has_turns = kind.coordinates()[coordinate].winds;
+fn rows_at(law: &Law, ends: &[Pose], memory: Option<&[f64]>) -> Rows {
+    let mut memory =
+        memory.map_or_else(|| law.first_memory(ends).into(), SmallVec::<[f64; 8]>::from);
+    let mut rows = Rows::default();
+    law.write(ends, law.coordinates().len(), &mut memory, &mut rows);
+    rows
+}
+
+fn position(law: &Law, rows: &Rows, coordinate: usize, near: f64) -> f64 {
+    let position = rows.value(law.locks() + coordinate);
+    let has_turns = law.coordinates()[coordinate].winds;
     if has_turns { position + TAU * libm::round((near - position) / TAU) } else { position }
 }
 
 /// The coordinates that count whole turns.
-fn winding(kind: JointKind) -> impl Iterator<Item = usize> {
-    (0..kind.coordinates().len()).filter(move |&index| kind.coordinates()[index].winds)
+fn winding(law: &Law) -> impl Iterator<Item = usize> + use<> {
+    law.coordinates().iter().enumerate().filter(|(_, it)| it.winds).map(|(index, _)| index)
 }
 
 /// An inner joint or a Constraint in a Universe.
@@ -57,21 +67,21 @@ pub struct JointRecord {
     /// Unique among the joints of an Object.
     pub name: Option<Name>,
     /// What it leaves free.
-    pub kind: JointKind,
-    /// Its two frames.
-    pub sites: [Site; 2],
+    pub law: Law,
+    /// Its frames: two, or more for some Relations.
+    pub sites: SmallVec<[Site; 2]>,
     /// Whether it is part of an Object.
     pub inner: bool,
     /// For each coordinate, whether a control owns its motor.
-    pub controlled: [bool; 4],
+    pub controlled: [bool; MAX_FREEDOMS],
     /// The user's own.
     pub user_data: u64,
     /// Whether it is meant to hold. An inner joint always is.
     pub standing: Standing,
     /// The Connectors that its sites copy.
-    pub(super) connectors: [Option<Key>; 2],
+    pub(super) connectors: SmallVec<[Option<Key>; 2]>,
     /// Where it stands in each part's list of joints, so that leaving takes no search.
-    slots: [u32; 2],
+    slots: SmallVec<[u32; 2]>,
     state: State,
 }
 
@@ -86,10 +96,17 @@ struct Parked {
     axes: Vec<Axis>,
     collide: bool,
     /// About what each coordinate reads, which settles its whole turns.
-    near: [f64; MAX_COORDINATES],
+    near: [f64; MAX_FREEDOMS],
+    /// What its Relation remembers; none if that is to start afresh.
+    memory: Option<Vec<f64>>,
 }
 
 impl JointRecord {
+    /// Its first two frames.
+    pub fn pair(&self) -> [Site; 2] {
+        [self.sites[0], self.sites[1]]
+    }
+
     /// Whether it is in the simulation.
     pub fn is_live(&self) -> bool {
         self.id().is_some()
@@ -104,12 +121,12 @@ impl JointRecord {
 }
 
 impl Universe {
-    /// Adds a Constraint between two sites, each of which may be that of a Connector.
+    /// Adds a Constraint between sites, each of which may be that of a Connector.
     pub fn add_constraint(
         &mut self,
         spec: JointSpec,
-        sites: [Site; 2],
-        connectors: [Option<Key>; 2],
+        sites: &[Site],
+        connectors: &[Option<Key>],
         enabled: bool,
     ) -> Key {
         let joint = self.insert_joint(spec, sites, connectors, false);
@@ -121,31 +138,31 @@ impl Universe {
     pub(super) fn insert_joint(
         &mut self,
         spec: JointSpec,
-        sites: [Site; 2],
-        connectors: [Option<Key>; 2],
+        sites: &[Site],
+        connectors: &[Option<Key>],
         inner: bool,
     ) -> Key {
         let near = spec.nears();
-        let JointSpec { name, kind, axes, collide, user_data, .. } = spec;
+        let JointSpec { name, law, axes, collide, user_data, .. } = spec;
         let joint = self.joints.insert(JointRecord {
             name,
-            kind,
-            sites,
+            law,
+            sites: sites.into(),
             inner,
-            controlled: [false; 4],
+            controlled: [false; MAX_FREEDOMS],
             user_data,
             standing: Standing::Enabled,
-            connectors,
-            slots: [0; 2],
-            state: State::Parked(Box::new(Parked { axes, collide, near })),
+            connectors: (0..sites.len()).map(|end| *connectors.get(end)?).collect(),
+            slots: smallvec![0; sites.len()],
+            state: State::Parked(Box::new(Parked { axes, collide, near, memory: None })),
         });
-        for end in 0..2 {
-            if let Some(part) = sites[end].part {
+        for (end, site) in sites.iter().enumerate() {
+            if let Some(part) = site.part {
                 let list = &mut self.parts[part].attachments.get_or_insert_default().joints;
                 self.joints[joint].slots[end] = list.len() as u32;
                 list.push((joint, end));
             }
-            if let Some(connector) = connectors[end] {
+            if let Some(connector) = self.joints[joint].connectors[end] {
                 self.connectors[connector].users.push(joint);
             }
         }
@@ -154,18 +171,20 @@ impl Universe {
 
     /// Removes a Constraint, or a joint of an Object that is going.
     pub fn remove_joint(&mut self, joint: Key) {
-        let Some(record) = self.joints.remove(joint) else { return };
+        let Some(mut record) = self.joints.remove(joint) else { return };
         self.strengths.remove(&joint);
         if let State::Live(id) = record.state {
             self.sim.remove_joint(id);
         }
-        for end in 0..2 {
+        for end in 0..record.sites.len() {
             if let Some(part) = record.sites[end].part {
                 let list = &mut self.parts[part].attachments.get_or_insert_default().joints;
                 let slot = record.slots[end];
                 list.swap_remove(slot as usize);
                 if let Some(&(moved, moved_end)) = list.get(slot as usize) {
-                    self.joints[moved].slots[moved_end] = slot;
+                    // It may have several ends on one part.
+                    let owner = if moved == joint { &mut record } else { &mut self.joints[moved] };
+                    owner.slots[moved_end] = slot;
                 }
             }
             if let Some(connector) =
@@ -179,7 +198,7 @@ impl Universe {
     /// Makes a Constraint part of an Object. Its Connectors no longer move it, or take it away.
     pub(super) fn make_inner(&mut self, joint: Key) {
         self.joints[joint].inner = true;
-        for connector in std::mem::take(&mut self.joints[joint].connectors).into_iter().flatten() {
+        for connector in self.joints[joint].connectors.iter_mut().filter_map(Option::take) {
             self.connectors[connector].users.retain(|&user| user != joint);
         }
     }
@@ -191,7 +210,7 @@ impl Universe {
         record.sites.reverse();
         record.slots.reverse();
         record.connectors.reverse();
-        for (end, (site, slot)) in record.sites.iter_mut().zip(record.slots).enumerate() {
+        for (end, (site, &slot)) in record.sites.iter_mut().zip(&record.slots).enumerate() {
             site.frame.rotation *= DQuat::from_xyzw(0.0, 1.0, 0.0, 0.0);
             if let Some(part) = site.part {
                 self.parts[part].attachments.get_or_insert_default().joints[slot as usize].1 = end;
@@ -211,24 +230,25 @@ impl Universe {
 
     /// Puts a joint on the bodies of its parts if it can be live, or where it now belongs on them.
     pub(super) fn seat_joint(&mut self, joint: Key) {
-        let [Some(first), Some(second)] = self.joints[joint].sites.map(|it| self.joint_end(&it))
-        else {
-            return;
-        };
+        let ends = self.joints[joint].sites.iter().map(|site| self.joint_end(site));
+        let Some(ends) = ends.collect::<Option<SmallVec<[_; 4]>>>() else { return };
         let record = &mut self.joints[joint];
         match &mut record.state {
-            State::Live(id) => self.sim.set_joint_frames(*id, [first.frame, second.frame]),
+            State::Live(id) => self.sim.set_joint_frames(*id, ends.iter().map(|end| end.frame)),
             State::Parked(_) if record.standing != Standing::Enabled => {}
-            State::Parked(parked) if first.body != second.body => {
-                let (kind, axes) = (record.kind, std::mem::take(&mut parked.axes));
+            State::Parked(parked) if ends.iter().any(|end| end.body != ends[0].body) => {
                 let def = JointDef {
-                    axes,
+                    more_ends: ends[2..].into(),
+                    axes: std::mem::take(&mut parked.axes),
                     collide: parked.collide,
-                    ..JointDef::new(Law::Joint(kind), [first, second])
+                    ..JointDef::new(record.law.clone(), [ends[0], ends[1]])
                 };
                 let id = self.sim.add_joint(def);
-                for index in winding(kind) {
+                for index in winding(&record.law) {
                     self.sim.set_joint_turns(id, index, parked.near[index]);
+                }
+                if let Some(memory) = &parked.memory {
+                    self.sim.set_joint_memory(id, memory);
                 }
                 record.state = State::Live(id);
             }
@@ -239,12 +259,13 @@ impl Universe {
     pub(super) fn park_joint(&mut self, joint: Key) {
         let record = &mut self.joints[joint];
         let State::Live(id) = record.state else { return };
-        let mut near = [0.0; MAX_COORDINATES];
-        for index in winding(record.kind) {
+        let mut near = [0.0; MAX_FREEDOMS];
+        for index in winding(&record.law) {
             near[index] = self.sim.joint_coordinate(id, index).position;
         }
         let JointDef { axes, collide, .. } = self.sim.joint(id).clone();
-        record.state = State::Parked(Box::new(Parked { axes, collide, near }));
+        let memory = Some(self.sim.joint_memory(id).to_vec());
+        record.state = State::Parked(Box::new(Parked { axes, collide, near, memory }));
         self.sim.remove_joint(id);
     }
 
@@ -252,7 +273,7 @@ impl Universe {
     pub(super) fn set_joint_turns(&mut self, joint: Key, coordinate: usize, near: f64) {
         let record = &mut self.joints[joint];
         match &mut record.state {
-            _ if !record.kind.coordinates()[coordinate].winds => {}
+            _ if !record.law.coordinates()[coordinate].winds => {}
             State::Live(id) => self.sim.set_joint_turns(*id, coordinate, near),
             State::Parked(parked) => parked.near[coordinate] = near,
         }
@@ -296,16 +317,34 @@ impl Universe {
         }
     }
 
+    /// A joint's locks and coordinates, for its parts as they are now.
+    pub fn joint_rows(&self, joint: Key) -> Rows {
+        let record = &self.joints[joint];
+        match &record.state {
+            State::Live(id) => self.sim.joint_rows(*id),
+            State::Parked(parked) => {
+                rows_at(&record.law, &self.joint_poses(joint), parked.memory.as_deref())
+            }
+        }
+    }
+
+    /// Of a joint's frames, in the world.
+    pub(super) fn joint_poses(&self, joint: Key) -> SmallVec<[Pose; 4]> {
+        self.joints[joint].sites.iter().map(|site| self.site_state(site).pose).collect()
+    }
+
     /// A coordinate's position, rate and efforts. A parked joint has only the position.
     pub fn joint_coordinate(&self, joint: Key, coordinate: usize) -> CoordinateState {
         let record = &self.joints[joint];
         match &record.state {
             State::Live(id) => self.sim.joint_coordinate(*id, coordinate),
             State::Parked(parked) => {
-                let [first, second] = record.sites.map(|site| self.site_state(&site).pose);
-                let relative = first.inverse_mul(&second);
-                let position =
-                    position(record.kind, &relative, coordinate, parked.near[coordinate]);
+                let position = position(
+                    &record.law,
+                    &self.joint_rows(joint),
+                    coordinate,
+                    parked.near[coordinate],
+                );
                 CoordinateState { position, ..CoordinateState::default() }
             }
         }

@@ -75,7 +75,7 @@ impl Universe {
         let mut edges = BTreeSet::new();
         for joint in self.joints_on(&parts).into_iter().filter(|&it| self.can_be_inner(it)) {
             let ends = self.joints[joint]
-                .sites
+                .pair()
                 .map(|site| Some(find(&mut sets, *indices.get(&self.parts[site.part?].object)?)));
             if let [Some(first), Some(second)] = ends
                 && first != second
@@ -93,7 +93,7 @@ impl Universe {
     /// An inner joint always holds, and its coordinates place its child.
     fn can_be_inner(&self, joint: Key) -> bool {
         let record = &self.joints[joint];
-        record.kind.locks() + record.kind.coordinates().len() >= 6
+        record.law.elements().is_some()
             && record.standing == Standing::Enabled
             && !self.strengths.contains_key(&joint)
     }
@@ -119,14 +119,15 @@ impl Universe {
             if self.joints[joint].sites[0].part == Some(part) && !self.is_reversible(joint) {
                 return Err(Refusal::Irreversible(joint));
             }
-            children.push(Child { part, joint, parent, kind: self.joints[joint].kind });
+            children.push(Child { part, joint, parent, law: self.joints[joint].law.clone() });
             latest = part;
         }
     }
 
     /// Whether a joint acts the same after [`turn_joint_round`](Self::turn_joint_round).
     fn is_reversible(&self, joint: Key) -> bool {
-        match self.joints[joint].kind {
+        let Some(kind) = self.joints[joint].law.kind() else { return false };
+        match kind {
             JointKind::Fixed | JointKind::Hinge | JointKind::Slider | JointKind::Cylindrical => {
                 true
             }

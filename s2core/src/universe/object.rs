@@ -3,7 +3,7 @@
 use super::mass::Matter;
 use super::{ConnectorRecord, ControlLaw, JointSpec, Mass, Name, ShapeDef, Site, Universe};
 use crate::model::{self, ModelId, PartState, Unbuildable};
-use crate::sim::{BodyId, JointKind, Locks, Motion, Twist};
+use crate::sim::{BodyId, Law, Locks, Motion, Twist};
 use s2math::Pose;
 use s2utils::Key;
 use smallvec::SmallVec;
@@ -39,9 +39,9 @@ pub struct ObjectSettings {
 impl ObjectSettings {
     /// For each part, the index of the first part on its body. Only forces move joints, so what
     /// isn't dynamic is one body in any Model.
-    pub(super) fn leaders(
+    pub(super) fn leaders<'a>(
         &self,
-        joints: impl Iterator<Item = (usize, JointKind)>,
+        joints: impl Iterator<Item = (usize, &'a Law)>,
     ) -> SmallVec<[usize; 2]> {
         match self.motion {
             Motion::Dynamic => model::leaders(self.model.get(), joints),
@@ -123,7 +123,7 @@ impl ObjectDef {
         if self.settings.motion != Motion::Dynamic {
             return Ok(());
         }
-        let joints = self.children.iter().map(|child| (child.parent, child.joint.kind));
+        let joints = self.children.iter().map(|child| (child.parent, &child.joint.law));
         let leaders = ObjectSettings { model, ..self.settings }.leaders(joints);
         model::check_masses(&leaders, self.settings.fixed_base, |index| {
             let part = self.part(index);
@@ -159,13 +159,13 @@ impl Assembly {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Child {
     pub(super) part: Key,
     /// Its first end is on the parent.
     pub(super) joint: Key,
     pub(super) parent: usize,
-    pub(super) kind: JointKind,
+    pub(super) law: Law,
 }
 
 impl ObjectRecord {
@@ -195,7 +195,7 @@ impl ObjectRecord {
 
     /// For each part, the index of the first part on its body under these settings.
     pub(super) fn leaders(&self, settings: &ObjectSettings) -> SmallVec<[usize; 2]> {
-        settings.leaders(self.children().iter().map(|child| (child.parent, child.kind)))
+        settings.leaders(self.children().iter().map(|child| (child.parent, &child.law)))
     }
 
     /// How many coordinates forces can change, not counting what Constraints take away.
@@ -206,9 +206,9 @@ impl ObjectRecord {
         }
         let Locks { translation, rotation } = settings.locks_of(true);
         let unlocked = translation.iter().chain(&rotation).filter(|&&locked| !locked).count();
-        let kinds = self.children().iter().map(|child| child.kind);
-        let moving = kinds.filter(|&kind| !settings.model.get().freezes(kind));
-        let inner: usize = moving.map(|kind| 6 - kind.locks()).sum();
+        let laws = self.children().iter().map(|child| &child.law);
+        let moving = laws.filter(|law| !settings.model.get().freezes(law));
+        let inner: usize = moving.map(|law| 6 - law.locks()).sum();
         inner + if settings.fixed_base { 0 } else { unlocked }
     }
 }
@@ -335,11 +335,11 @@ impl Universe {
         let state = start.following(&origin, &base).carrying(&frames[1].inverse());
         let part = self.add_part(object, part, state);
 
-        let kind = joint.kind;
+        let law = joint.law.clone();
         let sites = [Site::on(parent_part, frames[0]), Site::on(part, frames[1])];
-        let joint = self.insert_joint(joint, sites, [None; 2], true);
+        let joint = self.insert_joint(joint, &sites, &[], true);
         let assembly = self.objects[object].assembly.get_or_insert_default();
-        assembly.children.push(Child { part, joint, parent, kind });
+        assembly.children.push(Child { part, joint, parent, law });
     }
 
     /// Removes an Object, with all that is on it and the Constraints that hold it.

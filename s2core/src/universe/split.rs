@@ -16,7 +16,7 @@ fn divide(children: &[Child], cut: usize) -> [Vec<Child>; 2] {
         places.push(if index == cut {
             (1, 0)
         } else {
-            trees[tree].push(Child { parent, ..*child });
+            trees[tree].push(Child { parent, ..child.clone() });
             (tree, trees[tree].len())
         });
     }
