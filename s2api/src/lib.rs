@@ -74,6 +74,7 @@ mod view;
 
 pub use cold::{Aabb, Filter, Geometry, GeometryError, GeometryView};
 pub use convert::{IntoPose, IntoQuat, IntoVec3};
+pub use describe::Softness;
 pub use describe::{
     Anchor, Combine, Connector, Constraint, Control, Coordinate, End, Joint, JointKind,
     LevelOfDetail, Material, Model, Motion, Motor, Object, Part, Precision, Role, Shape, Solver,
@@ -104,6 +105,7 @@ pub use view::{
 
 /// What most programs need: `use s2api::prelude::*;`.
 pub mod prelude {
+    pub use crate::Softness;
     pub use crate::{
         Combine, Connector, ConnectorHandle, Constraint, ConstraintHandle, ContactEdit,
         ContactHook, Control, ControlHandle, Coordinate, ErrorKind, EventKind, Filter, Geometry,

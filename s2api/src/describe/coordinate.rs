@@ -1,6 +1,7 @@
 //! The settings that inner joints and Constraints share: limits, springs, motors and friction.
 
 use super::Name;
+use crate::Softness;
 use glam::DVec3;
 
 /// The motion that a [`Joint`](crate::Joint) or [`Constraint`](crate::Constraint) leaves free.
@@ -64,6 +65,9 @@ pub struct Coordinate {
     pub motor: Option<Motor>,
     /// The effort of dry friction.
     pub friction: f64,
+    /// An inertia of the coordinate alone, in kg·m² or kg: that of a rotor, times the square of its
+    /// gear ratio. It has kinetic energy, and no weight or momentum. A ball's turns take none.
+    pub armature: f64,
 }
 
 impl Coordinate {
@@ -100,6 +104,11 @@ impl Coordinate {
     /// Sets the effort of dry friction.
     pub fn friction(self, friction: f64) -> Self {
         Self { friction, ..self }
+    }
+
+    /// Sets the inertia of the coordinate alone.
+    pub fn armature(self, armature: f64) -> Self {
+        Self { armature, ..self }
     }
 }
 
@@ -166,6 +175,7 @@ pub(crate) enum Change {
     Rest(f64),
     Motor(Option<Motor>),
     Friction(f64),
+    Armature(f64),
     Whole(Name, Coordinate),
     /// Changes no coordinate, but only a wheel may have it.
     Steered,
@@ -178,6 +188,8 @@ pub(crate) struct JointSettings {
     pub(crate) second_axis: Option<DVec3>,
     pub(crate) changes: Vec<Change>,
     pub(crate) collide: bool,
+    /// Of a Constraint.
+    pub(crate) softness: Softness,
     pub(crate) user_data: u64,
 }
 
@@ -189,6 +201,7 @@ impl JointSettings {
             second_axis: None,
             changes: Vec::new(),
             collide: false,
+            softness: Softness::new(),
             user_data: 0,
         }
     }
@@ -252,6 +265,12 @@ macro_rules! joint_builders {
         /// Puts dry friction on each [main coordinate](JointKind), in newtons or N·m.
         pub fn friction(self, effort: f64) -> Self {
             self.with(Change::Friction(effort))
+        }
+
+        /// Gives each [main coordinate](JointKind) an [inertia of its own](Coordinate::armature), in
+        /// kg·m² or kg.
+        pub fn armature(self, inertia: f64) -> Self {
+            self.with(Change::Armature(inertia))
         }
 
         /// Replaces all settings of one coordinate. [`JointKind`] lists their names.

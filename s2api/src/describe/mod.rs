@@ -33,6 +33,7 @@ mod material;
 mod object;
 mod part;
 mod shape;
+mod softness;
 mod system;
 
 pub use connector::{Anchor, Connector, World};
@@ -45,6 +46,7 @@ pub use material::{Combine, Material};
 pub use object::{Model, Motion, Object};
 pub use part::Part;
 pub use shape::{Role, Shape};
+pub use softness::Softness;
 pub use system::{Precision, Solver, System};
 
 pub(crate) use connector::{Host, Placement};

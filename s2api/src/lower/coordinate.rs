@@ -73,12 +73,17 @@ impl Coordinate {
         // Neither a distance nor the angle between two axes can be negative.
         let name = kind.coordinates()[index].name;
         let least = if matches!(name, "distance" | "swing") { 0.0 } else { -MAX_LENGTH };
+        // These rates aren't generalised speeds, and are singular at a half turn.
+        if self.armature > 0.0 && (name == "twist" || name.starts_with("swing")) {
+            return Err(kind.refuses("armature on its turns"));
+        }
         Ok(Axis {
             limits: self.limits.map(|range| limits(range, least)).transpose()?,
             spring: is_sprung.then(|| spring.lower()).transpose()?,
             motor: self.motor.map(Motor::lower).transpose()?,
             friction: check::amount("the friction", self.friction)?,
-            ..Axis::default()
+            armature: check::amount("the armature", self.armature)?,
+            prescription: None,
         })
     }
 
@@ -91,6 +96,7 @@ impl Coordinate {
             rest: spring.position,
             motor: axis.motor.map(Motor::lift),
             friction: axis.friction,
+            armature: axis.armature,
         }
     }
 }
@@ -111,7 +117,7 @@ impl Change {
             return Err(kind.refuses("steering"));
         }
         if coordinates.is_empty() {
-            return Err(kind.refuses("limit, spring, motor or friction"));
+            return Err(kind.refuses("limit, spring, motor, friction or armature"));
         }
         // A ball's fourth coordinate follows from the others, and is no degree of freedom.
         let all = kind.coordinates();
@@ -121,6 +127,7 @@ impl Change {
             Self::Spring(stiffness) => freedoms.for_each(|it| it.spring = stiffness),
             Self::Damper(damping) => freedoms.for_each(|it| it.damper = damping),
             Self::Friction(effort) => freedoms.for_each(|it| it.friction = effort),
+            Self::Armature(inertia) => freedoms.for_each(|it| it.armature = inertia),
             Self::Limits(limits) => coordinates[0].limits = Some(limits),
             Self::Rest(position) => coordinates[0].rest = position,
             Self::Motor(motor) => coordinates[0].motor = motor,

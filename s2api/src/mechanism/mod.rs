@@ -24,7 +24,7 @@ use std::fmt;
 /// It borrows nothing, and changing it changes nothing else. [`Dof`] gives the order and meaning of
 /// its slices.
 ///
-/// It has the parts' masses as given, ideal joints, and gravity, and answers in `f64` and alike
+/// It has the parts' masses as given, armature, ideal joints, and gravity, and answers in `f64` and alike
 /// for every Model. Contacts, Constraints, springs, dampers, friction, motors and locked axes
 /// aren't in it, and only [`reach`](Self::reach) heeds the joints' limits.
 ///

@@ -3,7 +3,7 @@
 use super::fields::Fields;
 use super::reader::Members;
 use super::value::Value;
-use crate::{Constraint, Coordinate, ErrorKind, Joint, JointKind, Motor, Pose, Result};
+use crate::{Constraint, Coordinate, ErrorKind, Joint, JointKind, Motor, Pose, Result, Softness};
 use glam::DVec3;
 
 /// Those that can be an inner joint come first.
@@ -24,7 +24,8 @@ pub(super) const KINDS: [(&str, JointKind); 13] = [
 ];
 const INNER_KINDS: usize = 9;
 
-const COORDINATE_FIELDS: &[&str] = &["limits", "spring", "damper", "rest", "motor", "friction"];
+const COORDINATE_FIELDS: &[&str] =
+    &["limits", "spring", "damper", "rest", "motor", "friction", "armature"];
 const WHOLE_FIELDS: &[&str] = &[
     "name",
     "at",
@@ -38,7 +39,8 @@ const WHOLE_FIELDS: &[&str] = &[
 ];
 const JOINT_FIELDS: &[&str] =
     &["parent", "rotation", "on_child", "start_velocity", "start_rotation"];
-const CONSTRAINT_FIELDS: &[&str] = &["between", "enabled", "breaks_at", "breaks_at_torque"];
+const CONSTRAINT_FIELDS: &[&str] =
+    &["between", "enabled", "breaks_at", "breaks_at_torque", "softness"];
 /// Nothing that could push.
 const ROPE_FIELDS: &[&str] = &["length", "name", "at", "collide", "user_data"];
 
@@ -101,6 +103,8 @@ pub(super) struct Settings {
     rest: Option<f64>,
     motor: Option<Motor>,
     friction: Option<f64>,
+    armature: Option<f64>,
+    softness: Option<Softness>,
     coordinates: Vec<(String, Coordinate)>,
     collide: Option<bool>,
     user_data: Option<u64>,
@@ -120,6 +124,7 @@ macro_rules! pass_on {
             target = self.rest.into_iter().fold(target, <$target>::rest);
             target = self.motor.into_iter().fold(target, <$target>::motor);
             target = self.friction.into_iter().fold(target, <$target>::friction);
+            target = self.armature.into_iter().fold(target, <$target>::armature);
             target = self.collide.into_iter().fold(target, <$target>::collide);
             target = self.user_data.into_iter().fold(target, <$target>::user_data);
             self.coordinates
@@ -147,6 +152,8 @@ impl Settings {
             rest: fields.read("rest", Value::number)?,
             motor: fields.read("motor", motor)?,
             friction: fields.read("friction", Value::not_negative)?,
+            armature: fields.read("armature", Value::not_negative)?,
+            softness: fields.read("softness", super::driving::softness)?,
             coordinates: coordinates
                 .map(|(name, value)| Ok((name.to_owned(), coordinate(value)?)))
                 .collect::<Result<_>>()?,
@@ -156,7 +163,11 @@ impl Settings {
     }
 
     pass_on!(on_joint, Joint);
-    pass_on!(on_constraint, Constraint);
+    pass_on!(on_any_constraint, Constraint);
+
+    pub fn on_constraint(&self, constraint: Constraint) -> Constraint {
+        self.on_any_constraint(self.softness.into_iter().fold(constraint, Constraint::softness))
+    }
 }
 
 fn coordinate(value: Value) -> Result<Coordinate> {
@@ -168,6 +179,7 @@ fn coordinate(value: Value) -> Result<Coordinate> {
         rest: given.rest.unwrap_or_default(),
         motor: given.motor,
         friction: given.friction.unwrap_or_default(),
+        armature: given.armature.unwrap_or_default(),
     })
 }
 

@@ -17,6 +17,7 @@
 mod constraint;
 mod control;
 mod detail;
+mod driving;
 mod fields;
 mod geometry;
 mod joint;

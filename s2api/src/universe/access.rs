@@ -172,13 +172,14 @@ impl Description for Constraint {
     type Handle = ConstraintHandle;
 
     fn check(&self, universe: &Universe, _: &mut usize) -> Result<()> {
-        self.lower(universe).map(drop)
+        self.lower(universe).and_then(|_| self.lower_conduct()).map(drop)
     }
 
     fn add_to(&self, universe: &mut Universe) -> Result<ConstraintHandle> {
-        let def = self.lower(universe)?;
+        let (def, conduct) = (self.lower(universe)?, self.lower_conduct()?);
         let key = universe.core.add_constraint(def.spec, &def.sites, &def.connectors, self.enabled);
         universe.core.set_strength(key, def.strength);
+        conduct.give_to(key, universe);
         Ok(ConstraintHandle { lineage: universe.lineage, key })
     }
 }

@@ -87,7 +87,8 @@ impl Universe {
             .collect();
         change.apply(kind, &mut coordinates)?;
         let lower = |(index, coordinate): (usize, &Coordinate)| {
-            let axis = coordinate.lower(kind, index)?;
+            let prescription = self.core.joint_axis(joint, index).prescription;
+            let axis = Axis { prescription, ..coordinate.lower(kind, index)? };
             match (record.controlled[index], axis.motor) {
                 (false, _) => Ok(axis),
                 (true, None) => {
@@ -233,6 +234,11 @@ macro_rules! joint_methods {
             /// Sets the effort of dry friction on each [main coordinate](JointKind).
             pub fn set_friction(&mut self, effort: f64) -> Result<()> {
                 self.universe.change_joint(self.key, Change::Friction(effort))
+            }
+
+            /// Sets the [armature](Coordinate::armature) of each [main coordinate](JointKind).
+            pub fn set_armature(&mut self, inertia: f64) -> Result<()> {
+                self.universe.change_joint(self.key, Change::Armature(inertia))
             }
 
             /// Replaces all settings of one coordinate.

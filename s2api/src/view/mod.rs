@@ -69,6 +69,7 @@ mod joint;
 mod object;
 mod part;
 mod shape;
+mod softness;
 mod system;
 
 pub use connector::{ConnectorMut, ConnectorRef};

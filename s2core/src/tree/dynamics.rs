@@ -29,7 +29,7 @@ pub(super) struct Articulation {
     scales: [f64; 2],
     /// U = I S: the force that it takes to give it a unit of acceleration.
     response: ForceVector,
-    /// 1 / SᵀU, or zero if it is held.
+    /// 1 / (SᵀU + its armature), or zero if it is held.
     mobility: f64,
 }
 
@@ -53,7 +53,8 @@ impl Workspace {
         }
         for (index, dof) in self.dofs.iter().enumerate().rev() {
             let force = self.loads[index].force;
-            efforts[index] = dof.direction.dot(force);
+            efforts[index] =
+                dof.direction.dot(force) + tree.armatures[index] * accelerations[index];
             if let Some(parent) = tree.parents[index] {
                 self.loads[parent].force += force.seen_at(dof.arm);
             }
@@ -106,6 +107,7 @@ impl Workspace {
                 (matrix[row * count + column], matrix[column * count + row]) = (entry, entry);
                 force = force.seen_at(self.dofs[column].arm);
             }
+            matrix[row * count + row] += tree.armatures[row];
             if let Some(parent) = tree.parents[row] {
                 self.inertias[parent] += composite.seen_at(dof.arm);
             }
@@ -157,7 +159,7 @@ impl Workspace {
                 let MotionVector { angular, linear } = dof.direction;
                 let scale =
                     scales[0] * angular.length_squared() + scales[1] * linear.length_squared();
-                let pivot = dof.direction.dot(own.response);
+                let pivot = dof.direction.dot(own.response) + tree.armatures[index];
                 if pivot <= LEAST_PIVOT * scale {
                     return Err(NoInertia(index));
                 }

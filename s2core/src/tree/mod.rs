@@ -47,6 +47,8 @@ pub struct Tree {
     factors: Vec<Factor>,
     /// For each degree of freedom, the one that it hangs from.
     parents: Vec<Option<usize>>,
+    /// For each, an inertia of its own.
+    armatures: Vec<f64>,
 }
 
 #[derive(Clone, Debug)]
@@ -76,6 +78,7 @@ impl Tree {
         self.links.clear();
         self.factors.clear();
         self.parents.clear();
+        self.armatures.clear();
     }
 
     /// Adds a link. `limits` gives those of each of its elements, by index.
@@ -88,7 +91,13 @@ impl Tree {
             self.parents.extend(dofs.clone().map(|dof| carrier.replace(dof)));
             self.factors.push(Factor { element, dofs, limits: limits(index) });
         }
+        self.armatures.resize(self.parents.len(), 0.0);
         self.links.push(Link { parent, before, factors, after: on_link.inverse(), carrier, mass });
+    }
+
+    /// Gives a degree of freedom an inertia of its own, as of a geared rotor, in kg or kg·m².
+    pub fn set_armature(&mut self, dof: usize, armature: f64) {
+        self.armatures[dof] = armature;
     }
 
     /// How many coordinates it has, and speeds.

@@ -105,9 +105,13 @@ impl Universe {
                 mass: self.part_mass(part),
             };
             let limits = |coordinate| self.joint_axis(joint, coordinate).limits;
+            let first_dof = tree.dof_count();
             tree.push(def, |first| {
                 std::array::from_fn(|index| limits(first + index).unwrap_or(UNLIMITED[index]))
             });
+            for index in 0..law.dof_count() {
+                tree.set_armature(first_dof + index, self.joint_axis(joint, index).armature);
+            }
         }
     }
 

@@ -173,6 +173,7 @@ impl Universe {
     pub fn remove_joint(&mut self, joint: Key) {
         let Some(mut record) = self.joints.remove(joint) else { return };
         self.strengths.remove(&joint);
+        self.softnesses.remove(&joint);
         if let State::Live(id) = record.state {
             self.sim.remove_joint(id);
         }
@@ -241,6 +242,7 @@ impl Universe {
                     more_ends: ends[2..].into(),
                     axes: std::mem::take(&mut parked.axes),
                     collide: parked.collide,
+                    softness: self.softnesses.get(&joint).copied().map(Box::new),
                     ..JointDef::new(record.law.clone(), [ends[0], ends[1]])
                 };
                 let id = self.sim.add_joint(def);

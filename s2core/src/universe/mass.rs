@@ -152,6 +152,17 @@ impl Universe {
         Ok(())
     }
 
+    /// The kinetic energy of a joint's coordinates themselves.
+    pub(super) fn armature_energy(&self, joint: Key) -> f64 {
+        let count = self.joints[joint].law.coordinates().len();
+        let armatures = (0..count).map(|index| (index, self.joint_axis(joint, index).armature));
+        let energy = |(index, armature): (usize, f64)| {
+            let velocity = self.joint_coordinate(joint, index).velocity;
+            0.5 * armature * velocity * velocity
+        };
+        armatures.filter(|&(_, armature)| armature > 0.0).map(energy).sum()
+    }
+
     /// An Object's mass, momentum and energy.
     pub fn totals(&self, object: Key) -> Totals {
         let record = &self.objects[object];
@@ -170,6 +181,7 @@ impl Universe {
             totals.kinetic_energy +=
                 0.5 * (linear.dot(state.twist.at(to_center)) + spin.dot(state.twist.angular));
         }
+        totals.kinetic_energy += record.joints().map(|it| self.armature_energy(it)).sum::<f64>();
         let arm = if totals.mass > 0.0 { first_moment / totals.mass } else { DVec3::ZERO };
         totals.center = origin + arm;
         totals.angular_momentum -= arm.cross(totals.momentum);

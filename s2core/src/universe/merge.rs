@@ -44,7 +44,8 @@ impl Universe {
         };
         self.check_regrouped(&merged)?;
 
-        let energy = objects.iter().map(|&it| self.totals(it).kinetic_energy).sum();
+        let energies = objects.iter().map(|&it| self.totals(it).kinetic_energy);
+        let energy = energies.chain(edges.iter().map(|&it| self.armature_energy(it))).sum();
         let mut forces: Vec<_> = objects.iter().flat_map(|&it| self.joint_forces(it)).collect();
         objects.iter().for_each(|&it| self.park(it));
         let mut turned = BTreeSet::new();
@@ -96,6 +97,7 @@ impl Universe {
         record.law.elements().is_some()
             && record.standing == Standing::Enabled
             && !self.strengths.contains_key(&joint)
+            && !self.softnesses.contains_key(&joint)
     }
 
     /// Hangs all parts from the first root, keeping their order as far as parents allow.

@@ -22,6 +22,7 @@ mod names;
 mod object;
 mod query;
 mod shape;
+mod softness;
 mod split;
 mod step;
 mod switch;
@@ -59,6 +60,8 @@ pub struct Universe {
     joints: Arena<JointRecord>,
     /// Of the Constraints that can break, so that a step looks at no others.
     strengths: BTreeMap<Key, Strength>,
+    /// Of those that are soft.
+    softnesses: BTreeMap<Key, crate::sim::Softness>,
     controls: Arena<ControlRecord>,
     /// Kept by part until the step, so that they outlast a rebuild.
     forces: Vec<motion::AppliedForce>,
@@ -99,6 +102,7 @@ impl Universe {
             connectors: Arena::default(),
             joints: Arena::default(),
             strengths: BTreeMap::new(),
+            softnesses: BTreeMap::new(),
             controls: Arena::default(),
             forces: Vec::new(),
             targets: Vec::new(),
