@@ -99,8 +99,8 @@ pub use threads::{Job, ThreadPool};
 pub use universe::{Description, Handle, Removable, Switch, SwitchReason, Universe, simd_widths};
 pub use view::{
     ConnectorMut, ConnectorRef, ConstraintMut, ConstraintRef, ControlMut, ControlRef,
-    CoordinateState, ExtensionMut, ExtensionRef, JointMut, JointRef, ObjectMut, ObjectRef, PartMut,
-    PartRef, ShapeMut, ShapeRef, SystemMut, SystemRef,
+    CoordinateState, ExtensionMut, ExtensionRef, Fit, JointMut, JointRef, ObjectMut, ObjectRef,
+    PartMut, PartRef, ShapeMut, ShapeRef, SystemMut, SystemRef,
 };
 
 /// What most programs need: `use s2api::prelude::*;`.
@@ -108,9 +108,9 @@ pub mod prelude {
     pub use crate::Softness;
     pub use crate::{
         Combine, Connector, ConnectorHandle, Constraint, ConstraintHandle, ContactEdit,
-        ContactHook, Control, ControlHandle, Coordinate, ErrorKind, EventKind, Filter, Geometry,
-        Identity, Joint, JointHandle, JointKind, MassProperties, Material, Model, Motion, Motor,
-        Multiverse, Object, ObjectHandle, Part, PartHandle, Pose, Precision, Role, Shape,
+        ContactHook, Control, ControlHandle, Coordinate, ErrorKind, EventKind, Filter, Fit,
+        Geometry, Identity, Joint, JointHandle, JointKind, MassProperties, Material, Model, Motion,
+        Motor, Multiverse, Object, ObjectHandle, Part, PartHandle, Pose, Precision, Role, Shape,
         ShapeHandle, Solver, System, SystemHandle, ThreadPool, Universe, UniverseHandle, World,
     };
     pub use crate::{

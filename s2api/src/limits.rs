@@ -34,9 +34,22 @@ pub const MAX_TARGETS: usize = 32;
 pub const MAX_REACHING_DOFS: usize = 10_000;
 /// The tolerance of a target, in metres or radians.
 pub const MIN_TOLERANCE: f64 = 1e-12;
+/// Moving bodies of which a mobility is found.
+pub const MAX_MOBILITY_BODIES: usize = 128;
+/// The rows of the joints and Constraints that hold them.
+pub const MAX_MOBILITY_ROWS: usize = 2048;
+/// How far a part may be from a pose that it is to have exactly, in radians and in metres at a
+/// length scale of 1; and per second, from a velocity.
+pub const FIT_TOLERANCE: f64 = 1e-6;
 /// Threads in one pool.
 pub const MAX_THREADS: usize = 1024;
 
 // The core checks the mass of whole bodies, against its own copies.
 const _: () =
     assert!(MIN_MASS == s2core::model::MIN_MASS && MAX_MAGNITUDE == s2core::model::MAX_MASS);
+
+const _: () = assert!(
+    MAX_MOBILITY_BODIES == s2core::universe::MAX_MOBILITY_BODIES
+        && MAX_MOBILITY_ROWS == s2core::universe::MAX_MOBILITY_ROWS
+        && FIT_TOLERANCE == s2core::universe::FIT_TOLERANCE
+);

@@ -62,6 +62,10 @@ pub enum Motion {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Model {
+    /// The root's pose and the joints' coordinates, which place the other parts, so that no inner
+    /// joint can open. It takes point masses as they are, and refuses a joint that can move without
+    /// moving any mass.
+    Reduced,
     /// A free body for each group of parts fixed together, held by the joints. The default for an
     /// Object of several parts.
     Maximal,
@@ -73,11 +77,12 @@ pub enum Model {
 
 impl Model {
     /// Every Model.
-    pub const ALL: &[Self] = &[Self::Maximal, Self::Rigid, Self::Particle];
+    pub const ALL: &[Self] = &[Self::Reduced, Self::Maximal, Self::Rigid, Self::Particle];
 
     /// Its name in lower case.
     pub fn name(self) -> &'static str {
         match self {
+            Self::Reduced => "reduced",
             Self::Maximal => "maximal",
             Self::Rigid => "rigid",
             Self::Particle => "particle",

@@ -58,6 +58,10 @@ pub(crate) fn obstacle(obstacle: Obstacle) -> Error {
             let rule = format_args!("from {MIN_MASS:e} to {MAX_MAGNITUDE:e}");
             check::bad_number("the mass of its body", mass, rule)
         }
+        Obstacle::IdleJoint => Error::new(
+            ErrorKind::NoMass,
+            "its joint can move without moving any mass, so its acceleration is undefined",
+        ),
         Obstacle::ImmovableShape => Error::new(
             ErrorKind::BadGeometry,
             "a half-space or a height field can't be on a dynamic body",

@@ -1,6 +1,7 @@
 //! An Object in generalised coordinates: kinematics and dynamics, apart from any step.
 
 pub(crate) mod dof;
+mod mobility;
 mod reach;
 
 pub use dof::{Dof, DofStatus};

@@ -5,6 +5,7 @@ use crate::{LevelOfDetail, Model, Result};
 
 pub(super) fn model(value: Value) -> Result<Model> {
     value.choice(&[
+        ("Reduced", Model::Reduced),
         ("Maximal", Model::Maximal),
         ("Rigid", Model::Rigid),
         ("Particle", Model::Particle),

@@ -41,8 +41,8 @@ pub struct Switch {
     pub reason: SwitchReason,
     /// When, by [`Universe::time`].
     pub time: f64,
-    /// Its kinetic energy after the switch less that before, in joules. No part moves, so that is
-    /// all the change in energy. It is never above zero by more than rounding.
+    /// Its kinetic energy after the switch less that before, in joules. Unless the reduced Model
+    /// closed gaps, no part has moved, and it is not above zero by more than rounding.
     pub energy_change: f64,
 }
 
@@ -102,6 +102,9 @@ impl Universe {
     /// With more coordinates than before, every velocity stays as it is. With fewer, the Object
     /// takes the motion that is nearest in kinetic energy: a free one keeps its momentum and
     /// angular momentum (but a particle has no spin), and never gains energy.
+    ///
+    /// The reduced Model closes any gaps in the joints. A free Object keeps its centre of mass and
+    /// its momenta through that too, and the report has the change in energy.
     ///
     /// A [`LevelOfDetail`] on the Object chooses again once its [hold](LevelOfDetail::hold) is over.
     pub fn switch(&mut self, object: ObjectHandle, model: Model) -> Result<()> {

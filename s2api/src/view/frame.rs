@@ -101,7 +101,8 @@ macro_rules! motion_writers {
         }
 
         /// Applies an impulse at the centre of mass of the part's body, in N·s along world axes.
-        /// That body's velocity changes at once, and joints pass it on in the next step.
+        /// That body's velocity changes at once. So do those of all parts in a reduced Model; other
+        /// joints and Constraints pass it on in the next step.
         pub fn apply_impulse(&mut self, impulse: impl IntoVec3) -> Result<()> {
             self.push(Push::Impulse, impulse.into_vec3(), DVec3::ZERO, None)
         }

@@ -20,8 +20,10 @@ views! {
     PartRef;
     /// Changes a [`Part`](crate::Part), and wakes what the change disturbs.
     ///
-    /// Only the parts that share its body follow a new pose or velocity. If that opens joints, the
-    /// next steps close them.
+    /// The parts that share its body follow a new pose or velocity. If that opens joints, the next
+    /// steps close them. In a reduced Model all that hangs from it follows too, and its own joint is
+    /// closed at once, as in a switch. [`ObjectMut::set_part_poses`](crate::ObjectMut::set_part_poses)
+    /// moves all parts together, and can refuse what their joints don't allow.
     PartMut
 }
 

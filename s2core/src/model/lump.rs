@@ -51,10 +51,20 @@ pub struct Member {
 }
 
 impl Member {
+    /// From its origin to its centre of mass, in world axes.
+    pub fn arm(&self) -> DVec3 {
+        self.state.pose.rotation * self.mass.center
+    }
+
+    /// Its centre of mass, in the world.
+    pub fn center(&self) -> DVec3 {
+        self.state.pose.position + self.arm()
+    }
+
     /// Its linear momentum, and its angular momentum about its own centre of mass, in world axes.
     pub fn momentum(&self) -> (DVec3, DVec3) {
         let PartState { pose, twist } = self.state;
-        let velocity = self.state.twist.at(pose.rotation * self.mass.center);
+        let velocity = twist.at(self.arm());
         let spin = self.mass.inertia * (pose.rotation.conjugate() * twist.angular);
         (velocity * self.mass.mass, pose.rotation * spin)
     }
@@ -82,17 +92,29 @@ impl Instance {
     /// The rigid body that has the members' mass and their linear and angular momentum:
     /// u = (JᵀMJ)⁻¹JᵀMv. It never has more kinetic energy than they do.
     pub fn lump(members: &[Member]) -> Self {
+        Self::with_moments(members, floored)
+    }
+
+    /// The same with no inertia but the members' own, for a body that a joint's coordinates place.
+    pub fn link(members: &[Member]) -> Self {
+        Self::with_moments(members, |moments, _| moments.max(DVec3::ZERO))
+    }
+
+    fn with_moments(members: &[Member], adjust: fn(DVec3, f64) -> DVec3) -> Self {
         let first = members[0].state;
         let local =
             |member: &Member| member.mass.transformed(&first.pose.inverse_mul(&member.state.pose));
         let total = members[1..].iter().map(local).fold(members[0].mass, |sum, next| sum + next);
         let axes = total.principal_axes();
-        let moments = floored(axes.moments, total.mass);
+        let moments = adjust(axes.moments, total.mass);
         let frame = Pose::new(total.center, axes.rotation);
 
         // Only motion relative to the first member is averaged. So a motion that is rigid already
         // is kept as it is, even about an axis that has no inertia.
         let mut twist = first.carrying(&frame).twist;
+        if total.mass == 0.0 {
+            return Self { frame, twist, mass: 0.0, moments };
+        }
         let to_local = first.pose.rotation.conjugate();
         let mut angular_momentum = DVec3::ZERO;
         for member in &members[1..] {
@@ -104,7 +126,8 @@ impl Instance {
                 + mass.inertia * (to_local * (state.twist.angular - first.twist.angular));
         }
         let principal = DMat3::from_quat(axes.rotation);
-        let spin = principal * (principal.transpose() * angular_momentum / moments);
+        let divisors = floored(axes.moments, total.mass);
+        let spin = principal * (principal.transpose() * angular_momentum / divisors);
         twist.angular += first.pose.rotation * spin;
         Self { frame, twist, mass: total.mass, moments }
     }

@@ -7,9 +7,12 @@ mod layout;
 mod lump;
 mod maximal;
 mod particle;
+mod reduced;
 mod rigid;
 
-pub use layout::{Link, MAX_MASS, MIN_MASS, Obstacle, Unbuildable, check_masses, leaders};
+pub use layout::{
+    Absorbed, Branch, Link, MAX_MASS, MIN_MASS, Obstacle, Unbuildable, lay_out, leaders,
+};
 pub use lump::{Instance, Member, PartState};
 
 use crate::sim::{Law, Locks};
@@ -23,18 +26,25 @@ pub trait Model: Debug + Sync {
     /// Whether the parts on both sides of such a joint share a body, so that it has no coordinate.
     fn freezes(&self, joint: &Law) -> bool;
 
+    /// Whether the coordinates of such a joint, unless it is frozen, are the unknowns that place its
+    /// child, so that it needs no rows. Any Model absorbs the joints of a body that has no mass.
+    fn absorbs(&self, _joint: &Law) -> bool {
+        false
+    }
+
     /// The directions in which the root's body can't move, given those that the user locked.
     fn locks(&self, asked: Locks) -> Locks {
         asked
     }
 
     /// The body that stands for some parts, at its velocity nearest to theirs in kinetic energy.
-    fn instance(&self, members: &[Member]) -> Instance {
+    fn instance(&self, members: &[Member], _root_body: bool) -> Instance {
         Instance::lump(members)
     }
 }
 
-static REGISTRY: [&dyn Model; 3] = [&maximal::Maximal, &rigid::Rigid, &particle::Particle];
+static REGISTRY: [&dyn Model; 4] =
+    [&reduced::Reduced, &maximal::Maximal, &rigid::Rigid, &particle::Particle];
 
 /// A registered Model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -21,7 +21,7 @@ impl Model for Particle {
         Locks { rotation: [true; 3], ..asked }
     }
 
-    fn instance(&self, members: &[Member]) -> Instance {
+    fn instance(&self, members: &[Member], _: bool) -> Instance {
         let mut instance = Instance::lump(members);
         instance.twist.angular = DVec3::ZERO;
         instance

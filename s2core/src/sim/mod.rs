@@ -5,6 +5,7 @@
 
 mod axis;
 pub(crate) mod body;
+mod carry_contacts;
 pub(crate) mod collider;
 pub(crate) mod contact;
 mod edit_bodies;
@@ -23,6 +24,7 @@ pub use crate::constraint::{Coordinate, JointKind, Law, MAX_ROWS, Relation, Rows
 pub use crate::dag::{BlockOutline, GraphOutline};
 pub use axis::{Axis, Drive, Prescription};
 pub use body::{BodyId, BodyProperties, Locks, Motion, Twist};
+pub use carry_contacts::ContactForces;
 pub use collider::{ColliderDef, ColliderId, Owner, Role};
 pub use event::{ContactEdit, ContactHook, Event, EventKind};
 pub use joint::{CoordinateState, JointDef, JointEnd, JointForces, JointId, Softness};

@@ -8,6 +8,8 @@ use s2math::spatial::{ArticulatedInertia, ForceVector, MotionVector, RigidInerti
 
 /// A pivot under this share of the inertias that it is left over from is only rounding.
 const LEAST_PIVOT: f64 = 1e-13;
+/// So is the inertia of a mass that is nearer than this to an axis, in metres.
+const LEAST_ARM: f64 = 1e-12;
 
 /// The index of a degree of freedom that can move without moving any mass, and so has no
 /// acceleration that could be worked out.
@@ -71,7 +73,6 @@ impl Workspace {
         efforts: &[f64],
         accelerations: &mut [f64],
     ) -> Result<(), NoInertia> {
-        self.gather_inertias(tree);
         self.articulate(tree, held)?;
         self.start_loads();
         // Inwards: the acceleration that each would have if its parent had none.
@@ -92,6 +93,40 @@ impl Workspace {
                 carried + dof.drift + dof.direction * accelerations[index];
         }
         Ok(())
+    }
+
+    /// M⁻¹Jᵀp: the changes in speed from impulses, each on a link and about its origin. What is
+    /// `held` has none, nor has what moves no mass. Linear in time.
+    pub fn respond(
+        &mut self,
+        tree: &Tree,
+        held: &[bool],
+        impulses: &[(usize, ForceVector)],
+        changes: &mut [f64],
+    ) {
+        // What moves no mass is held with the rest, which is all that an impulse needs.
+        let _ = self.articulate(tree, held);
+        self.loads.clear();
+        self.loads.resize(tree.dof_count(), Load::default());
+        for &(link, impulse) in impulses {
+            if let Some(carrier) = tree.links[link].carrier {
+                self.loads[carrier].force += impulse.seen_at(self.links[link].arm);
+            }
+        }
+        for (index, dof) in self.dofs.iter().enumerate().rev() {
+            let Articulation { response, mobility, .. } = self.articulations[index];
+            let impulse = self.loads[index].force;
+            changes[index] = dof.direction.dot(impulse) * mobility;
+            if let Some(parent) = tree.parents[index] {
+                self.loads[parent].force += (impulse + response * -changes[index]).seen_at(dof.arm);
+            }
+        }
+        for (index, dof) in self.dofs.iter().enumerate() {
+            let Articulation { response, mobility, .. } = self.articulations[index];
+            let carried = self.carried_acceleration(tree, DVec3::ZERO, index);
+            changes[index] -= carried.dot(response) * mobility;
+            self.loads[index].acceleration = carried + dof.direction * changes[index];
+        }
     }
 
     /// The composite-rigid-body algorithm: M, row by row, and symmetric to the bit.
@@ -142,7 +177,10 @@ impl Workspace {
         }
     }
 
-    fn articulate(&mut self, tree: &Tree, held: &[bool]) -> Result<(), NoInertia> {
+    /// Factors M. What moves no mass is held, and the last such is named.
+    pub fn articulate(&mut self, tree: &Tree, held: &[bool]) -> Result<(), NoInertia> {
+        self.gather_inertias(tree);
+        let mut outcome = Ok(());
         self.articulations.clear();
         self.articulations.extend(self.inertias.iter().map(|&inertia| Articulation {
             inertia: inertia.into(),
@@ -160,10 +198,12 @@ impl Workspace {
                 let scale =
                     scales[0] * angular.length_squared() + scales[1] * linear.length_squared();
                 let pivot = dof.direction.dot(own.response) + tree.armatures[index];
-                if pivot <= LEAST_PIVOT * scale {
-                    return Err(NoInertia(index));
+                let on_axis = scales[1] * LEAST_ARM * LEAST_ARM * angular.length_squared();
+                if pivot > LEAST_PIVOT * scale + on_axis {
+                    own.mobility = pivot.recip();
+                } else {
+                    outcome = outcome.and(Err(NoInertia(index)));
                 }
-                own.mobility = pivot.recip();
             }
             if let Some(parent) = tree.parents[index] {
                 let passed = own.inertia.less_outer(own.response, own.mobility).seen_at(dof.arm);
@@ -172,6 +212,6 @@ impl Workspace {
                 parent.scales = larger(parent.scales, scales);
             }
         }
-        Ok(())
+        outcome
     }
 }

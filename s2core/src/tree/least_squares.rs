@@ -21,7 +21,7 @@ pub(super) struct LeastSquares {
     multipliers: Vec<f64>,
 }
 
-pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
+pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 

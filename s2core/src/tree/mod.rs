@@ -22,6 +22,7 @@ mod tests;
 pub use dynamics::NoInertia;
 pub use element::{Element, Limits, UNLIMITED};
 pub use kinematics::Workspace;
+pub(crate) use least_squares::dot;
 pub use reach::{Goal, Reacher};
 
 use s2math::{MassProperties, Pose};
@@ -103,6 +104,12 @@ impl Tree {
     /// How many coordinates it has, and speeds.
     pub fn dof_count(&self) -> usize {
         self.parents.len()
+    }
+
+    /// The link whose joint a degree of freedom is of.
+    pub fn link_of(&self, dof: usize) -> usize {
+        let factor = self.factors.partition_point(|factor| factor.dofs.end <= dof);
+        self.links.partition_point(|link| link.factors.end <= factor)
     }
 
     /// Moves coordinates on for a time, at steady speeds.

@@ -48,23 +48,28 @@ fn body_properties(
 impl Universe {
     /// Builds an Object anew with other settings, from the state of its parts.
     pub fn rebuild(&mut self, object: Key, settings: ObjectSettings) -> Result<(), Unbuildable> {
-        let old = self.objects[object].settings;
-        if settings == old {
+        if settings == self.objects[object].settings {
             return Ok(());
         }
         self.check_settings(object, &settings)?;
-        let forces = self.joint_forces(object);
+        self.build_anew(object, settings);
+        Ok(())
+    }
+
+    fn build_anew(&mut self, object: Key, settings: ObjectSettings) {
+        let was_enabled = self.objects[object].settings.enabled;
+        let (forces, contacts) = (self.joint_forces(object), self.contact_forces(object));
         self.park(object);
         self.objects[object].settings = settings;
         if settings.enabled {
             self.unpark(object);
             self.seed_joints(forces);
-        } else if !old.enabled {
+            self.seed_contacts(contacts);
+        } else if !was_enabled {
             // Built for a moment, so that its parts take the velocities that it can now have.
             self.unpark(object);
             self.park(object);
         }
-        Ok(())
     }
 
     /// Whether [`rebuild`](Self::rebuild) would take these settings.
@@ -91,7 +96,8 @@ impl Universe {
     /// Changes settings that leave an Object the bodies it has: all but its motion, its Model, its
     /// fixed base and whether it is enabled.
     pub fn tune(&mut self, object: Key, settings: ObjectSettings) {
-        if settings == std::mem::replace(&mut self.objects[object].settings, settings) {
+        let before = std::mem::replace(&mut self.objects[object].settings, settings);
+        if settings == before {
             return;
         }
         let record = &self.objects[object];
@@ -101,6 +107,9 @@ impl Universe {
             let inertia = (old.mass, old.moments);
             let new = body_properties(object, &record.settings, part == record.root, inertia);
             self.sim.set_properties(body, new);
+        }
+        if settings.locks != before.locks {
+            self.heed_locks(object);
         }
     }
 
@@ -130,7 +139,7 @@ impl Universe {
         let instance = match settings.motion_of(root_body) {
             Motion::Dynamic => {
                 let members: SmallVec<[_; 1]> = group.iter().map(|&it| self.member(it)).collect();
-                settings.model.get().instance(&members)
+                settings.model.get().instance(&members, root_body)
             }
             Motion::Kinematic => Instance::massless(leader.twist),
             Motion::Static => Instance::massless(Twist::default()),
@@ -171,8 +180,25 @@ impl Universe {
         joints
     }
 
+    /// Marks the joints that an Object's Model and masses now absorb, and says if any has changed.
+    fn absorb_joints(&mut self, object: Key) -> bool {
+        let (record, mut has_changed) = (&self.objects[object], false);
+        if record.children().is_empty() {
+            return false;
+        }
+        let absorbed = self.lay_out(record, &record.settings, Revision::default());
+        let mut absorbed = absorbed.unwrap_or_default().into_iter();
+        for joint in record.joints() {
+            let new = absorbed.next().unwrap_or(false);
+            has_changed |= std::mem::replace(&mut self.joints[joint].absorbed, new) != new;
+        }
+        has_changed
+    }
+
     /// Builds the bodies of a parked Object, and gives its joints and Constraints back to them.
     pub(super) fn unpark(&mut self, object: Key) {
+        self.absorb_joints(object);
+        self.close_joints(object);
         for group in self.groups(object) {
             let Blueprint { properties, pose, twist, offsets } = self.blueprint(&group);
             let body = self.sim.add_body(properties, pose, twist);
@@ -204,6 +230,10 @@ impl Universe {
     /// Fits a part's body to a new distribution of mass, in place, so that its contacts and joints
     /// keep what they have learnt.
     pub(super) fn refit(&mut self, part: Key) {
+        let object = self.parts[part].object;
+        if self.absorb_joints(object) {
+            return self.build_anew(object, self.objects[object].settings);
+        }
         let Some(body) = self.dynamic_body(part) else { return };
         let group = self.group_of(part);
         let Blueprint { properties, pose, twist, offsets } = self.blueprint(&group);
@@ -212,5 +242,6 @@ impl Universe {
         self.sim.set_twist(body, twist);
         self.seat(&group, body, &offsets);
         self.seat_joints(&group);
+        self.heed_locks(object);
     }
 }

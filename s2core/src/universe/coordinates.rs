@@ -129,22 +129,30 @@ impl Universe {
         }
         for joint in record.joints() {
             let first = speeds.len();
-            self.read_joint(joint, coordinates, speeds);
+            // Speeds come from the parts, which keep theirs while the Object is disabled.
+            let ends = self.joints[joint].pair().map(|site| self.site_state(&site));
+            self.read_joint(joint, ends, coordinates, speeds);
             if record.settings.freezes(&self.joints[joint].law) {
                 speeds[first..].fill(0.0);
             }
         }
     }
 
-    /// Speeds come from the parts, which keep theirs while the Object is disabled.
-    fn read_joint(&self, joint: Key, coordinates: &mut Vec<f64>, speeds: &mut Vec<f64>) {
-        let record = &self.joints[joint];
-        let [first, second] = record.pair().map(|site| self.site_state(&site));
-        let (to_first, rows) = (first.pose.rotation.conjugate(), self.joint_rows(joint));
+    /// Adds a joint's coordinates and speeds to two lists, for its ends in these states.
+    pub(super) fn read_joint(
+        &self,
+        joint: Key,
+        [first, second]: [PartState; 2],
+        coordinates: &mut Vec<f64>,
+        speeds: &mut Vec<f64>,
+    ) {
+        let (record, to_first) = (&self.joints[joint], first.pose.rotation.conjugate());
+        let (rows, positions) = self.joint_at(joint, &[first.pose, second.pose]);
+
         for (index, turn) in turn_indices(&record.law).enumerate() {
             match turn {
                 None => {
-                    coordinates.push(self.joint_coordinate(joint, index).position);
+                    coordinates.push(positions[index]);
                     speeds.push(rows.rate(record.law.locks() + index, [first.twist, second.twist]));
                 }
                 Some(0) => {
@@ -181,11 +189,13 @@ impl Universe {
             self.unpark(object);
             self.seed_joints(forces);
         }
+        self.heed_locks(object);
     }
 
     /// Gives each part the velocity of its link, and wakes the Object.
     pub fn write_speeds(&mut self, object: Key, states: &[PartState]) {
         self.write_states(object, states, false);
+        self.heed_locks(object);
     }
 
     fn write_states(&mut self, object: Key, states: &[PartState], placed: bool) {

@@ -72,6 +72,8 @@ pub struct JointRecord {
     pub sites: SmallVec<[Site; 2]>,
     /// Whether it is part of an Object.
     pub inner: bool,
+    /// Whether its coordinates are what places its child, while its Object is enabled.
+    pub(super) absorbed: bool,
     /// For each coordinate, whether a control owns its motor.
     pub controlled: [bool; MAX_FREEDOMS],
     /// The user's own.
@@ -149,6 +151,7 @@ impl Universe {
             law,
             sites: sites.into(),
             inner,
+            absorbed: false,
             controlled: [false; MAX_FREEDOMS],
             user_data,
             standing: Standing::Enabled,
@@ -242,6 +245,7 @@ impl Universe {
                     more_ends: ends[2..].into(),
                     axes: std::mem::take(&mut parked.axes),
                     collide: parked.collide,
+                    absorbed: record.absorbed,
                     softness: self.softnesses.get(&joint).copied().map(Box::new),
                     ..JointDef::new(record.law.clone(), [ends[0], ends[1]])
                 };
@@ -328,6 +332,22 @@ impl Universe {
                 rows_at(&record.law, &self.joint_poses(joint), parked.memory.as_deref())
             }
         }
+    }
+
+    /// A joint's rows with its frames at other poses, and what its coordinates read there. Those
+    /// that count whole turns take the ones nearest to their present.
+    pub(super) fn joint_at(&self, joint: Key, ends: &[Pose]) -> (Rows, [f64; MAX_FREEDOMS]) {
+        let JointRecord { law, state, .. } = &self.joints[joint];
+        let memory = match state {
+            State::Live(id) => Some(self.sim.joint_memory(*id)),
+            State::Parked(parked) => parked.memory.as_deref(),
+        };
+        let (rows, mut positions) = (rows_at(law, ends, memory), [0.0; MAX_FREEDOMS]);
+        for (index, own) in law.coordinates().iter().enumerate() {
+            let near = if own.winds { self.joint_coordinate(joint, index).position } else { 0.0 };
+            positions[index] = position(law, &rows, index, near);
+        }
+        (rows, positions)
     }
 
     /// Of a joint's frames, in the world.

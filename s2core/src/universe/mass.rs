@@ -1,7 +1,7 @@
 //! Where a part's mass comes from, and the sums over an Object.
 
 use super::{ObjectRecord, ObjectSettings, ShapeDef, Universe};
-use crate::model::{self, Link, Member, Unbuildable};
+use crate::model::{self, Absorbed, Branch, Link, Member, Unbuildable};
 use crate::sim::{Motion, Role};
 use cold::Geometry;
 use glam::{DMat3, DVec3};
@@ -55,7 +55,7 @@ impl Mass {
     }
 
     pub(super) fn link<'a>(&self, mut shapes: impl Iterator<Item = Matter<'a>> + Clone) -> Link {
-        let mass = self.properties(shapes.clone()).mass;
+        let mass = self.properties(shapes.clone());
         Link { mass, can_move: shapes.all(|shape| shape.geometry.can_move()) }
     }
 }
@@ -120,19 +120,28 @@ impl Universe {
         settings: &ObjectSettings,
         revision: Revision,
     ) -> Result<(), Unbuildable> {
-        self.check_record(&self.objects[object], settings, revision)
+        self.lay_out(&self.objects[object], settings, revision).map(drop)
     }
 
-    pub(super) fn check_record(
+    /// The same for any record, with the joints that it would absorb; none if it isn't dynamic.
+    pub(super) fn lay_out(
         &self,
         record: &ObjectRecord,
         settings: &ObjectSettings,
         revision: Revision,
-    ) -> Result<(), Unbuildable> {
+    ) -> Result<Absorbed, Unbuildable> {
         if settings.motion != Motion::Dynamic {
-            return Ok(());
+            return Ok(Absorbed::new());
         }
-        model::check_masses(&record.leaders(settings), settings.fixed_base, |index| {
+        let branches = record.children().iter().map(|child| {
+            let [first, second] = self.joints[child.joint].pair();
+            // A merge is checked before it turns its joints round.
+            let ends =
+                if first.part == Some(child.part) { [second, first] } else { [first, second] };
+            Branch { parent: child.parent, law: &child.law, frames: ends.map(|site| site.frame) }
+        });
+        let branches: Vec<_> = branches.collect();
+        model::lay_out(settings.model.get(), settings.fixed_base, &branches, |index| {
             let key = record.part(index);
             let part = &self.parts[key];
             let kept = part.shapes.iter().filter(|it| revision.without.binary_search(it).is_err());

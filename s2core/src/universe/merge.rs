@@ -47,6 +47,7 @@ impl Universe {
         let energies = objects.iter().map(|&it| self.totals(it).kinetic_energy);
         let energy = energies.chain(edges.iter().map(|&it| self.armature_energy(it))).sum();
         let mut forces: Vec<_> = objects.iter().flat_map(|&it| self.joint_forces(it)).collect();
+        let contacts = objects.iter().flat_map(|&it| self.contact_forces(it)).collect();
         objects.iter().for_each(|&it| self.park(it));
         let mut turned = BTreeSet::new();
         for child in merged.children() {
@@ -64,6 +65,7 @@ impl Universe {
         self.objects[object] = merged;
         self.take_possession(object);
         self.seed_joints(forces);
+        self.seed_contacts(contacts);
         self.note_switch(object, old_model, energy, SwitchReason::Merge);
         Ok(edges.into_iter().collect())
     }

@@ -6,6 +6,7 @@ use crate::model::PartState;
 use crate::sim::{BodyId, Motion, Twist};
 use glam::DVec3;
 use s2math::Pose;
+use s2math::spatial::ForceVector;
 use s2utils::Key;
 
 /// A force and a torque on a part, waiting for the step.
@@ -60,17 +61,33 @@ impl Universe {
         for index in 0..self.objects[object].parts().count() {
             self.follow(self.objects[object].part(index), root, [from, to], pose.is_some());
         }
+        self.heed_locks(object);
     }
 
-    /// Gives a part a new pose or velocity. Only the parts on the same body follow.
+    /// Gives a part a new pose or velocity. The parts on the same body follow, and those that absorbed
+    /// joints hang from it. If its own joint is absorbed, that is then closed.
     pub fn move_part(&mut self, part: Key, pose: Option<Pose>, twist: Option<Twist>) {
-        let (from, to) = self.change_of(part, pose, twist);
-        if self.parts[part].led_body().is_some() {
+        let ((from, to), object) = (self.change_of(part, pose, twist), self.parts[part].object);
+        let is_in_tree = self.objects[object].joints().any(|joint| self.joints[joint].absorbed);
+        if self.parts[part].led_body().is_some() && !is_in_tree {
             return self.follow(part, part, [from, to], pose.is_some());
         }
-        for follower in self.group_of(part) {
+        for follower in self.carried_by(part) {
             self.follow(follower, part, [from, to], pose.is_some());
         }
+        self.close_joints(object);
+    }
+
+    fn carried_by(&self, part: Key) -> Vec<Key> {
+        let record = &self.objects[self.parts[part].object];
+        let leaders = record.leaders(&record.settings);
+        let own = leaders[record.parts().take_while(|&other| other != part).count()];
+        let mut is_carried = vec![own == 0];
+        for (child, index) in record.children().iter().zip(1..) {
+            let is_held = leaders[index] != index || self.joints[child.joint].absorbed;
+            is_carried.push(index == own || (is_held && is_carried[child.parent]));
+        }
+        record.parts().zip(is_carried).filter_map(|(part, it)| it.then_some(part)).collect()
     }
 
     fn change_of(
@@ -159,7 +176,7 @@ impl Universe {
     }
 
     /// Applies an impulse now, at a point in the world or else at the centre of mass of the part's
-    /// body.
+    /// body. Absorbed joints pass it on at once.
     pub fn apply_impulse(
         &mut self,
         part: Key,
@@ -167,8 +184,11 @@ impl Universe {
         angular: DVec3,
         point: Option<DVec3>,
     ) {
-        if let Some(body) = self.dynamic_body(part) {
-            self.sim.apply_impulse(body, linear, angular + self.moment(body, linear, point));
+        let Some(body) = self.dynamic_body(part) else { return };
+        let (angular, center) =
+            (angular + self.moment(body, linear, point), self.sim.pose(body).position);
+        if !self.strike_tree(part, ForceVector { angular, linear }, center) {
+            self.sim.apply_impulse(body, linear, angular);
         }
     }
 

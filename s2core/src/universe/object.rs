@@ -2,7 +2,7 @@
 
 use super::mass::Matter;
 use super::{ConnectorRecord, ControlLaw, JointSpec, Mass, Name, ShapeDef, Site, Universe};
-use crate::model::{self, ModelId, PartState, Unbuildable};
+use crate::model::{self, Branch, ModelId, PartState, Unbuildable};
 use crate::sim::{BodyId, Law, Locks, Motion, Twist};
 use s2math::Pose;
 use s2utils::Key;
@@ -123,12 +123,17 @@ impl ObjectDef {
         if self.settings.motion != Motion::Dynamic {
             return Ok(());
         }
-        let joints = self.children.iter().map(|child| (child.parent, &child.joint.law));
-        let leaders = ObjectSettings { model, ..self.settings }.leaders(joints);
-        model::check_masses(&leaders, self.settings.fixed_base, |index| {
+        let branches = self.children.iter().map(|it| Branch {
+            parent: it.parent,
+            law: &it.joint.law,
+            frames: it.frames,
+        });
+        let link = |index| {
             let part = self.part(index);
             part.mass.link(part.shapes.iter().map(Matter::of))
-        })
+        };
+        let branches: Vec<_> = branches.collect();
+        model::lay_out(model.get(), self.settings.fixed_base, &branches, link).map(drop)
     }
 }
 

@@ -4,7 +4,7 @@ use super::Universe;
 use super::mass::Revision;
 use super::object::Seat;
 use crate::model::Unbuildable;
-use crate::sim::{ColliderDef, ColliderId, ContactReport, Owner, Role};
+use crate::sim::{ColliderDef, ColliderId, ContactForces, ContactReport, Owner, Role};
 use glam::DVec3;
 use s2math::Pose;
 use s2utils::Key;
@@ -173,11 +173,30 @@ impl Universe {
 
     /// The contacts of a shape, with that shape on either side.
     pub fn shape_contacts(&self, shape: Key) -> impl Iterator<Item = ContactReport> {
-        let live = match self.shapes[shape].collider {
+        self.live_collider(shape).into_iter().flat_map(|id| self.sim.contacts_of(id))
+    }
+
+    fn live_collider(&self, shape: Key) -> Option<ColliderId> {
+        match self.shapes[shape].collider {
             Collider::Live(id) => Some(id),
             Collider::Parked(_) => None,
-        };
-        live.into_iter().flat_map(|id| self.sim.contacts_of(id))
+        }
+    }
+
+    /// The forces in an Object's contacts, to carry over a rebuild.
+    pub(super) fn contact_forces(&self, object: Key) -> Vec<ContactForces> {
+        let shapes = self.objects[object].parts().flat_map(|part| &self.parts[part].shapes);
+        let colliders = shapes.filter_map(|&shape| self.live_collider(shape));
+        colliders.flat_map(|id| self.sim.contact_forces(id)).collect()
+    }
+
+    /// Gives such forces back to the shapes that can still touch.
+    pub(super) fn seed_contacts(&mut self, all: Vec<ContactForces>) {
+        for forces in all {
+            if let [Some(a), Some(b)] = forces.owners.map(|owner| self.live_collider(owner.shape)) {
+                self.sim.seed_contacts([a, b], forces);
+            }
+        }
     }
 
     /// The sum of the contact forces on a part, as a mean over the last step.

@@ -48,7 +48,7 @@ impl Universe {
         self.check_regrouped(&rest)?;
         self.check_regrouped(&piece)?;
 
-        let forces = self.joint_forces(object);
+        let (forces, contacts) = (self.joint_forces(object), self.contact_forces(object));
         self.park(object);
         self.remove_joint(joint);
         self.objects[object] = rest;
@@ -59,6 +59,7 @@ impl Universe {
             self.share_out_control(control, object);
         }
         self.seed_joints(forces);
+        self.seed_contacts(contacts);
         Ok(piece)
     }
 
@@ -87,7 +88,8 @@ impl Universe {
 
     /// Whether an Object of parts that are here already could be built.
     pub(super) fn check_regrouped(&self, record: &ObjectRecord) -> Result<(), Refusal> {
-        self.check_record(record, &record.settings, Revision::default())
+        self.lay_out(record, &record.settings, Revision::default())
+            .map(drop)
             .map_err(|fault| Refusal::Unbuildable(record.part(fault.part), fault.obstacle))
     }
 

@@ -147,7 +147,6 @@ fn bad_arguments_and_input_are_named_and_change_nothing() {
         ("arm.urdf --dt NaN", "--dt"),
         ("arm.urdf --every 0", "--every"),
         ("arm.urdf --threads 0", "--threads"),
-        ("arm.urdf --model reduced", "no reduced coordinates"),
         ("arm.urdf --integrator rk4", "`euler` alone"),
         ("ball.ron --hold", "URDF"),
         ("arm.urdf --steps 1000000000 --csv nowhere/out.csv", "nowhere/out.csv"),

@@ -35,12 +35,15 @@ proptest! {
         let mut universe = empty_space();
         let object = universe.add(mechanism(&links).self_collision(false))?;
         for (model, steps) in switches {
+            // Steps in maximal coordinates leave gaps.
+            let coordinates = universe.get(object)?.coordinates()?;
+            universe.get_mut(object)?.set_coordinates(&coordinates)?;
             let before = universe.clone();
             universe.switch(object, model)?;
             let (old, new) = (before.get(object)?, universe.get(object)?);
             assert_same_place_and_momentum(old, new);
             let kept = new.kinetic_energy() / old.kinetic_energy();
-            prop_assert!(kept < 1.0 + 1e-12 && (model != Model::Maximal || kept > 1.0 - 1e-12));
+            prop_assert!(kept < 1.0 + 1e-12 && (!matches!(model, Model::Maximal | Model::Reduced) || kept > 1.0 - 1e-12));
             let (from, energy) = (old.model(), old.kinetic_energy());
             let change = new.kinetic_energy() - energy;
             universe.step_n(steps)?;

@@ -114,7 +114,6 @@ pub enum Integrator {
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Model {
     Maximal,
-    #[value(hide = true)]
     Reduced,
     Rigid,
 }

@@ -12,7 +12,7 @@ pub fn load(input: &Input) -> Result<Universe, Failure> {
     if let Some(Integrator::Implicit | Integrator::Rk4) = input.integrator {
         return Err(Failure::refused("--integrator: this version has `euler` alone"));
     }
-    let model = input.model.map(model).transpose()?;
+
     let pool = input.threads.map(ThreadPool::new).transpose().map_err(blame("--threads"))?;
 
     let mut universe = if is_urdf(&input.path) {
@@ -26,7 +26,7 @@ pub fn load(input: &Input) -> Result<Universe, Failure> {
     if let Some(pool) = pool {
         universe.set_thread_pool(pool);
     }
-    if let Some(model) = model {
+    if let Some(model) = input.model.map(model) {
         switch_jointed_objects(&mut universe, model).map_err(blame("--model"))?;
     }
     override_systems(&mut universe, input)?;
@@ -38,13 +38,11 @@ fn is_urdf(path: &Path) -> bool {
     ["urdf", "xml", "xacro"].iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
 
-fn model(argument: arguments::Model) -> Result<Model, Failure> {
+fn model(argument: arguments::Model) -> Model {
     match argument {
-        arguments::Model::Maximal => Ok(Model::Maximal),
-        arguments::Model::Rigid => Ok(Model::Rigid),
-        arguments::Model::Reduced => Err(Failure::refused(
-            "--model: this version has no reduced coordinates; use `maximal` or `rigid`",
-        )),
+        arguments::Model::Maximal => Model::Maximal,
+        arguments::Model::Reduced => Model::Reduced,
+        arguments::Model::Rigid => Model::Rigid,
     }
 }
 
