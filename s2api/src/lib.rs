@@ -74,12 +74,12 @@ mod view;
 
 pub use cold::{Aabb, Filter, Geometry, GeometryError, GeometryView};
 pub use convert::{IntoPose, IntoQuat, IntoVec3};
-pub use describe::Softness;
 pub use describe::{
     Anchor, Combine, Connector, Constraint, Control, Coordinate, End, Joint, JointKind,
     LevelOfDetail, Material, Model, Motion, Motor, Object, Part, Precision, Role, Shape, Solver,
     System, World,
 };
+pub use describe::{DriveLaw, Keyframes, Prescription, Softness};
 pub use error::{Error, ErrorKind, Result};
 pub use extend::{Controller, ForceField, Probe, Tick};
 pub use glam;
@@ -105,7 +105,6 @@ pub use view::{
 
 /// What most programs need: `use s2api::prelude::*;`.
 pub mod prelude {
-    pub use crate::Softness;
     pub use crate::{
         Combine, Connector, ConnectorHandle, Constraint, ConstraintHandle, ContactEdit,
         ContactHook, Control, ControlHandle, Coordinate, ErrorKind, EventKind, Filter, Fit,
@@ -116,5 +115,6 @@ pub mod prelude {
     pub use crate::{
         Controller, ExtensionHandle, ForceField, LevelOfDetail, Probe, SwitchReason, Tick,
     };
+    pub use crate::{DriveLaw, Keyframes, Prescription, Softness};
     pub use glam::{DMat3, DQuat, DVec3};
 }

@@ -26,6 +26,10 @@ pub const MAX_PARTS: usize = 100_000;
 pub const MAX_SHAPES: usize = 1 << 24;
 /// Distances in one level-of-detail policy.
 pub const MAX_LEVELS: usize = 16;
+/// Keys in one curve.
+pub const MAX_KEYFRAMES: usize = 1 << 22;
+/// A prescribed position of an angle that counts no whole turns, in radians.
+pub const MAX_TILT: f64 = 2.8;
 /// Observers in one Universe.
 pub const MAX_OBSERVERS: usize = 1024;
 /// Targets in one search of inverse kinematics.
@@ -53,3 +57,5 @@ const _: () = assert!(
         && MAX_MOBILITY_ROWS == s2core::universe::MAX_MOBILITY_ROWS
         && FIT_TOLERANCE == s2core::universe::FIT_TOLERANCE
 );
+
+const _: () = assert!(MAX_TILT == s2core::universe::MAX_TILT);

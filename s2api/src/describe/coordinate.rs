@@ -1,7 +1,7 @@
 //! The settings that inner joints and Constraints share: limits, springs, motors and friction.
 
 use super::Name;
-use crate::Softness;
+use crate::{Prescription, Softness};
 use glam::DVec3;
 
 /// The motion that a [`Joint`](crate::Joint) or [`Constraint`](crate::Constraint) leaves free.
@@ -190,6 +190,8 @@ pub(crate) struct JointSettings {
     pub(crate) collide: bool,
     /// Of a Constraint.
     pub(crate) softness: Softness,
+    /// Of a Constraint.
+    pub(crate) prescriptions: Vec<(Name, Prescription)>,
     pub(crate) user_data: u64,
 }
 
@@ -202,6 +204,7 @@ impl JointSettings {
             changes: Vec::new(),
             collide: false,
             softness: Softness::new(),
+            prescriptions: Vec::new(),
             user_data: 0,
         }
     }

@@ -23,6 +23,8 @@ pub struct Object {
     pub(crate) children: Vec<(Name, Part, Joint)>,
     pub(crate) connectors: Vec<(Name, Connector)>,
     pub(crate) controls: Vec<(Name, Control)>,
+    pub(crate) prescriptions: Vec<(Name, crate::Prescription)>,
+    pub(crate) drive_laws: Vec<(Model, crate::DriveLaw)>,
     pub(crate) motion: Motion,
     pub(crate) model: Option<Model>,
     pub(crate) level_of_detail: Option<LevelOfDetail>,
@@ -58,7 +60,8 @@ pub enum Motion {
 /// The coordinates and equations that stand for a dynamic Object.
 ///
 /// In a Model that freezes a joint, the joint keeps its coordinates and settings and reads zero
-/// for rates, efforts and forces. Its controls keep their values and do nothing.
+/// for rates, efforts and forces. Its controls keep their values, and do nothing unless the
+/// Object has a [`DriveLaw`](crate::DriveLaw).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Model {
@@ -117,6 +120,8 @@ impl Object {
             children: Vec::new(),
             connectors: Vec::new(),
             controls: Vec::new(),
+            prescriptions: Vec::new(),
+            drive_laws: Vec::new(),
             motion: Motion::Dynamic,
             model: None,
             level_of_detail: None,

@@ -70,11 +70,11 @@ impl Coordinate {
             check::amount("the damper's damping", self.damper)?,
         );
         let is_sprung = spring != Motor::servo(0.0, 0.0, 0.0);
-        // Neither a distance nor the angle between two axes can be negative.
+
         let name = kind.coordinates()[index].name;
-        let least = if matches!(name, "distance" | "swing") { 0.0 } else { -MAX_LENGTH };
+        let least = if is_magnitude(name) { 0.0 } else { -MAX_LENGTH };
         // These rates aren't generalised speeds, and are singular at a half turn.
-        if self.armature > 0.0 && (name == "twist" || name.starts_with("swing")) {
+        if self.armature > 0.0 && is_of_ball(name) {
             return Err(kind.refuses("armature on its turns"));
         }
         Ok(Axis {
@@ -99,6 +99,16 @@ impl Coordinate {
             armature: axis.armature,
         }
     }
+}
+
+/// Neither a distance nor the angle between two axes can be negative.
+pub(super) fn is_magnitude(coordinate: &str) -> bool {
+    matches!(coordinate, "distance" | "swing")
+}
+
+/// Whether it is one of the angles that a free rotation is told in.
+pub(super) fn is_of_ball(coordinate: &str) -> bool {
+    coordinate == "twist" || coordinate.starts_with("swing")
 }
 
 fn limits([min, max]: [f64; 2], least: f64) -> Result<[f64; 2]> {

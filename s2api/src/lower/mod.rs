@@ -5,6 +5,7 @@ pub(crate) mod constraint;
 pub(crate) mod coordinate;
 mod kind;
 pub(crate) mod object;
+pub(crate) mod prescription;
 pub(crate) mod shape;
 
 use crate::{Combine, EventKind, Model, Motion, Precision, Role, Solver};

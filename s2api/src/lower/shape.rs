@@ -50,6 +50,7 @@ impl Shape {
         let piece_materials = per_triangle.map(|it| triangle_materials(geometry, &it.0, &it.1));
         let (none, user_data) = (Key::NONE, self.user_data);
         let collider = ColliderDef {
+            glides: false,
             geometry: geometry.clone(),
             pose,
             material: self.material.lower()?,

@@ -39,7 +39,7 @@ pub struct Dof {
 pub enum DofStatus {
     /// Forces.
     Free,
-    /// The speed that it is given, as on the root of a kinematic Object.
+    /// A [`Prescription`](crate::Prescription), or the speed that a kinematic Object is given.
     Prescribed,
     /// Nothing: the Model freezes it, or its axis is locked. Its coordinate can still be set.
     Locked,

@@ -40,7 +40,7 @@ const WHOLE_FIELDS: &[&str] = &[
 const JOINT_FIELDS: &[&str] =
     &["parent", "rotation", "on_child", "start_velocity", "start_rotation"];
 const CONSTRAINT_FIELDS: &[&str] =
-    &["between", "enabled", "breaks_at", "breaks_at_torque", "softness"];
+    &["between", "enabled", "breaks_at", "breaks_at_torque", "softness", "prescriptions"];
 /// Nothing that could push.
 const ROPE_FIELDS: &[&str] = &["length", "name", "at", "collide", "user_data"];
 
@@ -105,6 +105,7 @@ pub(super) struct Settings {
     friction: Option<f64>,
     armature: Option<f64>,
     softness: Option<Softness>,
+    prescriptions: Vec<(String, crate::Prescription)>,
     coordinates: Vec<(String, Coordinate)>,
     collide: Option<bool>,
     user_data: Option<u64>,
@@ -154,6 +155,7 @@ impl Settings {
             friction: fields.read("friction", Value::not_negative)?,
             armature: fields.read("armature", Value::not_negative)?,
             softness: fields.read("softness", super::driving::softness)?,
+            prescriptions: super::driving::prescriptions(fields)?,
             coordinates: coordinates
                 .map(|(name, value)| Ok((name.to_owned(), coordinate(value)?)))
                 .collect::<Result<_>>()?,
@@ -166,6 +168,10 @@ impl Settings {
     pass_on!(on_any_constraint, Constraint);
 
     pub fn on_constraint(&self, constraint: Constraint) -> Constraint {
+        let prescribe = |it: Constraint, (name, motion): &(_, crate::Prescription)| {
+            it.prescribe(name, motion.clone())
+        };
+        let constraint = self.prescriptions.iter().fold(constraint, prescribe);
         self.on_any_constraint(self.softness.into_iter().fold(constraint, Constraint::softness))
     }
 }

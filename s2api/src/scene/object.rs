@@ -19,6 +19,8 @@ const FIELDS: &[&str] = &[
     "parts",
     "connectors",
     "controls",
+    "prescriptions",
+    "drive_laws",
     "motion",
     "model",
     "level_of_detail",
@@ -103,6 +105,7 @@ impl Reader<'_> {
             draft = self.hang(draft, child, surface, &mut previous)?;
         }
         draft = self.equip(draft, &fields)?;
+        draft.object = super::driving::drives(draft.object, &fields)?;
 
         let mut pose = fields.pose()?;
         pose.rotation = draft.upright.map_or(pose.rotation, |upright| pose.rotation * upright);

@@ -76,7 +76,7 @@ viewed! {
     ControlHandle: ControlRef, ControlMut, |core, key| core.controls().contains(key);
     JointHandle: JointRef, JointMut, |core, key| core.joints().get(key).is_some_and(|it| it.inner);
     ConstraintHandle: ConstraintRef, ConstraintMut,
-        |core, key| core.joints().get(key).is_some_and(|it| !it.inner);
+        |core, key| core.joints().get(key).is_some_and(|it| !it.inner && !it.is_guide());
     SystemHandle: SystemRef, SystemMut, |_, key| key == SystemHandle::default_key();
 }
 
@@ -140,12 +140,15 @@ impl Description for Object {
 
     fn check(&self, universe: &Universe, shapes: &mut usize) -> Result<()> {
         self.check_room(universe, shapes)?;
-        self.lower().map(drop)
+        self.lower_conduct(&self.lower()?).map(drop)
     }
 
     fn add_to(&self, universe: &mut Universe) -> Result<ObjectHandle> {
         self.check_room(universe, &mut 0)?;
-        let key = universe.core.add_object(self.lower()?);
+        let def = self.lower()?;
+        let prescriptions = self.lower_conduct(&def)?;
+        let key = universe.core.add_object(def);
+        self.give_conduct(key, prescriptions, universe);
         universe.detail.set_policy(key, self.level_of_detail.clone());
         Ok(universe.object_handle(key))
     }

@@ -92,7 +92,8 @@ impl Universe {
 
     /// Every Constraint.
     pub fn constraints(&self) -> impl Iterator<Item = ConstraintRef<'_>> {
-        let outer = self.core.joints().iter().filter(|(_, joint)| !joint.inner);
+        let outer =
+            self.core.joints().iter().filter(|(_, joint)| !joint.inner && !joint.is_guide());
         outer.map(move |(key, _)| Cursor::at(self, key))
     }
 

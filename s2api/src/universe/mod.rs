@@ -2,6 +2,7 @@
 
 mod access;
 mod contents;
+mod driving;
 mod regroup;
 mod settings;
 mod switching;
@@ -166,6 +167,7 @@ impl Universe {
     fn prepare_step(&mut self) {
         self.apply_policies();
         self.run_extensions();
+        self.run_drive_laws();
     }
 
     /// All that went wrong in the last call that stepped. Each culprit is set aside, so that the
@@ -175,6 +177,7 @@ impl Universe {
     ///   [`Error::extension`] names it. So is one that [panics](ErrorKind::Panicked).
     /// - A [`LevelOfDetail`](crate::LevelOfDetail) that panics, or asks for a Model that can't be
     ///   built, is taken off its Object.
+    /// - So is a [`DriveLaw`](crate::DriveLaw) that fails or panics, also in a switch before the call.
     /// - Objects that blow up are disabled, at rest at their last good pose. One
     ///   [`ErrorKind::Diverged`] names them all, and comes last.
     pub fn faults(&self) -> &[Error] {

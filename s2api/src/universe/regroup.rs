@@ -6,14 +6,14 @@ use crate::lower::object::obstacle;
 use crate::{
     ConstraintHandle, Error, JointHandle, Model, ObjectHandle, ObjectRef, Result, Universe, check,
 };
-use s2core::universe::Refusal;
+use s2core::universe::{Holder, Refusal};
 use std::collections::BTreeSet;
 
 /// Merging and splitting. Handles of parts, shapes, Connectors, controls and other joints outlive
 /// both, and no part moves.
 impl Universe {
     /// Makes one Object, in this Model, of several that Constraints join. The first takes in the
-    /// others, whose handles go stale: it keeps its root, name, settings and level of detail.
+    /// others, whose handles go stale: it keeps its root, name, settings, level of detail and drive laws.
     ///
     /// The Constraints that join them into a tree become inner joints, with all their settings.
     /// The result pairs the old handle of each with its new one. Of each loop, the Constraint that
@@ -29,7 +29,7 @@ impl Universe {
     ///
     /// # Errors
     /// [`Mismatch`](crate::ErrorKind::Mismatch) if they aren't all joined, differ in motion or in
-    /// being enabled, or any but the first has a fixed base; or if a joint would have to be turned
+    /// being enabled, or any but the first has a fixed or prescribed base; or if a joint would have to be turned
     /// round that then acts otherwise, like a ball with limits on `swing_y`.
     pub fn merge(
         &mut self,
@@ -60,6 +60,8 @@ impl Universe {
                 "either all Objects of a merge are enabled, or none"
             } else if other.has_fixed_base() {
                 "only the first Object of a merge may have a fixed base"
+            } else if self.core.has_prescriptions(Holder::Base(other.key)) {
+                "only the first Object of a merge may have a prescription on its root"
             } else {
                 continue;
             };
@@ -72,7 +74,7 @@ impl Universe {
     /// Every part keeps its velocity, and Constraints stay where they are.
     ///
     /// The new Object has the name and user data of its root part. Its Model, level of detail and
-    /// other settings are the old one's, but for a fixed base and locked axes.
+    /// other settings are the old one's, but for a fixed base, locked axes and drive laws.
     ///
     /// A control stays if it still drives a joint of the old Object, and lets go of the others.
     /// Else it goes with the new Object, or is removed if it drove the cut joint alone.

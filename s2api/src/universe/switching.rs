@@ -41,12 +41,18 @@ pub struct Switch {
     pub reason: SwitchReason,
     /// When, by [`Universe::time`].
     pub time: f64,
-    /// Its kinetic energy after the switch less that before, in joules. Unless the reduced Model
+    /// What the change of Model did to its kinetic energy, in joules. Unless the reduced Model
     /// closed gaps, no part has moved, and it is not above zero by more than rounding.
     pub energy_change: f64,
+    /// The kinetic energy that the rules of its [drive laws](crate::DriveLaw) added besides.
+    pub added_energy: f64,
+    /// The same for its momentum, in kg·m/s along world axes.
+    pub added_momentum: DVec3,
+    /// The same for its angular momentum about its centre of mass, in kg·m²/s about world axes.
+    pub added_angular_momentum: DVec3,
 }
 
-/// The policies and observers of a Universe.
+/// The policies, observers and drive laws of a Universe.
 #[derive(Clone, Default)]
 pub(crate) struct Detail {
     /// By Object. Kept apart, so that an Object without one costs neither memory nor time.
@@ -57,6 +63,7 @@ pub(crate) struct Detail {
     viewpoints: Vec<DVec3>,
     /// Scratch: the Objects whose policies ask for another Model, or have failed.
     wishes: Vec<(Key, Result<Model>)>,
+    pub(super) drive_laws: super::driving::DriveLaws,
 }
 
 #[derive(Clone)]
@@ -101,7 +108,8 @@ impl Universe {
     ///
     /// With more coordinates than before, every velocity stays as it is. With fewer, the Object
     /// takes the motion that is nearest in kinetic energy: a free one keeps its momentum and
-    /// angular momentum (but a particle has no spin), and never gains energy.
+    /// angular momentum (but a particle has no spin), and never gains energy. Only the rules of a
+    /// [`DriveLaw`](crate::DriveLaw) add to that.
     ///
     /// The reduced Model closes any gaps in the joints. A free Object keeps its centre of mass and
     /// its momenta through that too, and the report has the change in energy.
@@ -115,11 +123,13 @@ impl Universe {
     }
 
     fn switch_for(&mut self, reason: core::SwitchReason, object: Key, model: Model) -> Result<()> {
+        let from = Model::lift(self.core.objects()[object].settings.model);
         let outcome = self.core.switch(object, model.lower(), reason);
         outcome.map_err(|fault| self.unbuildable(object, fault))?;
         if let Some(policy) = self.detail.policies.get_mut(&object) {
             policy.held_until = self.core.sim().time() + policy.description.hold;
         }
+        self.resume(object, from);
         Ok(())
     }
 
@@ -137,6 +147,9 @@ impl Universe {
             },
             time: switch.time,
             energy_change: switch.energy_change,
+            added_energy: switch.added.energy,
+            added_momentum: switch.added.momentum,
+            added_angular_momentum: switch.added.angular_momentum,
         })
     }
 

@@ -4,7 +4,7 @@ use super::Cursor;
 use crate::error::label;
 use crate::lower::object::check_control_value;
 use crate::{Motor, ObjectRef, Result};
-use s2core::universe::{ControlRecord, Item};
+use s2core::universe::{ControlRecord, Holder, Item};
 
 views! {
     ControlHandle;
@@ -39,11 +39,15 @@ impl<'a> ControlRef<'a> {
         self.record().law.value
     }
 
-    /// The effort that it applied to each of its coordinates, as a mean over the last step.
+    /// The effort that it applied to each of its coordinates, as a mean over the last step. It has
+    /// none on one that is prescribed.
     pub fn efforts(&self) -> impl Iterator<Item = f64> + use<'a> {
         let core = &self.universe.core;
         let targets = self.record().targets.iter();
-        targets.map(|&(joint, index)| core.joint_coordinate(joint, index).motor_effort)
+        targets.map(|&(joint, index)| match core.prescription(Holder::Joint(joint), index) {
+            Some(_) => 0.0,
+            None => core.joint_coordinate(joint, index).motor_effort,
+        })
     }
 
     /// The sum of those [`efforts`](Self::efforts).

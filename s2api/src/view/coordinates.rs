@@ -8,7 +8,7 @@ use s2core::model::PartState;
 /// Generalised coordinates, in any Model. [`Dof`] gives their order, names and meaning. Each call
 /// takes time linear in the parts, and allocates; a [`Mechanism`] that is kept does not allocate.
 impl ObjectRef<'_> {
-    /// What each generalised coordinate is. [`dof`](Self::dof) counts those that are free.
+    /// What each generalised coordinate is. [`dof`](Self::dof) counts those that forces act on.
     pub fn dofs(&self) -> Result<Vec<Dof>> {
         self.universe.dofs(self.key)
     }

@@ -48,7 +48,7 @@ pub struct CoordinateState {
     pub limit_effort: f64,
     /// Of its spring and damper.
     pub spring_effort: f64,
-    /// Of its motor or control.
+    /// Of its motor, control or prescription.
     pub motor_effort: f64,
     /// Of its dry friction.
     pub friction_effort: f64,

@@ -63,6 +63,7 @@ macro_rules! views {
 mod connector;
 mod control;
 mod coordinates;
+mod driving;
 mod extension;
 mod fit;
 mod frame;

@@ -13,6 +13,7 @@ mod cylindrical;
 mod distance;
 mod ends;
 mod fixed;
+mod guide;
 mod hinge;
 mod law;
 mod planar;
@@ -24,6 +25,7 @@ mod universal;
 mod wheel;
 
 pub(crate) use ends::{Ends, Row};
+pub use guide::{FIRST_TURN, Guide};
 pub use law::{Law, MAX_FREEDOMS, MAX_ROWS, Relation, Rows};
 use s2math::Pose;
 use s2math::lanes::Lanes;

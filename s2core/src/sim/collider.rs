@@ -56,8 +56,21 @@ pub struct ColliderDef {
     pub contact_events: bool,
     /// Whether its contacts go through the step's hook.
     pub hooks: bool,
+    /// Whether its contacts have no friction or resistance, as a drive law stands in for them.
+    pub glides: bool,
     /// Whose it is.
     pub owner: Owner,
+}
+
+impl ColliderDef {
+    /// The surface of one triangle or child.
+    #[inline]
+    pub fn material_of(&self, piece: u32) -> &Material {
+        let of_piece = self.piece_materials.as_deref().and_then(|materials| {
+            materials.palette.get(usize::from(*materials.indices.get(piece as usize)?))
+        });
+        of_piece.unwrap_or(&self.material)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -97,14 +110,6 @@ impl Collider {
 
     pub fn meets_nothing(&self) -> bool {
         self.def.role == Role::QueryOnly || !self.def.filter.accepts(Filter::ALL)
-    }
-
-    #[inline]
-    pub fn material(&self, piece: u32) -> &Material {
-        let of_piece = self.def.piece_materials.as_deref().and_then(|materials| {
-            materials.palette.get(usize::from(*materials.indices.get(piece as usize)?))
-        });
-        of_piece.unwrap_or(&self.def.material)
     }
 
     /// How near another collider must be to get a contact, in metres. It is at least a step's fall

@@ -166,10 +166,15 @@ impl NarrowPhase<'_> {
         }
         for manifold in manifolds.iter() {
             let mut contact = Contact::new(manifold, bodies);
-            let mut material =
-                a.material(manifold.pieces[0]).against(b.material(manifold.pieces[1]));
+            let mut material = a
+                .def
+                .material_of(manifold.pieces[0])
+                .against(b.def.material_of(manifold.pieces[1]));
             if hook.is_some_and(|hook| !adjust(hook, [a, b], bodies, &mut contact, &mut material)) {
                 continue;
+            }
+            if a.def.glides || b.def.glides {
+                (material.friction, material.rolling, material.spinning) = (0.0, 0.0, 0.0);
             }
             contact.set_surface(&material, bodies, settings);
             if manifold.time > 0.0 {

@@ -28,6 +28,7 @@ fn add(simulation: &mut Simulation, motion: Motion, geometry: Geometry, pose: Po
         pose: Pose::IDENTITY,
         material: Material::default(),
         piece_materials: None,
+        glides: false,
         filter: Filter::default(),
         role: Role::Solid,
         contact_events: true,

@@ -158,6 +158,7 @@ impl Universe {
     }
 
     fn seat(&mut self, group: &[Key], body: BodyId, offsets: &[Pose]) {
+        self.resurvey(self.parts[group[0]].object);
         for (&part, &offset) in group.iter().zip(offsets) {
             self.parts[part].seat = Seat::Live { body, offset, leads: part == group[0] };
             for index in 0..self.parts[part].shapes.len() {

@@ -1,6 +1,6 @@
-//! Controls: one number that sets the motors of some coordinates.
+//! Controls, each one number that sets the motors of some coordinates, and all else that drives.
 
-use super::{Name, Universe};
+use super::{Holder, Name, Universe};
 use crate::sim::{Axis, Drive};
 use s2utils::Key;
 
@@ -55,6 +55,24 @@ impl Universe {
         let control = self.controls.insert(ControlRecord { object, law, targets });
         self.set_control(control, drive, value);
         control
+    }
+
+    /// Applies the prescriptions and drive laws of the parts that are about to take a step.
+    pub(super) fn drive(&mut self, time_step: f64, is_stepped: impl Fn(&Self, Key) -> bool) {
+        self.advance_prescriptions(time_step, &is_stepped);
+        self.drive_vehicles(time_step, &is_stepped);
+    }
+
+    /// Forgets what drives an Object that is going.
+    pub(super) fn stop_driving(&mut self, object: Key) {
+        self.drop_prescriptions(Holder::Base(object));
+        self.vehicles.remove(&object);
+    }
+
+    /// Calls `mix` with the state of all that drives.
+    pub(super) fn hash_driving(&self, mut mix: impl FnMut(Key, &[f64])) {
+        self.hash_prescriptions(&mut mix);
+        self.vehicles.iter().for_each(|(&object, vehicle)| mix(object, &vehicle.spin.to_array()));
     }
 
     /// Sets a control's terms and value.

@@ -4,14 +4,13 @@
 
 use super::{ObjectSettings, Universe};
 
+use super::Holder;
+use crate::constraint::{Coordinate, FIRST_TURN, Guide};
 use crate::model::PartState;
 use crate::sim::{Law, Locks, Motion};
 use crate::tree::{Element, LinkDef, Tree, UNLIMITED};
 use s2math::{Pose, rotation};
 use s2utils::Key;
-
-const SLIDES: [&str; 3] = ["x", "y", "z"];
-const TURNS: [&str; 3] = ["turn_x", "turn_y", "turn_z"];
 
 /// An inner joint whose coordinates don't say where its child is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,26 +62,38 @@ impl Universe {
     pub fn freedoms(&self, object: Key) -> impl Iterator<Item = Freedom> {
         let record = &self.objects[object];
         let settings = record.settings;
-        let motion = move |locked: bool| if locked { Motion::Static } else { settings.motion };
+        let is_prescribed = move |(holder, index)| self.prescription(holder, index).is_some();
+        let motion = move |locked: bool, names: [Option<(Holder, usize)>; 2]| match locked {
+            true => Motion::Static,
+            false if names.into_iter().flatten().any(is_prescribed) => Motion::Kinematic,
+            false => settings.motion,
+        };
         let Locks { translation, rotation } = settings.locks_of(true);
-        let base = [(SLIDES, translation, false), (TURNS, rotation, true)].into_iter();
-        let base =
-            base.filter(move |_| settings.has_base()).flat_map(move |(names, locks, angular)| {
-                let each = move |(name, lock)| Freedom {
-                    joint: None,
-                    name,
-                    angular,
-                    motion: motion(lock),
-                };
-                names.into_iter().zip(locks).map(each)
-            });
+        let locks = translation.into_iter().chain(rotation).enumerate();
+        let base = locks.filter(move |_| settings.has_base()).map(move |(index, locked)| {
+            let Coordinate { name, angular, .. } = Guide::COORDINATES[index];
+            Freedom {
+                joint: None,
+                name,
+                angular,
+                motion: motion(locked, [Some((Holder::Base(object), index)), None]),
+            }
+        });
         base.chain(record.joints().flat_map(move |joint| {
             let law = &self.joints[joint].law;
-            law.coordinates().iter().zip(turn_indices(law)).map(move |(own, turn)| {
-                let name = turn.map_or(own.name, |index| TURNS[index]);
-                let motion = motion(settings.freezes(law));
-                Freedom { joint: Some(joint), name, angular: own.angular, motion }
-            })
+            law.coordinates().iter().zip(turn_indices(law)).enumerate().map(
+                move |(index, (own, turn))| {
+                    let name =
+                        turn.map_or(own.name, |turn| Guide::COORDINATES[FIRST_TURN + turn].name);
+                    // A ball's twist and swings count for the turns that they are when small.
+                    let guided = turn.map(|turn| (Holder::Turns(joint), FIRST_TURN + turn));
+                    let motion = motion(
+                        settings.freezes(law),
+                        [Some((Holder::Joint(joint), index)), guided],
+                    );
+                    Freedom { joint: Some(joint), name, angular: own.angular, motion }
+                },
+            )
         }))
     }
 

@@ -4,7 +4,7 @@
 //! one body, an Object that it holds is disabled, or it is itself disabled or broken.
 
 use super::object::Seat;
-use super::{Name, Site, Standing, Universe};
+use super::{Holder, Name, Site, Standing, Universe};
 use crate::constraint::MAX_FREEDOMS;
 use crate::sim::{Axis, CoordinateState, JointDef, JointEnd, JointId, Law, Rows};
 use glam::{DQuat, DVec3};
@@ -174,6 +174,8 @@ impl Universe {
 
     /// Removes a Constraint, or a joint of an Object that is going.
     pub fn remove_joint(&mut self, joint: Key) {
+        self.drop_prescriptions(Holder::Joint(joint));
+        self.drop_prescriptions(Holder::Turns(joint));
         let Some(mut record) = self.joints.remove(joint) else { return };
         self.strengths.remove(&joint);
         self.softnesses.remove(&joint);
@@ -302,6 +304,7 @@ impl Universe {
                 State::Parked(parked) => {
                     parked.axes.resize(parked.axes.len().max(coordinate + 1), Axis::default());
                     parked.axes[coordinate] = axis;
+                    self.wake_frozen_wheel(joint);
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use super::names::Namer;
 use super::object::{Assembly, Child};
-use super::{ObjectRecord, ObjectSettings, ROOT_NAME, Standing, SwitchReason, Universe};
+use super::{Holder, ObjectRecord, ObjectSettings, ROOT_NAME, Standing, SwitchReason, Universe};
 use crate::model::{ModelId, Obstacle};
 use crate::sim::{Axis, JointKind};
 use s2utils::Key;
@@ -58,6 +58,7 @@ impl Universe {
         }
         forces.retain(|(joint, _)| !turned.contains(joint));
         self.rename(&merged);
+        objects[1..].iter().for_each(|&absorbed| self.stop_driving(absorbed));
         edges.iter().for_each(|&constraint| self.make_inner(constraint));
         for absorbed in objects[1..].iter().filter_map(|&it| self.objects.remove(it)) {
             self.targets.retain(|&(root, _)| root != absorbed.root);
@@ -67,6 +68,7 @@ impl Universe {
         self.seed_joints(forces);
         self.seed_contacts(contacts);
         self.note_switch(object, old_model, energy, SwitchReason::Merge);
+        self.interrupt_prescriptions(object);
         Ok(edges.into_iter().collect())
     }
 
@@ -139,7 +141,11 @@ impl Universe {
             JointKind::Ball => {
                 let [y, z] = [1, 2].map(|coordinate| self.joint_axis(joint, coordinate));
                 let spring = y.spring.filter(|spring| spring.position == 0.0);
-                y == z && y == Axis { spring, friction: y.friction, ..Axis::default() }
+                let is_prescribed = self.has_prescriptions(Holder::Turns(joint))
+                    || (1..3).any(|it| self.prescription(Holder::Joint(joint), it).is_some());
+                !is_prescribed
+                    && y == z
+                    && y == Axis { spring, friction: y.friction, ..Axis::default() }
             }
             _ => false,
         }

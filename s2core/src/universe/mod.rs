@@ -14,6 +14,7 @@ mod build;
 mod connector;
 mod control;
 mod coordinates;
+mod course;
 mod fit;
 mod joint;
 mod linkage;
@@ -23,17 +24,21 @@ mod mobility;
 mod motion;
 mod names;
 mod object;
+mod prescription;
 mod query;
 mod shape;
 mod softness;
 mod split;
 mod step;
 mod switch;
+mod traction;
+mod wheels;
 
 pub use breaking::{Break, Standing, Strength};
 pub use connector::{ConnectorRecord, Site};
 pub use control::{ControlLaw, ControlMode, ControlRecord};
 pub use coordinates::{Freedom, Inexpressible};
+pub use course::{Course, Prescribed};
 pub use fit::{FIT_TOLERANCE, Misfit};
 pub use joint::{JointRecord, JointSpec};
 pub use mass::{Mass, Totals};
@@ -41,9 +46,10 @@ pub use merge::Refusal;
 pub use mobility::{MAX_MOBILITY_BODIES, MAX_MOBILITY_ROWS, Oversize};
 pub use names::ROOT_NAME;
 pub use object::{ChildDef, ObjectDef, ObjectRecord, ObjectSettings, PartDef, PartRecord};
+pub use prescription::{Holder, MAX_TILT};
 pub use query::{Hit, Nearest};
 pub use shape::{ShapeDef, ShapeRecord};
-pub use switch::{Switch, SwitchReason};
+pub use switch::{Addition, Switch, SwitchReason};
 
 use crate::sim::{Settings, Simulation};
 use s2math::Pose;
@@ -68,6 +74,9 @@ pub struct Universe {
     /// Of those that are soft.
     softnesses: BTreeMap<Key, crate::sim::Softness>,
     controls: Arena<ControlRecord>,
+    prescriptions: BTreeMap<Holder, prescription::Group>,
+    /// The Objects that have the drive law of wheels.
+    vehicles: BTreeMap<Key, wheels::Vehicle>,
     /// Kept by part until the step, so that they outlast a rebuild.
     forces: Vec<motion::AppliedForce>,
     /// The same for the poses that the roots of kinematic Objects are to reach.
@@ -109,6 +118,8 @@ impl Universe {
             strengths: BTreeMap::new(),
             softnesses: BTreeMap::new(),
             controls: Arena::default(),
+            prescriptions: BTreeMap::new(),
+            vehicles: BTreeMap::new(),
             forces: Vec::new(),
             targets: Vec::new(),
             pending_switches: Vec::new(),

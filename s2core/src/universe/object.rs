@@ -189,7 +189,7 @@ impl ObjectRecord {
     }
 
     /// The joint of each part after the root.
-    pub fn joints(&self) -> impl Iterator<Item = Key> {
+    pub fn joints(&self) -> impl Iterator<Item = Key> + Clone {
         self.children().iter().map(|child| child.joint)
     }
 
@@ -349,6 +349,7 @@ impl Universe {
 
     /// Removes an Object, with all that is on it and the Constraints that hold it.
     pub fn remove_object(&mut self, object: Key) {
+        self.stop_driving(object);
         let Some(record) = self.objects.remove(object) else { return };
         for part in record.parts() {
             while let Some(joint) = self.parts[part].last_joint() {

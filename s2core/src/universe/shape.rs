@@ -96,7 +96,8 @@ impl Universe {
 
     /// Keeps a copy of the collider of a body that is about to be removed.
     pub(super) fn park_shape(&mut self, shape: Key) {
-        self.shapes[shape].collider = Collider::Parked(Box::new(self.collider(shape).clone()));
+        let def = ColliderDef { glides: false, ..self.collider(shape).clone() };
+        self.shapes[shape].collider = Collider::Parked(Box::new(def));
     }
 
     fn check_shapes(&self, part: Key, revision: Revision) -> Result<(), Unbuildable> {

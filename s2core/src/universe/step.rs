@@ -84,6 +84,7 @@ impl Universe {
     /// Takes a step. An Object that diverges in it is disabled, at rest.
     pub fn step(&mut self, hook: Option<&dyn ContactHook>) {
         self.report.switches.append(&mut self.pending_switches);
+        self.drive(self.sim.settings().time_step, |_, _| true);
         self.flush_inputs();
         self.sim.step(hook);
         self.report.add_events(self.sim.events());
@@ -163,6 +164,7 @@ impl Universe {
             mix(root, &pose.position.to_array());
             mix(root, &pose.rotation.to_array());
         }
+        self.hash_driving(&mut mix);
         for (key, control) in self.controls.iter() {
             mix(key, &[control.law.value]);
         }

@@ -1,7 +1,8 @@
 //! Changing an Object's Model, and what is reported of it.
 
-use super::{ObjectSettings, Universe};
+use super::{ObjectSettings, Totals, Universe};
 use crate::model::{ModelId, Unbuildable};
+use glam::DVec3;
 use s2utils::Key;
 
 /// Why an Object changed its Model.
@@ -28,8 +29,33 @@ pub struct Switch {
     pub reason: SwitchReason,
     /// Of the simulation, in seconds.
     pub time: f64,
-    /// Kinetic energy after, less before, in joules.
+    /// What the change of Model did to its kinetic energy, in joules.
     pub energy_change: f64,
+    /// What its drive laws added, besides.
+    pub added: Addition,
+}
+
+/// A change in an Object's [`Totals`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Addition {
+    /// In world axes.
+    pub momentum: DVec3,
+    /// About its centre of mass.
+    pub angular_momentum: DVec3,
+    /// Kinetic, in joules.
+    pub energy: f64,
+}
+
+impl Addition {
+    /// This, and the change between two totals.
+    pub(super) fn plus(self, before: &Totals, after: &Totals) -> Self {
+        Self {
+            momentum: self.momentum + (after.momentum - before.momentum),
+            angular_momentum: self.angular_momentum
+                + (after.angular_momentum - before.angular_momentum),
+            energy: self.energy + (after.kinetic_energy - before.kinetic_energy),
+        }
+    }
 }
 
 impl Universe {
@@ -44,10 +70,24 @@ impl Universe {
         if model == old.model {
             return Ok(());
         }
+        let added = self.stop_wheels(object, model)?;
         let energy = self.totals(object).kinetic_energy;
         self.rebuild(object, ObjectSettings { model, ..old })?;
         self.note_switch(object, old.model, energy, reason);
+        self.interrupt_prescriptions(object);
+        if let Some(switch) = self.pending_switches.last_mut() {
+            switch.added = added;
+        }
+        self.resume_wheels(object, old.model);
         Ok(())
+    }
+
+    /// Reports with the latest switch what a rule has added to its Object since `before`.
+    pub fn note_addition(&mut self, object: Key, before: &Totals) {
+        let after = self.totals(object);
+        if let Some(switch) = self.pending_switches.last_mut() {
+            switch.added = switch.added.plus(before, &after);
+        }
     }
 
     /// Reports that an Object has come from this Model and kinetic energy to its present ones.
@@ -66,6 +106,7 @@ impl Universe {
             reason,
             time: self.sim.time(),
             energy_change: self.totals(object).kinetic_energy - energy,
+            added: Addition::default(),
         });
     }
 }
