@@ -184,7 +184,7 @@ impl Body {
     /// Per world axis, of a dynamic body.
     #[inline]
     pub fn inverse_mass(&self) -> DVec3 {
-        zero_where(self.properties.locks.translation, DVec3::splat(self.properties.mass.recip()))
+        zero_where(self.properties.locks.translation, DVec3::splat(inverse(self.properties.mass)))
     }
 
     /// In world axes, of a dynamic body.
@@ -196,7 +196,7 @@ impl Body {
         }
         let axes = DMat3::from_quat(self.pose.rotation);
         let mut inverse =
-            axes.mul_diagonal_scale(self.properties.moments.recip()) * axes.transpose();
+            axes.mul_diagonal_scale(self.properties.moments.map(inverse)) * axes.transpose();
         // A lock answers any torque with the one that stops the turn about its axis.
         for axis in (0..3).filter(|&axis| locked[axis]) {
             let (column, mut after) = (inverse.col(axis), inverse.to_cols_array_2d());
@@ -294,8 +294,15 @@ impl Body {
     }
 }
 
+/// A link of a tree may have no mass, or no inertia about an axis. It counts as 1 here, so that
+/// what is applied to it is kept as a force or a torque.
 #[inline]
-fn zero_where(locked: [bool; 3], vector: DVec3) -> DVec3 {
+fn inverse(inertia: f64) -> f64 {
+    if inertia > 0.0 { inertia.recip() } else { 1.0 }
+}
+
+#[inline]
+pub(crate) fn zero_where(locked: [bool; 3], vector: DVec3) -> DVec3 {
     DVec3::select(BVec3::from_array(locked), DVec3::ZERO, vector)
 }
 

@@ -1,7 +1,7 @@
 //! Joints: Constraints between bodies.
 
 use super::Axis;
-pub(crate) use super::axis::{DRIVES, ROLES};
+pub(crate) use super::axis::{DRIVES, MOTOR, ROLES};
 use super::body::{Bodies, BodyId};
 use super::link::Class;
 use super::settings::ARRIVED_SPEED;
@@ -208,13 +208,16 @@ impl Joint {
         })
     }
 
+    /// A copy of what its Relation remembers.
+    pub fn relation_memory(&self) -> SmallVec<[f64; 8]> {
+        self.related.iter().flat_map(|it| &it.memory).copied().collect()
+    }
+
     /// Its locks and its first few coordinates, for the bodies as they are now.
     pub fn rows(&self, coordinates: usize, bodies: &Bodies) -> Rows {
         let poses: SmallVec<[Pose; 8]> = self.end_states(bodies).map(|state| state.pose).collect();
-        let mut memory: SmallVec<[f64; 8]> =
-            self.related.iter().flat_map(|it| &it.memory).copied().collect();
         let mut rows = Rows::default();
-        self.def.law.write(&poses, coordinates, &mut memory, &mut rows);
+        self.def.law.write(&poses, coordinates, &mut self.relation_memory(), &mut rows);
         rows
     }
 

@@ -10,7 +10,11 @@ pub(super) fn asymmetry(properties: &BodyProperties) -> DVec3 {
     let DVec3 { x, y, z } = properties.moments;
     // A lock on any axis takes up the gyroscopic torque.
     match properties.locks.rotation {
-        [false, false, false] => DVec3::new(y - z, z - x, x - y) / properties.moments,
+        // A link of a tree may have no inertia about an axis.
+        [false, false, false] => {
+            DVec3::new(y - z, z - x, x - y)
+                / properties.moments.max(DVec3::splat(f64::MIN_POSITIVE))
+        }
         _ => DVec3::ZERO,
     }
 }

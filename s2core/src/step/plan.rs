@@ -8,7 +8,7 @@
 use super::choice::{Member, Survey, stack};
 use super::{Env, Joints};
 use crate::sim::body::Bodies;
-use crate::sim::link::{Link, Links, NONE};
+use crate::sim::link::{Class, Link, Links, NONE};
 use crate::sim::{Settings, Solver};
 use s2utils::Buckets;
 use std::ops::Range;
@@ -98,6 +98,12 @@ impl Plan {
         self.seats[body as usize].slot
     }
 
+    /// A dynamic body's index in its island of the direct Solver.
+    #[inline]
+    pub fn node(&self, body: u32) -> u32 {
+        self.seats[body as usize].slot
+    }
+
     #[inline]
     pub fn island(&self, body: u32) -> Option<u32> {
         self.seats.get(body as usize).map(|seat| seat.island).filter(|&island| island != NONE)
@@ -155,6 +161,7 @@ impl Plan {
         for link in &self.unsorted_links {
             let island = &mut self.islands[island_of(&self.seats, link)];
             island.survey.links += 1;
+            island.survey.is_demanding |= link.class == Class::Exact;
             island.survey.inner_links += usize::from(link.dynamic == [true; 2]);
             if !self.kinematic.is_empty() {
                 let drives =

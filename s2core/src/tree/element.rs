@@ -71,7 +71,8 @@ impl Element {
     }
 
     /// The frame after it, in the frame before.
-    pub(super) fn displacement(self, coordinates: &[f64]) -> Pose {
+    #[inline]
+    pub(crate) fn displacement(self, coordinates: &[f64]) -> Pose {
         match self {
             Self::Screw { axis, turn, slide } => Pose::new(
                 axis * (slide * coordinates[0]),
@@ -82,7 +83,8 @@ impl Element {
     }
 
     /// The motion at a unit of one of its speeds, if the frame before it has these axes.
-    pub(super) fn direction(self, index: usize, axes: DQuat) -> MotionVector {
+    #[inline]
+    pub(crate) fn direction(self, index: usize, axes: DQuat) -> MotionVector {
         match self {
             Self::Screw { axis, turn, slide } => {
                 let axis = axes * axis;
@@ -92,7 +94,8 @@ impl Element {
         }
     }
 
-    pub(super) fn advance(self, coordinates: &mut [f64], speeds: &[f64], time: f64) {
+    #[inline]
+    pub(crate) fn advance(self, coordinates: &mut [f64], speeds: &[f64], time: f64) {
         match self {
             Self::Screw { .. } => coordinates[0] += speeds[0] * time,
             Self::Ball if speeds == [0.0; 3] => {}

@@ -1,11 +1,11 @@
 //! Contacts as elements: one for each point, then sliding, twisting and rolling.
 
-use super::element::{Bounds, Element, Jacobian, Recovery, Span, firmness, least_rate};
+use super::element::{Bounds, Element, Elements, Recovery, Term, firmness, least_rate};
 use super::node::{Nodes, join};
 use crate::sim::Settings;
 use crate::sim::contact::Contact;
 use glam::{DVec2, DVec3};
-use s2math::sparse::dot;
+use s2math::sparse::{Vector6, dot};
 use std::ops::Range;
 
 #[derive(Debug)]
@@ -19,21 +19,21 @@ impl ContactGroup {
     pub fn load(
         id: u32,
         contact: &Contact,
-        span: Span,
+        ends: [u32; 2],
         nodes: &Nodes,
-        elements: &mut Vec<Element>,
+        elements: &mut Elements,
         substep: f64,
     ) -> Self {
-        let along = |direction: DVec3, offset: DVec3| -> Jacobian {
+        let along = |direction: DVec3, offset: DVec3| {
             let [a, b] = [contact.arm_a, contact.arm_b].map(|arm| (arm + offset).cross(direction));
             [join(-direction, -a), join(direction, b)]
         };
         let about = |axis: DVec3| [join(DVec3::ZERO, -axis), join(DVec3::ZERO, axis)];
-        let (first, unused) = (elements.len(), Jacobian::default());
-        let mut add = |rows, bounds, forces: [f64; 2], firmness| {
-            let mut element = Element::new(span, rows, bounds, DVec2::from(forces) * substep);
-            element.stiffen(firmness, nodes);
-            elements.push(element);
+        let (first, unused) = (elements.list.len(), [[0.0; 6]; 2]);
+        let mut add = |rows: [[Vector6; 2]; 2], bounds, forces: [f64; 2], firmness| {
+            let terms = [0, 1].map(|end| Term { node: ends[end], rows: rows.map(|row| row[end]) });
+            let (element, terms) = elements.add(terms, bounds, DVec2::from(forces) * substep);
+            element.stiffen(firmness, terms, nodes);
         };
         for point in contact.points() {
             let rows = [along(contact.normal, contact.offset(point)), unused];
@@ -54,6 +54,7 @@ impl ContactGroup {
         );
         add(tangents.map(about), none, contact.extras.rolling_torques, firmness::GRIP);
 
+        let elements = &mut elements.list;
         let group = Self { id, points: first..first + contact.points().len() };
         group.bound_friction(contact, elements);
         elements[group.points.end].target = -DVec2::from(contact.extras.surface_velocity);
@@ -66,26 +67,44 @@ impl ContactGroup {
     }
 
     /// To first order in the bodies' turns, as in the iterative Solver.
-    fn separation(start: f64, element: &Element, nodes: &Nodes) -> f64 {
+    fn separation(start: f64, element: &Element, terms: &[Term], nodes: &Nodes) -> f64 {
         let opened = |end: usize| {
-            let moved = nodes.places[element.span.nodes[end] as usize].moved;
-            dot(&element.rows[0][end], &join(moved.linear, moved.angular))
+            let term = &terms[element.terms.start + end];
+            let moved = nodes.places[term.node as usize].moved;
+            dot(&term.rows[0], &join(moved.linear, moved.angular))
         };
         start + opened(0) + opened(1)
+    }
+
+    /// Whether no point pushes or overlaps.
+    pub fn is_open(&self, contact: &Contact, elements: &Elements, nodes: &Nodes) -> bool {
+        elements.list[self.points.clone()].iter().zip(contact.points()).all(|(element, point)| {
+            element.impulse.x == 0.0
+                && Self::separation(point.separation, element, &elements.terms, nodes) >= 0.0
+        })
+    }
+
+    /// Keeps an open contact out of the next solves.
+    pub fn ignore(&self, contact: &Contact, elements: &mut [Element]) {
+        elements[self.points.clone()].iter_mut().for_each(|element| element.slacken(1.0));
+        self.bound_friction(contact, elements);
     }
 
     /// Returns the fastest that a point is to open.
     pub fn aim(
         &self,
         contact: &Contact,
-        elements: &mut [Element],
+        Elements { list: elements, terms }: &mut Elements,
         nodes: &Nodes,
         recovery: Recovery,
         substep: f64,
     ) -> f64 {
         for (element, point) in elements[self.points.clone()].iter_mut().zip(contact.points()) {
-            element.target.x =
-                least_rate(Self::separation(point.separation, element, nodes), recovery, substep);
+            element.target.x = least_rate(
+                Self::separation(point.separation, element, terms, nodes),
+                recovery,
+                substep,
+            );
         }
         elements[self.friction()].iter_mut().for_each(|element| element.centre = element.impulse);
         elements[self.points.clone()].iter().map(|element| element.target.x).fold(0.0, f64::max)
@@ -137,7 +156,7 @@ impl ContactGroup {
 
     pub fn store(
         &self,
-        elements: &[Element],
+        Elements { list: elements, terms }: &Elements,
         nodes: &Nodes,
         contact: &mut Contact,
         settings: &Settings,
@@ -145,7 +164,7 @@ impl ContactGroup {
         let (per_substep, per_step) = (settings.substep().recip(), settings.time_step.recip());
         for (index, element) in elements[self.points.clone()].iter().enumerate() {
             let point = &mut contact.points[index];
-            point.separation = Self::separation(point.separation, element, nodes);
+            point.separation = Self::separation(point.separation, element, terms, nodes);
             point.force = element.last.x * per_substep;
             contact.mean_normal_forces[index] = element.total.x * per_step;
         }

@@ -1,17 +1,9 @@
 //! The one form that every row takes in the direct Solver.
 
-use super::node::{Nodes, join, split};
-use crate::constraint::Row;
-use glam::{DVec2, DVec3};
-use s2math::sparse::{Coupling, Vector6, add_scaled, dot};
-
-/// A row, by end: its rate is the sum of each half times its node's velocity.
-pub(super) type Jacobian = [Vector6; 2];
-
-pub(super) fn jacobian(row: &Row<f64>) -> Jacobian {
-    let (linear, [a, b]) = (DVec3::from(row.linear), row.angular.map(DVec3::from));
-    [join(-linear, -a), join(linear, b)]
-}
+use super::node::{Nodes, split};
+use glam::DVec2;
+use s2math::sparse::{Vector6, add_scaled, dot};
+use std::ops::Range;
 
 /// How many times the island's own mass a row's stiffness is. A row gives, in velocity, by its
 /// change of impulse over that, which is what lets redundant rows share a load.
@@ -26,12 +18,37 @@ pub(super) mod firmness {
     pub const MOST: f64 = 1e10;
 }
 
-/// The nodes that a link joins.
+/// One node's part of an element's rows: a rate is the sum of each part times its node's velocity.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Span {
-    pub nodes: [u32; 2],
-    /// If both are dynamic.
-    pub coupling: Option<Coupling>,
+pub(super) struct Term {
+    pub node: u32,
+    pub rows: [Vector6; 2],
+}
+
+/// The rows of an island.
+#[derive(Debug, Default)]
+pub(super) struct Elements {
+    pub list: Vec<Element>,
+    pub terms: Vec<Term>,
+}
+
+impl Elements {
+    /// The terms are of different nodes.
+    pub fn add(
+        &mut self,
+        terms: impl IntoIterator<Item = Term>,
+        bounds: Bounds,
+        impulse: DVec2,
+    ) -> (&mut Element, &mut [Term]) {
+        let (first, index) = (self.terms.len(), self.list.len());
+        self.terms.extend(terms);
+        self.list.push(Element::new(first..self.terms.len(), bounds, impulse));
+        (&mut self.list[index], &mut self.terms[first..])
+    }
+
+    pub fn terms_mut(&mut self, element: usize) -> &mut [Term] {
+        &mut self.terms[self.list[element].terms.clone()]
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -44,10 +61,10 @@ pub(super) enum Bounds {
 
 /// One or two rows, whose impulse is `centre + stiffness * (target - rate)`, held within bounds.
 /// That is the slope of a convex function of the rate. With one row, each vector's y is zero.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Element {
-    pub span: Span,
-    pub rows: [Jacobian; 2],
+    /// Among the island's.
+    pub terms: Range<usize>,
     pub bounds: Bounds,
     /// In N·s per m/s.
     pub stiffness: f64,
@@ -79,11 +96,10 @@ pub(super) struct Reaction {
 }
 
 impl Element {
-    pub fn new(span: Span, rows: [Jacobian; 2], bounds: Bounds, impulse: DVec2) -> Self {
+    fn new(terms: Range<usize>, bounds: Bounds, impulse: DVec2) -> Self {
         let zero = DVec2::ZERO;
         let mut element = Self {
-            span,
-            rows,
+            terms,
             bounds,
             stiffness: 0.0,
             mass: 0.0,
@@ -111,6 +127,12 @@ impl Element {
         };
     }
 
+    /// Aims a row that pushes to one side only so far to the other that it doesn't.
+    pub fn slacken(&mut self, side: f64) {
+        (self.target.x, self.centre, self.is_free) =
+            (-side * crate::sim::settings::DIVERGED_SPEED, DVec2::ZERO, false);
+    }
+
     pub fn switch_off(&mut self) {
         self.bounds = match self.bounds {
             Bounds::Range(..) => Bounds::Range(0.0, 0.0),
@@ -120,11 +142,11 @@ impl Element {
     }
 
     /// Makes it `firmness` times as stiff as the whole island is heavy along it.
-    pub fn stiffen(&mut self, firmness: f64, nodes: &Nodes) {
+    pub fn stiffen(&mut self, firmness: f64, own_terms: &[Term], nodes: &Nodes) {
         let ([mass, inertia], mut of_island, mut own) = (nodes.bulk, 0.0, 0.0);
-        for (&node, half) in self.span.nodes.iter().zip(&self.rows[0]) {
-            if let Some(body) = nodes.dynamic.get(node as usize) {
-                let half = split(half);
+        for term in own_terms {
+            if let Some(body) = nodes.dynamic.get(term.node as usize) {
+                let half = split(&term.rows[0]);
                 of_island +=
                     half.linear.length_squared() / mass + half.angular.length_squared() / inertia;
                 own += body.response(half);
@@ -152,14 +174,13 @@ impl Element {
         1 + usize::from(matches!(self.bounds, Bounds::Disc(_)))
     }
 
-    /// Nodes past the end of `velocities` count as still.
+    /// `terms` are the island's. Nodes past the end of `velocities` count as still.
     #[inline]
-    pub fn rate(&self, velocities: &[Vector6]) -> DVec2 {
+    pub fn rate(&self, terms: &[Term], velocities: &[Vector6]) -> DVec2 {
         let mut rate = DVec2::ZERO;
-        for (end, &node) in self.span.nodes.iter().enumerate() {
-            if let Some(velocity) = velocities.get(node as usize) {
-                (0..self.row_count())
-                    .for_each(|row| rate[row] += dot(&self.rows[row][end], velocity));
+        for term in &terms[self.terms.clone()] {
+            if let Some(velocity) = velocities.get(term.node as usize) {
+                (0..self.row_count()).for_each(|row| rate[row] += dot(&term.rows[row], velocity));
             }
         }
         rate
@@ -167,11 +188,11 @@ impl Element {
 
     /// Adds Jᵀ·`impulse` to the momenta of the dynamic nodes.
     #[inline]
-    pub fn apply(&self, impulse: DVec2, momenta: &mut [Vector6]) {
-        for (end, &node) in self.span.nodes.iter().enumerate() {
-            if let Some(momentum) = momenta.get_mut(node as usize) {
+    pub fn apply(&self, terms: &[Term], impulse: DVec2, momenta: &mut [Vector6]) {
+        for term in &terms[self.terms.clone()] {
+            if let Some(momentum) = momenta.get_mut(term.node as usize) {
                 (0..self.row_count())
-                    .for_each(|row| add_scaled(momentum, &self.rows[row][end], impulse[row]));
+                    .for_each(|row| add_scaled(momentum, &term.rows[row], impulse[row]));
             }
         }
     }

@@ -2,11 +2,12 @@
 
 use super::Env;
 use super::contacts::ContactGroup;
-use super::element::{Element, Recovery};
-use super::joints::JointGroup;
+use super::duty::Stage;
+use super::element::{Elements, Recovery};
+use super::joints::JointRows;
 use super::newton::Newton;
 use super::node::Nodes;
-use crate::sim::link::Class;
+use crate::sim::link::{Class, Link};
 use crate::solver::PUSH_SPEED;
 use glam::DVec2;
 
@@ -31,9 +32,11 @@ enum Closing {
 /// The links of an island.
 #[derive(Debug, Default)]
 pub(super) struct Rows {
-    pub elements: Vec<Element>,
+    pub elements: Elements,
     pub contacts: Vec<ContactGroup>,
-    pub joints: Vec<JointGroup>,
+    pub joints: JointRows,
+    /// Of the substep's start, within the step, in seconds.
+    pub time: f64,
 }
 
 impl Rows {
@@ -51,26 +54,27 @@ impl Rows {
         self.contacts.iter().map(aim).fold(0.0, f64::max) > PUSH_SPEED / 100.0
     }
 
-    fn aim_joints(&mut self, env: &Env<'_>, recovery: Recovery) {
-        for group in &self.joints {
-            group.aim(&env.problem.joints[group.id], &mut self.elements, recovery, env.substep);
+    fn aim_joints(&mut self, env: &Env<'_>, stage: Stage) {
+        for task in &self.joints.tasks {
+            task.aim(&mut self.elements.list[task.element], stage, self.time, env.substep);
         }
     }
 
     /// Says whether the last solve had friction wrong.
     fn bound_friction(&mut self, env: &Env<'_>) -> bool {
         let bound = |group: &ContactGroup| {
-            group.bound_friction(&env.problem.contacts[group.id], &mut self.elements)
+            group.bound_friction(&env.problem.contacts[group.id], &mut self.elements.list)
         };
         self.contacts.iter().map(bound).fold(false, |any, matters| any | matters)
     }
 
     /// Returns how far the last solve would leave a joint from where it was aimed.
-    fn try_substep(&mut self, env: &Env<'_>, nodes: &Nodes) -> f64 {
-        let miss = |group: &mut JointGroup| {
-            group.try_substep(&env.problem.joints[group.id], &self.elements, nodes, env.substep)
-        };
-        self.joints.iter_mut().map(miss).fold(0.0, f64::max)
+    fn try_substep(&mut self, env: &Env<'_>, nodes: &mut Nodes) -> f64 {
+        if self.joints.groups.is_empty() && nodes.forest.branches.is_empty() {
+            return 0.0;
+        }
+        let of_branches = nodes.try_substep(env.substep);
+        of_branches.max(self.joints.try_substep(env, nodes, &self.elements))
     }
 
     /// Aims the joints better, and says whether to solve again. Where a link snaps through, the
@@ -78,7 +82,7 @@ impl Rows {
     fn close_joints(
         &mut self,
         env: &Env<'_>,
-        nodes: &Nodes,
+        nodes: &mut Nodes,
         closing: &mut Closing,
         rounds_left: usize,
     ) -> bool {
@@ -91,49 +95,86 @@ impl Rows {
             return true;
         }
         if miss > WILD_GAP {
-            self.joints.iter_mut().for_each(JointGroup::straighten);
+            self.joints.tasks.iter_mut().for_each(|task| task.bend = 0.0);
+            nodes.forest.branches.iter_mut().for_each(|branch| branch.bend = [0.0; 6]);
         }
         miss > WILD_GAP
     }
 
     /// Says whether a body has been given more inertia, or, if `afresh`, perhaps less.
     fn steady(&self, env: &Env<'_>, nodes: &mut Nodes, afresh: bool) -> bool {
-        self.joints.iter().for_each(|group| group.tauten(&self.elements, nodes, env.substep));
+        self.joints.tauten(&self.elements, nodes, env.substep);
+        nodes.tauten_forest(env.substep);
         nodes.steady(env.substep, afresh)
     }
 
-    fn tally_joints(&mut self) {
-        self.joints.iter_mut().for_each(|group| group.tally(&self.elements));
+    /// Adds a share of what the last solve gave to the joints' loads.
+    pub fn tally_joints(&mut self, nodes: &mut Nodes, weight: f64) {
+        self.joints.tally(&self.elements, weight);
+        nodes.forest.branches.iter_mut().for_each(|branch| branch.tally(weight));
+    }
+
+    /// Takes the present velocities as those that the next solves start from, and says whether they
+    /// hold the last solve's impulses.
+    pub fn begin(&mut self, nodes: &mut Nodes, holds: bool) {
+        nodes.begin();
+        for element in &mut self.elements.list {
+            element.held = if holds { element.impulse } else { DVec2::ZERO };
+        }
+        for branch in &mut nodes.forest.branches {
+            branch.held = if holds { branch.impulse } else { [0.0; 6] };
+        }
+    }
+
+    /// Brings the rows and the masses to the bodies' present poses.
+    pub fn catch_up(&mut self, env: &Env<'_>, nodes: &mut Nodes, newton: &mut Newton) {
+        self.joints.write_rows(env, nodes, &mut self.elements);
+        nodes.update_masses();
+        newton.forget_factors();
+    }
+
+    /// Sets what holds for all solves of a substep, from the velocities at its start.
+    fn prepare_joints(&mut self, env: &Env<'_>, nodes: &Nodes) {
+        let Elements { list, terms } = &mut self.elements;
+        for task in &self.joints.tasks {
+            task.prepare(
+                &mut list[task.element],
+                |it| it.rate(terms, &nodes.velocities).x,
+                env.substep,
+            );
+        }
     }
 }
 
 pub(super) fn load_bodies(env: &Env<'_>, nodes: &mut Nodes) {
-    nodes.load(env.island.bodies, env.problem, env.substep);
+    nodes.load(env.island, env.problem, env.substep);
 }
 
 pub(super) fn load_rows(env: &Env<'_>, nodes: &mut Nodes, rows: &mut Rows, newton: &mut Newton) {
-    newton.arrange(env.island.bodies.len(), env.island.links, env.problem.plan);
-    let Rows { elements, contacts, joints } = rows;
-    elements.clear();
+    newton.arrange(env, nodes);
+    let Rows { elements, contacts, joints, time } = rows;
+    elements.list.clear();
+    elements.terms.clear();
     contacts.clear();
     joints.clear();
-    for link in env.island.links {
-        let (id, span) = (link.item, newton.span(link, nodes.seat(link, env.problem)));
-        match link.class {
+    *time = 0.0;
+    nodes.push_weightless(env.problem, env.substep, elements);
+    for &Link { item, bodies, class, .. } in env.island.links {
+        match class {
             Class::Contact(_) => {
+                let (contact, ends) =
+                    (&env.problem.contacts[item], bodies.map(|body| nodes.seat(body, env.problem)));
                 contacts.push(ContactGroup::load(
-                    id,
-                    &env.problem.contacts[id],
-                    span,
+                    item,
+                    contact,
+                    ends,
                     nodes,
                     elements,
                     env.substep,
                 ));
             }
+            Class::Joint { .. } | Class::Exact => joints.load(item, env, nodes, elements),
             Class::Bond => {}
-            Class::Joint { .. } | Class::Exact => {
-                joints.push(JointGroup::load(id, span, env, nodes, elements))
-            }
         }
     }
 }
@@ -141,19 +182,16 @@ pub(super) fn load_rows(env: &Env<'_>, nodes: &mut Nodes, rows: &mut Rows, newto
 /// Applies the forces, and finds the velocities that end the substep with every row met.
 pub(super) fn push(env: &Env<'_>, nodes: &mut Nodes, rows: &mut Rows, newton: &mut Newton) {
     rows.try_substep(env, nodes);
+    rows.prepare_joints(env, nodes);
     nodes.kick(env.substep);
-    nodes.begin();
-    rows.elements.iter_mut().for_each(|element| element.held = DVec2::ZERO);
-    for group in &rows.joints {
-        group.aim_drives(&env.problem.joints[group.id], &mut rows.elements, env.substep);
-    }
+    rows.begin(nodes, false);
     if rows.steady(env, nodes, true) {
         newton.forget_factors();
     }
     let (mut recovery, mut closing) = (Recovery::FULL, Closing::Missing(f64::INFINITY));
     for round in 1..=MAX_ROUNDS {
         let is_recovering = rows.aim_contacts(env, nodes, recovery);
-        rows.aim_joints(env, Recovery::FULL);
+        rows.aim_joints(env, Stage::Push);
         newton.solve(nodes, &mut rows.elements);
         let rounds_left = MAX_ROUNDS - round;
         if rounds_left > 1 && is_recovering && nodes.largest_change() > 3.0 * PUSH_SPEED {
@@ -169,25 +207,19 @@ pub(super) fn push(env: &Env<'_>, nodes: &mut Nodes, rows: &mut Rows, newton: &m
             }
         }
     }
-    rows.tally_joints();
+    rows.tally_joints(nodes, 1.0);
 }
 
 pub(super) fn drift(env: &Env<'_>, nodes: &mut Nodes) {
-    for (place, velocity) in nodes.places.iter_mut().zip(&mut nodes.velocities) {
-        place.drift(velocity, env.substep);
-    }
+    nodes.drift(env.substep);
 }
 
 /// Meets every row in velocity at the new poses, which takes back what only closed an error.
 pub(super) fn relax(env: &Env<'_>, nodes: &mut Nodes, rows: &mut Rows, newton: &mut Newton) {
-    for group in &mut rows.joints {
-        group.write_rows(&env.problem.joints[group.id], &mut rows.elements, nodes);
-    }
-    nodes.update_masses();
-    newton.forget_factors();
-    nodes.begin();
-    rows.elements.iter_mut().for_each(|element| element.held = element.impulse);
-    rows.aim_joints(env, Recovery::NONE);
+    rows.catch_up(env, nodes, newton);
+    rows.begin(nodes, true);
+
+    rows.aim_joints(env, Stage::Relax);
     for _ in 0..FRICTION_ROUNDS {
         rows.aim_contacts(env, nodes, Recovery::NONE);
         newton.solve(nodes, &mut rows.elements);
@@ -195,8 +227,9 @@ pub(super) fn relax(env: &Env<'_>, nodes: &mut Nodes, rows: &mut Rows, newton: &
             break;
         }
     }
-    rows.tally_joints();
-    for element in &mut rows.elements {
+    rows.tally_joints(nodes, 1.0);
+    rows.time += env.substep;
+    for element in &mut rows.elements.list {
         (element.last, element.total) = (element.impulse, element.total + element.impulse);
     }
 }
@@ -204,17 +237,19 @@ pub(super) fn relax(env: &Env<'_>, nodes: &mut Nodes, rows: &mut Rows, newton: &
 /// Gives back the speed that elastic impacts took, with the joints held.
 pub(super) fn bounce(env: &Env<'_>, nodes: &mut Nodes, rows: &mut Rows, newton: &mut Newton) {
     let aim = |group: &ContactGroup| {
-        group.aim_rebounds(&env.problem.contacts[group.id], &mut rows.elements)
+        group.aim_rebounds(&env.problem.contacts[group.id], &mut rows.elements.list)
     };
     if !rows.contacts.iter().map(aim).fold(false, |any, bounces| any | bounces) {
         return;
     }
-    rows.joints.iter().for_each(|group| group.switch_off_drives(&mut rows.elements));
-    rows.elements
-        .iter_mut()
-        .for_each(|element| (element.held, element.centre) = (DVec2::ZERO, DVec2::ZERO));
-    nodes.begin();
+    rows.prepare_joints(env, nodes);
+    for task in rows.joints.tasks.iter().filter(|task| !task.duty.is_rigid()) {
+        rows.elements.list[task.element].switch_off();
+    }
+    rows.elements.list.iter_mut().for_each(|element| element.centre = DVec2::ZERO);
+    rows.begin(nodes, false);
+
     newton.solve(nodes, &mut rows.elements);
-    rows.tally_joints();
-    rows.elements.iter_mut().for_each(|element| element.total += element.impulse);
+    rows.tally_joints(nodes, 1.0);
+    rows.elements.list.iter_mut().for_each(|element| element.total += element.impulse);
 }

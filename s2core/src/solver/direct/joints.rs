@@ -1,295 +1,430 @@
 //! Joints as elements, for any Constraint: one for each lock, drive and limit.
 
-use super::element::{Bounds, Element, Jacobian, Recovery, Span, firmness, jacobian, least_rate};
-use super::node::{Nodes, split};
-use crate::constraint::{Constraint, ConstraintVisitor, Ends, MAX_COORDINATES, MAX_LOCKS, Row};
-use crate::sim::joint::{DRIVES, Joint};
-use crate::sim::{Drive, Settings};
+use super::Env;
+use super::duty::{Course, Duty, Task};
+use super::element::{Elements, Term};
+use super::node::{Nodes, join, split};
+use crate::constraint::{MAX_LOCKS, Rows};
+use crate::sim::joint::{DRIVES, Joint, MOTOR};
+use crate::sim::link::NONE;
+use crate::sim::{Axis, Drive, Settings, Twist};
+use crate::step::Joints;
 use glam::{DVec2, DVec3};
 use s2math::Pose;
-use s2math::sparse::add_scaled;
-use smallvec::SmallVec;
+use s2math::sparse::Vector6;
 use std::f64::consts::TAU;
 use std::ops::Range;
 
-/// A joint's locks, and from `MAX_LOCKS` on its coordinates.
-type JointRows = [Row<f64>; MAX_LOCKS + MAX_COORDINATES];
-
-struct WriteRows {
-    ends: Ends<f64>,
-    coordinates: usize,
-}
-
-impl ConstraintVisitor for WriteRows {
-    type Output = JointRows;
-
-    fn visit<C: Constraint>(self) -> JointRows {
-        let (mut locks, mut rows) = ([Row::default(); MAX_LOCKS], JointRows::default());
-        C::locks(&self.ends, &mut locks);
-        rows[..MAX_LOCKS].copy_from_slice(&locks);
-        for index in 0..self.coordinates.min(C::COORDINATES.len()) {
-            rows[MAX_LOCKS + index] = C::coordinate(&self.ends, index);
-        }
-        rows
-    }
-}
-
+/// One end of a joint.
 #[derive(Clone, Copy, Debug)]
-enum Duty {
-    Lock,
-    /// Its role, and the coordinate's inverse mass were the bodies free.
-    Drive(u8, f64),
-    /// Which of the two limits.
-    Limit(u8),
+struct Mount {
+    node: u32,
+    /// Which term of each of the joint's elements is that node's.
+    term: usize,
+    /// From the body's centre to the frame.
+    arm: DVec3,
+    /// The force on it, and the torque about its frame, per unit of each row's effort, are in
+    /// `gradients` from here on.
+    gradients: usize,
 }
 
-#[derive(Debug)]
+/// One joint. Its ranges are in the [`JointRows`].
+#[derive(Clone, Debug)]
 pub(super) struct JointGroup {
-    pub id: u32,
-    span: Span,
-    /// Among the island's elements.
-    elements: Range<usize>,
-    /// For each of them, its index in `JointRows`, and what it does there.
-    duties: SmallVec<[(usize, Duty); 24]>,
-    /// Of each row, with whole turns.
-    values: [f64; MAX_LOCKS + MAX_COORDINATES],
-    /// How much faster each row's value moves through the substep than its rate says.
-    bends: [f64; MAX_LOCKS + MAX_COORDINATES],
-    /// From each body's centre to its frame.
-    arms: [DVec3; 2],
+    id: u32,
+    mounts: Range<usize>,
+    tasks: Range<usize>,
+    memory: Range<usize>,
+    /// Of its coordinates, with whole turns.
+    positions: [f64; MAX_LOCKS],
     /// The impulse on B, and the moment about its frame, summed over the substeps.
-    total: (DVec3, DVec3),
+    total: Twist,
 }
 
-impl JointGroup {
-    pub fn load(
-        id: u32,
-        span: Span,
-        env: &super::Env<'_>,
-        nodes: &Nodes,
-        elements: &mut Vec<Element>,
-    ) -> Self {
-        let (joint, first) = (&env.problem.joints[id], elements.len());
-        let (duties, values, bends, arms, total) = Default::default();
-        let mut group =
-            Self { id, span, elements: first..first, duties, values, bends, arms, total };
-        for (value, memory) in group.values[MAX_LOCKS..].iter_mut().zip(&joint.memory) {
-            *value = memory.angle;
+/// A joint's rows at some poses.
+#[derive(Debug, Default)]
+struct Sample {
+    poses: Vec<Pose>,
+    /// From each body's centre to its frame.
+    arms: Vec<DVec3>,
+    memory: Vec<f64>,
+    rows: Rows,
+}
+
+/// The joints of an island.
+#[derive(Debug, Default)]
+pub(super) struct JointRows {
+    pub groups: Vec<JointGroup>,
+    pub tasks: Vec<Task>,
+    /// What the Relations remember.
+    pub memories: Vec<f64>,
+    mounts: Vec<Mount>,
+    gradients: Vec<Twist>,
+    sample: Sample,
+}
+
+/// Whether a joint has any row to solve, or must be watched for its turns.
+pub(super) fn has_rows(joint: &Joint) -> bool {
+    !joint.def.absorbed
+        || joint.related.is_some()
+        || joint.def.axes.iter().any(|it| *it != Axis::default())
+}
+
+impl Sample {
+    fn take(
+        &mut self,
+        joint: &Joint,
+        mounts: &[Mount],
+        memory: &[f64],
+        pose_of: impl Fn(usize) -> Pose,
+    ) {
+        self.poses.clear();
+        self.arms.clear();
+        for (mount, end) in mounts.iter().zip(joint.def.all_ends()) {
+            let body = pose_of(mount.node as usize);
+            let arm = body.rotation * end.frame.position;
+            self.poses.push(Pose::new(body.position + arm, body.rotation * end.frame.rotation));
+            self.arms.push(arm);
         }
-        let rows = group.rows_at(joint, group.poses(nodes)).0;
-        let mut add = |row: usize, duty, low: f64, high: f64, force: f64| {
-            let rows = [jacobian(&rows[row]), Jacobian::default()];
-            let mut element =
-                Element::new(span, rows, Bounds::Range(low, high), DVec2::X * force * env.substep);
-            element.stiffen(duty_firmness(duty), nodes);
-            elements.push(element);
-            group.duties.push((row, duty));
+        self.memory.clear();
+        self.memory.extend(memory);
+        joint.def.law.write(&self.poses, joint.def.axes.len(), &mut self.memory, &mut self.rows);
+    }
+
+    /// Of a row, with an angle that winds kept near to the last `positions`.
+    fn value(&self, joint: &Joint, row: usize, positions: &[f64; MAX_LOCKS]) -> f64 {
+        let (law, value) = (&joint.def.law, self.rows.value(row));
+        match row.checked_sub(law.locks()).filter(|&index| law.coordinates()[index].winds) {
+            Some(index) => value + ((positions[index] - value) / TAU).round() * TAU,
+            None => value,
+        }
+    }
+
+    fn rate(&self, row: usize, mounts: &[Mount], velocity_of: impl Fn(usize) -> Vector6) -> f64 {
+        let twists = mounts.iter().zip(&self.arms).map(|(mount, &arm)| {
+            let twist = split(&velocity_of(mount.node as usize));
+            Twist { linear: twist.at(arm), ..twist }
+        });
+        self.rows.rate(row, twists)
+    }
+
+    /// Writes a row about the bodies' centres, with one term for all ends on the same body.
+    fn write_terms(&self, row: usize, mounts: &[Mount], terms: &mut [Term]) {
+        /// Where ends on one body cancel to this share, what is left is rounding.
+        const CANCELLED: f64 = 1e-10;
+        let (mut largest, size) =
+            (0.0f64, |it: &Vector6| it.iter().map(|it| it.abs()).sum::<f64>());
+        terms.iter_mut().for_each(|term| term.rows[0] = [0.0; 6]);
+        for ((mount, arm), gradient) in mounts.iter().zip(&self.arms).zip(self.rows.gradient(row)) {
+            let own = join(gradient.linear, gradient.angular + arm.cross(gradient.linear));
+            s2math::sparse::add_scaled(&mut terms[mount.term].rows[0], &own, 1.0);
+            largest = largest.max(size(&own));
+        }
+        if terms.len() < mounts.len() {
+            for term in terms.iter_mut().filter(|term| size(&term.rows[0]) < CANCELLED * largest) {
+                term.rows[0] = [0.0; 6];
+            }
+        }
+    }
+
+    /// What stands in for a rigid row of a soft joint, unless that row stays rigid.
+    fn softened(&self, joint: &Joint, row: usize, duty: Duty) -> Option<Duty> {
+        let softness = joint.def.softness.as_deref()?;
+        let class = usize::from(self.rows.gradient(row).iter().all(|it| it.linear == DVec3::ZERO));
+        let (stiffness, damping) = (softness.stiffness[class], softness.damping[class]);
+        let (position, side, spring) = match duty {
+            Duty::Hold(at) => (at, 0.0, stiffness),
+            Duty::Stop { at, side } => (at, side, stiffness),
+            Duty::Roll => (0.0, 0.0, 0.0),
+            _ => return None,
         };
-        for lock in 0..joint.def.law.locks() {
-            add(lock, Duty::Lock, f64::NEG_INFINITY, f64::INFINITY, joint.lock_forces[lock]);
+        let drive = Drive { stiffness: spring, damping, position, ..Drive::default() };
+        stiffness.is_finite().then_some(Duty::Spring { drive, side })
+    }
+}
+
+/// Calls `add` with the row, role, duty and last effort of each element that a joint needs.
+fn list_duties(
+    joint: &Joint,
+    course: impl Fn(usize, &Axis) -> Option<Course>,
+    mut add: impl FnMut(usize, Option<usize>, Duty, f64),
+) {
+    let law = &joint.def.law;
+    for lock in (0..law.locks()).filter(|_| !joint.def.absorbed) {
+        let duty = if law.is_holonomic(lock) { Duty::Hold(0.0) } else { Duty::Roll };
+        add(lock, None, duty, joint.lock_forces[lock]);
+    }
+    for ((axis, memory), row) in joint.def.axes.iter().zip(&joint.memory).zip(law.locks()..) {
+        for (role, drive) in (0..DRIVES).filter_map(|role| Some((role, axis.drive(role)?))) {
+            add(row, Some(role), Duty::of_drive(drive), memory.efforts[role]);
         }
-        for ((axis, memory), row) in joint.def.axes.iter().zip(&joint.memory).zip(MAX_LOCKS..) {
-            for (role, drive) in (0..DRIVES).filter_map(|role| Some((role, axis.drive(role)?))) {
-                let (cap, response) =
-                    (drive.cap * env.substep, free_response(joint, &rows[row], env));
-                add(row, Duty::Drive(role as u8, response), -cap, cap, memory.efforts[role]);
-            }
-            let ([low, high], force) =
-                (axis.limits.unwrap_or([f64::NEG_INFINITY, f64::INFINITY]), memory.efforts[DRIVES]);
-            if low.is_finite() {
-                add(row, Duty::Limit(0), 0.0, f64::INFINITY, force.max(0.0));
-            }
-            if high.is_finite() {
-                add(row, Duty::Limit(1), f64::NEG_INFINITY, 0.0, force.min(0.0));
+        if axis.armature > 0.0 {
+            add(row, None, Duty::Armature(axis.armature), 0.0);
+        }
+        if let Some(duty) = course(row, axis).map(Duty::Follow) {
+            add(row, Some(MOTOR), duty, memory.efforts[MOTOR]);
+            if duty.is_rigid() {
+                continue;
             }
         }
-        group.elements.end = elements.len();
-        group.write_rows(joint, elements, nodes);
-        group
+        let (Some([low, high]), effort) = (axis.limits, memory.efforts[DRIVES]) else { continue };
+        if low == high {
+            add(row, Some(DRIVES), Duty::Hold(low), effort);
+            continue;
+        }
+        for (at, side) in [(low, 1.0), (high, -1.0)].into_iter().filter(|it| it.0.is_finite()) {
+            add(row, Some(DRIVES), Duty::Stop { at, side }, side * (side * effort).max(0.0));
+        }
+    }
+}
+
+impl JointRows {
+    pub fn clear(&mut self) {
+        self.groups.clear();
+        self.tasks.clear();
+        self.memories.clear();
+        self.mounts.clear();
+        self.gradients.clear();
     }
 
-    fn poses(&self, nodes: &Nodes) -> [Pose; 2] {
-        self.span.nodes.map(|node| nodes.places[node as usize].pose())
-    }
-
-    /// The rows and the arms at some poses, with each angle that winds kept near its last value.
-    fn rows_at(&self, joint: &Joint, poses: [Pose; 2]) -> (JointRows, [DVec3; 2]) {
-        let ends = Ends::from_poses(poses, joint.def.ends.map(|end| end.frame));
-        let mut rows = joint
-            .def
-            .law
-            .kind()
-            .unwrap_or(crate::sim::JointKind::Distance)
-            .visit(WriteRows { ends, coordinates: joint.def.axes.len() });
-        for (_, row) in
-            joint.def.law.coordinates().iter().zip(MAX_LOCKS..).filter(|(it, _)| it.winds)
-        {
-            rows[row].value += ((self.values[row] - rows[row].value) / TAU).round() * TAU;
+    fn add_mounts(&mut self, joint: &Joint, env: &Env<'_>, nodes: &mut Nodes) -> Range<usize> {
+        let (first, mut terms) = (self.mounts.len(), 0);
+        for (index, end) in joint.def.all_ends().enumerate() {
+            let twin = joint.def.all_ends().take(index).position(|other| other.body == end.body);
+            let (node, term) = match twin {
+                Some(twin) => (self.mounts[first + twin].node, self.mounts[first + twin].term),
+                None => (nodes.seat(end.body.map_or(NONE, |body| body.0), env.problem), terms),
+            };
+            terms += usize::from(twin.is_none());
+            self.mounts.push(Mount { node, term, arm: DVec3::ZERO, gradients: 0 });
         }
-        (rows, ends.arms.map(DVec3::from))
+        first..self.mounts.len()
     }
 
-    fn zip<'a>(
-        &'a self,
-        elements: &'a mut [Element],
-    ) -> impl Iterator<Item = (&'a mut Element, usize, Duty)> {
-        elements[self.elements.clone()]
-            .iter_mut()
-            .zip(&self.duties)
-            .map(|(element, &(row, duty))| (element, row, duty))
+    pub fn load(&mut self, id: u32, env: &Env<'_>, nodes: &mut Nodes, elements: &mut Elements) {
+        let (joint, first_task, first_memory) =
+            (&env.problem.joints[id], self.tasks.len(), self.memories.len());
+        if !has_rows(joint) {
+            return;
+        }
+        let mount_range = self.add_mounts(joint, env, nodes);
+        self.memories.extend(joint.related.iter().flat_map(|related| &related.memory));
+        let Self { tasks, sample, .. } = self;
+        let (mounts, memory) = (&self.mounts[mount_range.clone()], &self.memories[first_memory..]);
+        sample.take(joint, mounts, memory, |node| nodes.places[node].pose());
+        let positions =
+            std::array::from_fn(|index| joint.memory.get(index).map_or(0.0, |it| it.angle));
+
+        let course = |row: usize, axis: &Axis| {
+            let (prescription, value) = (axis.prescription?, sample.value(joint, row, &positions));
+            let ends = mounts.iter().zip(&sample.poses).zip(sample.rows.gradient(row));
+            let responses = ends.map(|((mount, pose), gradient)| {
+                nodes.least_response(mount.node, pose.position, gradient)
+            });
+            Some(Course::new(
+                prescription,
+                value,
+                responses.fold(0.0, f64::max),
+                env.problem.settings.time_step,
+            ))
+        };
+        list_duties(joint, course, |row, role, duty, effort| {
+            let duty = sample.softened(joint, row, duty).unwrap_or(duty);
+            let is_first = |&(index, mount): &(usize, &Mount)| {
+                mounts[..index].iter().all(|it| it.term != mount.term)
+            };
+            let terms = mounts
+                .iter()
+                .enumerate()
+                .filter(is_first)
+                .map(|(_, mount)| Term { node: mount.node, rows: Default::default() });
+            let (element, terms) =
+                elements.add(terms, duty.bounds(env.substep), DVec2::X * effort * env.substep);
+            sample.write_terms(row, mounts, terms);
+            element.stiffen(duty.firmness(), terms, nodes);
+            let response =
+                if matches!(duty, Duty::Spring { .. }) { nodes.free_response(terms) } else { 0.0 };
+            tasks.push(Task {
+                element: elements.list.len() - 1,
+                row,
+                role,
+                duty,
+                value: 0.0,
+                bend: 0.0,
+                response,
+            });
+        });
+
+        let (tasks, memory) = (first_task..self.tasks.len(), first_memory..self.memories.len());
+        for mount in &mut self.mounts[mount_range.clone()] {
+            mount.gradients = self.gradients.len();
+            self.gradients.resize(mount.gradients + tasks.len(), Twist::ZERO);
+        }
+        self.groups.push(JointGroup {
+            id,
+            mounts: mount_range,
+            tasks,
+            memory,
+            positions,
+            total: Twist::ZERO,
+        });
+        self.adopt_sample(self.groups.len() - 1, joint, elements);
+    }
+
+    /// Takes the sample as a group's present state.
+    fn adopt_sample(&mut self, group: usize, joint: &Joint, elements: &mut Elements) {
+        let Self { sample, .. } = self;
+        let group = &mut self.groups[group];
+        let mounts = &mut self.mounts[group.mounts.clone()];
+        mounts.iter_mut().zip(&sample.arms).for_each(|(mount, &arm)| mount.arm = arm);
+        self.memories[group.memory.clone()].copy_from_slice(&sample.memory);
+        for (index, row) in (0..joint.def.axes.len()).zip(joint.def.law.locks()..) {
+            group.positions[index] = sample.value(joint, row, &group.positions);
+        }
+        for (index, task) in self.tasks[group.tasks.clone()].iter_mut().enumerate() {
+            (task.value, task.bend) = (sample.value(joint, task.row, &group.positions), 0.0);
+            sample.write_terms(task.row, mounts, elements.terms_mut(task.element));
+            for (mount, &gradient) in mounts.iter().zip(sample.rows.gradient(task.row)) {
+                self.gradients[mount.gradients + index] = gradient;
+            }
+        }
+    }
+
+    fn take_sample<'a>(
+        &mut self,
+        group: usize,
+        env: &Env<'a>,
+        pose_of: impl Fn(usize) -> Pose,
+    ) -> &'a Joint {
+        let JointGroup { id, mounts, memory, .. } = self.groups[group].clone();
+        let joint = &env.problem.joints[id];
+        self.sample.take(joint, &self.mounts[mounts], &self.memories[memory], pose_of);
+        joint
     }
 
     /// Brings the rows to the bodies' present poses.
-    pub fn write_rows(&mut self, joint: &Joint, elements: &mut [Element], nodes: &Nodes) {
-        let rows;
-        (rows, self.arms) = self.rows_at(joint, self.poses(nodes));
-        (self.values, self.bends) = (rows.map(|row| row.value), Default::default());
-        self.zip(elements).for_each(|(element, row, _)| element.rows[0] = jacobian(&rows[row]));
+    pub fn write_rows(&mut self, env: &Env<'_>, nodes: &Nodes, elements: &mut Elements) {
+        for group in 0..self.groups.len() {
+            let joint = self.take_sample(group, env, |node| nodes.places[node].pose());
+            self.adopt_sample(group, joint, elements);
+        }
     }
 
-    /// Tries a substep at the present velocities, to learn how the rows curve along it. Returns how
-    /// far the last such trial was off, in metres or radians.
-    pub fn try_substep(
-        &mut self,
-        joint: &Joint,
-        elements: &[Element],
-        nodes: &Nodes,
-        substep: f64,
-    ) -> f64 {
-        let poses = self.span.nodes.map(|node| {
-            let (mut place, mut velocity) =
-                (nodes.places[node as usize], nodes.velocities[node as usize]);
-            place.drift(&mut velocity, substep);
-            place.pose()
-        });
-        let (rows, mut miss) = (self.rows_at(joint, poses).0, 0.0f64);
-        for (element, &(row, duty)) in elements[self.elements.clone()].iter().zip(&self.duties) {
-            if matches!(duty, Duty::Lock) || (matches!(duty, Duty::Limit(_)) && element.is_free) {
-                let bend = (rows[row].value - self.values[row]) / substep
-                    - element.rate(&nodes.velocities).x;
-                miss = miss
-                    .max((bend - std::mem::replace(&mut self.bends[row], bend)).abs() * substep);
+    /// Learns from the nodes' trial of a substep how the rows curve along it. Returns how far the
+    /// last such trial was off, in metres or radians.
+    pub fn try_substep(&mut self, env: &Env<'_>, nodes: &Nodes, elements: &Elements) -> f64 {
+        let mut miss = 0.0f64;
+        let is_aimed = |task: &Task| task.is_aimed_in_position(&elements.list[task.element]);
+        for index in 0..self.groups.len() {
+            if !self.tasks[self.groups[index].tasks.clone()].iter().any(is_aimed) {
+                continue;
+            }
+            let joint = self.take_sample(index, env, |node| nodes.trials[node].place.pose());
+            let (group, sample) = (&self.groups[index], &self.sample);
+            for task in self.tasks[group.tasks.clone()].iter_mut().filter(|task| is_aimed(task)) {
+                let rate =
+                    |velocities| elements.list[task.element].rate(&elements.terms, velocities).x;
+                let bend = match task.duty.ignores_value() {
+                    // It has no value to end at, so its rate is held in mid-substep.
+                    true => {
+                        let last =
+                            sample.rate(task.row, &self.mounts[group.mounts.clone()], |node| {
+                                nodes.trials[node].velocity
+                            });
+                        (last - rate(&nodes.velocities)) / 2.0
+                    }
+                    _ => {
+                        (sample.value(joint, task.row, &group.positions) - task.value) / env.substep
+                            - rate(&nodes.aimed)
+                    }
+                };
+                miss =
+                    miss.max((bend - std::mem::replace(&mut task.bend, bend)).abs() * env.substep);
             }
         }
         miss
     }
 
-    pub fn straighten(&mut self) {
-        self.bends = Default::default();
-    }
-
-    /// Aims the locks and limits.
-    pub fn aim(&self, joint: &Joint, elements: &mut [Element], recovery: Recovery, substep: f64) {
-        for (element, row, duty) in self.zip(elements) {
-            let (value, limit) = (self.values[row], |side: u8| {
-                joint.def.axes[row - MAX_LOCKS].limits.unwrap_or_default()[usize::from(side)]
+    /// Sets each bend to J̇·v times the substep: what the rate gains in one if no body accelerates.
+    /// It differences the rates a `moment` before and after.
+    pub fn find_coasting(&mut self, env: &Env<'_>, nodes: &Nodes, moment: f64) {
+        self.tasks.iter_mut().for_each(|task| task.bend = 0.0);
+        for (index, time) in
+            (0..self.groups.len()).flat_map(|index| [(index, -moment), (index, moment)])
+        {
+            self.take_sample(index, env, |node| {
+                split(&nodes.velocities[node]).advance(nodes.places[node].pose(), time)
             });
-            let rate = match duty {
-                Duty::Lock => recovery.rate(-value, substep),
-                Duty::Limit(0) => least_rate(value - limit(0), recovery, substep),
-                Duty::Limit(side) => -least_rate(limit(side) - value, recovery, substep),
-                Duty::Drive(..) => continue,
-            };
-            element.target.x = rate - self.bends[row];
-            if matches!(duty, Duty::Lock) {
-                element.centre = element.held;
+            let group = &self.groups[index];
+            for task in &mut self.tasks[group.tasks.clone()] {
+                let rate = self.sample.rate(task.row, &self.mounts[group.mounts.clone()], |node| {
+                    nodes.velocities[node]
+                });
+                task.bend += rate * env.substep / (2.0 * time);
             }
         }
     }
 
-    /// Aims the drives, once for both solves of a substep.
-    pub fn aim_drives(&self, joint: &Joint, elements: &mut [Element], substep: f64) {
-        for (element, row, duty) in self.zip(elements) {
-            let Duty::Drive(role, response) = duty else { continue };
-            let Some(drive) = joint.def.axes[row - MAX_LOCKS].drive(role.into()) else { continue };
-            let Drive { stiffness, damping, position, velocity, feed_forward, .. } = drive;
-            if damping.is_infinite() {
-                (element.centre, element.target.x) = (element.impulse, velocity);
-                continue;
-            }
-            // The spring acts at q + θ·h·q̇, with θ as in the iterative Solver.
-            let phase_squared = stiffness * substep * substep * response;
-            let theta = phase_squared / (1.0 + phase_squared);
-            let damper = substep * (damping + theta * substep * stiffness);
-            // Gains so high that the masses would be lost in rounding are scaled down together.
-            let scale = (firmness::MOST / (damper * response)).min(1.0);
-            let effort = stiffness * (position - self.values[row]) + damping * velocity;
-            (element.stiffness, element.centre.x) =
-                (damper * scale, substep * (feed_forward + effort * scale));
-        }
+    /// The force on one end of a group, and the torque about its frame, for these efforts.
+    fn wrench(&self, group: &JointGroup, end: usize, effort: impl Fn(&Task) -> f64) -> Twist {
+        let gradients = &self.gradients[self.mounts[group.mounts.start + end].gradients..];
+        let each = self.tasks[group.tasks.clone()].iter().zip(gradients);
+        each.fold(Twist::ZERO, |sum, (task, &gradient)| sum.add_scaled(gradient, effort(task)))
     }
 
-    pub fn switch_off_drives(&self, elements: &mut [Element]) {
-        self.zip(elements)
-            .filter(|(.., duty)| matches!(duty, Duty::Drive(..)))
-            .for_each(|(it, ..)| it.switch_off());
-    }
-
-    /// On B, with the moment about its centre.
-    fn wrench(&self, elements: &[Element], impulse: impl Fn(&Element) -> f64) -> (DVec3, DVec3) {
-        let mut sum = [0.0; 6];
-        elements[self.elements.clone()]
-            .iter()
-            .for_each(|it| add_scaled(&mut sum, &it.rows[0][1], impulse(it)));
-        (split(&sum).linear, split(&sum).angular)
-    }
-
-    /// Adds to each body the stiffness with which the joint's pull turns it into line.
-    pub fn tauten(&self, elements: &[Element], nodes: &mut Nodes, substep: f64) {
-        let pull = self.wrench(elements, |it| it.impulse.x).0.length() / substep;
-        for (node, arm) in self.span.nodes.into_iter().zip(self.arms) {
-            if let Some(body) = nodes.dynamic.get_mut(node as usize) {
-                let squares = (nodes.places[node as usize].pose().rotation.conjugate() * arm)
-                    .map(|it| it * it);
-                let across = DVec3::splat(squares.element_sum()) - squares;
-                body.tautness += across * (pull / arm.length().max(f64::MIN_POSITIVE.sqrt()));
+    /// See [`Nodes::tauten`].
+    pub fn tauten(&self, elements: &Elements, nodes: &mut Nodes, substep: f64) {
+        for group in &self.groups {
+            for (end, mount) in self.mounts[group.mounts.clone()].iter().enumerate() {
+                let pull = self.wrench(group, end, |task| elements.list[task.element].impulse.x);
+                nodes.tauten(mount.node as usize, mount.arm, pull.linear.length() / substep);
             }
         }
     }
 
-    /// Adds what the last solve gave to the joint's load.
-    pub fn tally(&mut self, elements: &[Element]) {
-        let (impulse, moment) = self.wrench(elements, |it| it.impulse.x - it.held.x);
-        self.total = (self.total.0 + impulse, self.total.1 + moment - self.arms[1].cross(impulse));
+    /// Adds a share of what the last solve gave to each joint's load.
+    pub fn tally(&mut self, elements: &Elements, weight: f64) {
+        for index in 0..self.groups.len() {
+            let added = self.wrench(&self.groups[index], 1, |task| {
+                let element = &elements.list[task.element];
+                element.impulse.x - element.held.x
+            });
+            self.groups[index].total = self.groups[index].total.add_scaled(added, weight);
+        }
     }
 
-    pub fn store(&self, elements: &[Element], joint: &mut Joint, settings: &Settings) {
+    pub fn store(&self, elements: &Elements, joints: &mut Joints, settings: &Settings) {
         let (per_substep, per_step) = (settings.substep().recip(), settings.time_step.recip());
-        joint.forget_forces();
-        joint.load = (self.total.0 * per_step, self.total.1 * per_step);
-        for (memory, &value) in joint.memory.iter_mut().zip(&self.values[MAX_LOCKS..]) {
-            memory.angle = if value.is_finite() { value } else { memory.angle };
-        }
-        for (element, &(row, duty)) in elements[self.elements.clone()].iter().zip(&self.duties) {
-            let role = match duty {
-                Duty::Lock => {
-                    joint.lock_forces[row] = element.last.x * per_substep;
-                    continue;
+        for group in &self.groups {
+            let (joint, memory) = (&mut joints[group.id], &self.memories[group.memory.clone()]);
+            joint.forget_forces();
+            joint.load = (group.total.linear * per_step, group.total.angular * per_step);
+            for (memory, value) in joint.memory.iter_mut().zip(group.positions) {
+                memory.angle = if value.is_finite() { value } else { memory.angle };
+            }
+            for related in
+                joint.related.iter_mut().filter(|_| memory.iter().all(|it| it.is_finite()))
+            {
+                related.memory.copy_from_slice(memory);
+            }
+            for task in &self.tasks[group.tasks.clone()] {
+                let element = &elements.list[task.element];
+                let (last, mean) = (element.last.x * per_substep, element.total.x * per_step);
+                match (task.row.checked_sub(joint.def.law.locks()), task.role) {
+                    (None, _) => {
+                        joint.lock_forces[task.row] = last;
+                        joint
+                            .related
+                            .iter_mut()
+                            .for_each(|it| it.mean_lock_forces[task.row] = mean);
+                    }
+                    (Some(coordinate), Some(role)) => {
+                        joint.memory[coordinate].efforts[role] += last;
+                        joint.memory[coordinate].mean_efforts[role] += mean;
+                    }
+                    (Some(_), None) => {}
                 }
-                Duty::Drive(role, _) => role.into(),
-                Duty::Limit(_) => DRIVES,
-            };
-            let memory = &mut joint.memory[row - MAX_LOCKS];
-            memory.efforts[role] += element.last.x * per_substep;
-            memory.mean_efforts[role] += element.total.x * per_step;
+            }
         }
     }
-}
-
-fn duty_firmness(duty: Duty) -> f64 {
-    match duty {
-        Duty::Lock => firmness::LOCK,
-        Duty::Limit(_) => firmness::STOP,
-        Duty::Drive(..) => firmness::GRIP,
-    }
-}
-
-fn free_response(joint: &Joint, row: &Row<f64>, env: &super::Env<'_>) -> f64 {
-    let bodies = joint.def.ends.map(|end| end.body.map(|body| &env.problem.bodies[body.0]));
-    let responses = bodies.into_iter().zip(jacobian(row)).filter_map(|(body, half)| {
-        let half = split(&half);
-        let response = body?.response(half.linear, half.angular);
-        Some(response.linear.dot(half.linear) + response.angular.dot(half.angular))
-    });
-    responses.sum()
 }

@@ -4,8 +4,11 @@
 //! the minimum of one convex function of the velocities by Newton's method, on sparse factors that
 //! cost linear time for a tree. Joints are closed in position and then in velocity, as RATTLE does.
 
+mod branch;
 mod contacts;
+mod duty;
 mod element;
+mod forest;
 mod island;
 mod joints;
 mod newton;
@@ -95,10 +98,9 @@ impl Solver for Direct {
     }
 
     fn store_joints(&self, joints: &mut Joints, settings: &Settings, _: &Pool) {
-        for Workspace { rows, .. } in &self.workspaces[..self.islands] {
-            rows.joints
-                .iter()
-                .for_each(|group| group.store(&rows.elements, &mut joints[group.id], settings));
+        for Workspace { nodes, rows, .. } in &self.workspaces[..self.islands] {
+            rows.joints.store(&rows.elements, joints, settings);
+            nodes.forest.branches.iter().for_each(|branch| branch.store(joints, settings));
         }
     }
 

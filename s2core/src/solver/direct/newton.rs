@@ -2,12 +2,13 @@
 //!
 //! It finds the v at which M·(v − v₀) = Σ Jᵀ·(impulse(J·v) − held): the minimum of a convex function
 //! that is quadratic while no impulse meets or leaves its bounds. So joints alone take one step, and
-//! so does an island whose contacts push where they did before.
+//! so does an island whose contacts push where they did before. Bodies on branches move only as
+//! their speeds allow, so that their joints need no rows.
 
-use super::element::{Bounds, Element, Reaction, Span};
+use super::Env;
+use super::element::{Bounds, Element, Elements, Reaction, Term};
 use super::node::Nodes;
-use crate::sim::link::Link;
-use crate::step::plan::Plan;
+use crate::sim::link::Class;
 use glam::DVec2;
 use s2math::sparse::{BlockMatrix, Matrix6, Vector6, add_scaled, dot};
 
@@ -40,17 +41,28 @@ fn times(matrix: &Matrix6, vector: &Vector6) -> Vector6 {
 }
 
 impl Newton {
-    pub fn arrange(&mut self, nodes: usize, links: &[Link], plan: &Plan) {
+    pub fn arrange(&mut self, env: &Env<'_>, nodes: &Nodes) {
+        let (problem, plan) = (env.problem, env.problem.plan);
         if std::mem::replace(&mut self.revision, plan.revision()) != plan.revision() {
-            let inner = links.iter().filter(|link| link.dynamic == [true; 2]);
-            self.matrix.arrange(nodes, inner.map(|link| link.bodies.map(|body| plan.slot(body))));
+            let inner = env.island.links.iter().filter(|link| link.dynamic == [true; 2]);
+            // A row couples each of its bodies with every other.
+            let exact = env.island.links.iter().filter(|link| link.class == Class::Exact);
+            let cliques = exact.flat_map(|link| {
+                let bodies =
+                    problem.joints[link.item].def.all_ends().filter_map(|end| Some(end.body?.0));
+                let bodies = bodies.filter(|&body| problem.bodies[body].is_dynamic());
+                bodies
+                    .clone()
+                    .flat_map(move |a| bodies.clone().filter(move |&b| a < b).map(move |b| [a, b]))
+            });
+            let pairs = inner
+                .map(|link| link.bodies)
+                .chain(cliques)
+                .map(|pair| pair.map(|body| plan.node(body)));
+            self.matrix.arrange(nodes.dynamic.len(), pairs, &nodes.forest.restrictions);
         }
         self.forget_factors();
         self.is_troubled = false;
-    }
-
-    pub fn span(&self, link: &Link, nodes: [u32; 2]) -> Span {
-        Span { nodes, coupling: (link.dynamic == [true; 2]).then(|| self.matrix.coupling(nodes)) }
     }
 
     pub fn forget_factors(&mut self) {
@@ -62,10 +74,17 @@ impl Newton {
         self.is_troubled
     }
 
+    pub fn solve(&mut self, nodes: &mut Nodes, elements: &mut Elements) {
+        self.solve_somehow(nodes, elements);
+        nodes.forget_trials();
+        nodes.read_speeds();
+        nodes.weigh_forest(elements);
+    }
+
     /// In a crash, many stiff rows change at once, and Newton's method finds them one at a time. An
     /// unfinished solve has no meaningful impulses, so it then finishes softer problems instead,
     /// each drawn towards the answer of the one before, for the rest of the step.
-    pub fn solve(&mut self, nodes: &mut Nodes, elements: &mut [Element]) {
+    fn solve_somehow(&mut self, nodes: &mut Nodes, elements: &mut Elements) {
         if !self.is_troubled && self.minimise(nodes, elements, MAX_STEPS) {
             return self.accept(elements);
         }
@@ -73,30 +92,32 @@ impl Newton {
         self.fallback.clone_from(&nodes.starts);
         for (rung, (firmness, steps)) in LADDER.into_iter().enumerate() {
             nodes.velocities[..self.fallback.len()].copy_from_slice(&self.fallback);
-            elements.iter_mut().for_each(|element| element.soften(firmness));
+            elements.list.iter_mut().for_each(|element| element.soften(firmness));
             if !self.minimise(nodes, elements, steps) && rung > 0 {
                 break;
             }
             self.accept(elements);
             self.fallback.copy_from_slice(&nodes.velocities[..nodes.starts.len()]);
+            nodes.read_speeds();
         }
         nodes.velocities[..self.fallback.len()].copy_from_slice(&self.fallback);
     }
 
-    fn accept(&self, elements: &mut [Element]) {
-        for (element, reaction) in elements.iter_mut().zip(&self.reactions) {
+    fn accept(&self, elements: &mut Elements) {
+        for (element, reaction) in elements.list.iter_mut().zip(&self.reactions) {
             (element.impulse, element.is_free) = (reaction.impulse, reaction.is_free);
         }
     }
 
     /// Says whether it reached the minimum.
-    fn minimise(&mut self, nodes: &mut Nodes, elements: &[Element], steps: usize) -> bool {
+    fn minimise(&mut self, nodes: &mut Nodes, elements: &Elements, steps: usize) -> bool {
+        nodes.follow_speeds();
         // Stiff rows tell nothing by their rates until those are nearly right, so the first step
         // takes each to be as free as it was.
         self.reactions.clear();
-        self.reactions.extend(elements.iter().map(|element| match element.is_free {
+        self.reactions.extend(elements.list.iter().map(|element| match element.is_free {
             true => {
-                let impulse = element.unbounded(element.rate(&nodes.velocities));
+                let impulse = element.unbounded(element.rate(&elements.terms, &nodes.velocities));
                 Reaction { impulse, is_free: true, slope: element.slope(), direction: None }
             }
             false => Reaction {
@@ -109,7 +130,7 @@ impl Newton {
         self.find_step(nodes, elements);
         self.take_step(nodes, 1.0);
 
-        let lightest = nodes.masses.iter().map(|mass| mass[0][0]).fold(f64::INFINITY, f64::min);
+        let lightest = nodes.dynamic.iter().map(|body| body.weight.0).fold(f64::INFINITY, f64::min);
         let (mut is_whole_step, mut is_negligible) = (true, false);
         for step in 0.. {
             let is_as_foreseen = self.react(nodes, elements);
@@ -131,12 +152,12 @@ impl Newton {
     }
 
     /// Finds the impulses at the present velocities, and says whether the last step foresaw them.
-    fn react(&mut self, nodes: &Nodes, elements: &[Element]) -> bool {
+    fn react(&mut self, nodes: &Nodes, elements: &Elements) -> bool {
         const RELATIVE_TURN: f64 = 1e-4;
         let mut is_as_foreseen = true;
         self.rates.clear();
-        for (element, old) in elements.iter().zip(&mut self.reactions) {
-            let rate = element.rate(&nodes.velocities);
+        for (element, old) in elements.list.iter().zip(&mut self.reactions) {
+            let rate = element.rate(&elements.terms, &nodes.velocities);
             let new = element.react(rate);
             is_as_foreseen &= new.is_free == old.is_free
                 && (new.is_free
@@ -147,7 +168,7 @@ impl Newton {
         is_as_foreseen
     }
 
-    fn find_step(&mut self, nodes: &Nodes, elements: &[Element]) {
+    fn find_step(&mut self, nodes: &Nodes, elements: &Elements) {
         self.step.clear();
         self.step.extend(nodes.starts.iter().zip(&nodes.velocities).zip(&nodes.masses).map(
             |((start, now), mass)| {
@@ -156,8 +177,8 @@ impl Newton {
                 times(mass, &lost)
             },
         ));
-        for (element, reaction) in elements.iter().zip(&self.reactions) {
-            element.apply(reaction.impulse - element.held, &mut self.step);
+        for (element, reaction) in elements.list.iter().zip(&self.reactions) {
+            element.apply(&elements.terms, reaction.impulse - element.held, &mut self.step);
         }
         let slopes = self
             .reactions
@@ -168,36 +189,39 @@ impl Newton {
             self.factored.extend(slopes);
             self.factor(nodes, elements);
         }
-        self.matrix.solve(&mut self.step);
+        self.matrix.solve(&mut self.step, &nodes.forest.restrictions);
     }
 
-    fn factor(&mut self, nodes: &Nodes, elements: &[Element]) {
+    fn factor(&mut self, nodes: &Nodes, elements: &Elements) {
         self.matrix.reset(&nodes.masses);
         for (element, reaction) in
-            elements.iter().zip(&self.reactions).filter(|(_, it)| it.slope > 0.0)
+            elements.list.iter().zip(&self.reactions).filter(|(_, it)| it.slope > 0.0)
         {
-            let (mut rows, mut count) = (element.rows, element.row_count());
-            if let Some(direction) = reaction.direction {
-                let [first, second] = &element.rows;
-                rows[0] = [0, 1].map(|end| {
-                    std::array::from_fn(|at| {
-                        first[end][at] * direction.x + second[end][at] * direction.y
-                    })
-                });
-                count = 1;
-            }
-            for row in &rows[..count] {
-                for (&node, half) in element.span.nodes.iter().zip(row) {
-                    if (node as usize) < nodes.masses.len() {
-                        self.matrix.add_square(node, half, reaction.slope);
+            let terms = elements.terms[element.terms.clone()]
+                .iter()
+                .filter(|term| (term.node as usize) < nodes.masses.len());
+            for row in 0..if reaction.direction.is_some() { 1 } else { element.row_count() } {
+                let part = |Term { rows, .. }: &Term| match reaction.direction {
+                    Some(along) => {
+                        std::array::from_fn(|at| rows[0][at] * along.x + rows[1][at] * along.y)
                     }
-                }
-                if let Some(coupling) = element.span.coupling {
-                    self.matrix.add_product(coupling, row, reaction.slope);
+                    None => rows[row],
+                };
+                for (index, term) in terms.clone().enumerate() {
+                    let own = part(term);
+                    self.matrix.add_square(term.node, &own, reaction.slope);
+                    for other in terms.clone().take(index) {
+                        self.matrix.add_product(
+                            [term.node, other.node],
+                            [&own, &part(other)],
+                            reaction.slope,
+                        );
+                    }
                 }
             }
         }
-        self.matrix.factor();
+
+        self.matrix.factor(&nodes.forest.restrictions);
     }
 
     fn take_step(&self, nodes: &mut Nodes, length: f64) {
@@ -209,7 +233,7 @@ impl Newton {
     }
 
     /// Returns the share of the step that leads to the minimum along it, and the slope at its start.
-    fn search_line(&mut self, nodes: &Nodes, elements: &[Element]) -> (f64, f64) {
+    fn search_line(&mut self, nodes: &Nodes, elements: &Elements) -> (f64, f64) {
         const ROUNDS: usize = 40;
         const FLATNESS: f64 = 1e-6;
         let (mut inertial_slope, mut inertial_curve) = (0.0, 0.0);
@@ -220,12 +244,13 @@ impl Newton {
             inertial_curve += dot(&momentum, step);
         }
         elements
+            .list
             .iter()
             .zip(&mut self.rates)
-            .for_each(|(element, rates)| rates[1] = element.rate(&self.step));
+            .for_each(|(element, rates)| rates[1] = element.rate(&elements.terms, &self.step));
         let derivatives = |length: f64| {
             let (mut slope, mut curve) = (inertial_slope + length * inertial_curve, inertial_curve);
-            for (element, &[rate, change]) in elements.iter().zip(&self.rates) {
+            for (element, &[rate, change]) in elements.list.iter().zip(&self.rates) {
                 let reaction = element.react(rate + change * length);
                 slope -= change.dot(reaction.impulse - element.held);
                 curve += reaction.slope

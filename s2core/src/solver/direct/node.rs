@@ -1,11 +1,14 @@
 //! Bodies in the direct Solver.
 
-use crate::sim::body::{Bodies, Body};
-use crate::sim::link::{Link, NONE};
-use crate::sim::{BodyProperties, Settings, Twist};
+use super::element::{Bounds, Elements, Term};
+use super::forest::Forest;
+use crate::sim::body::{Bodies, Body, zero_where};
+use crate::sim::link::NONE;
+use crate::sim::{BodyProperties, Locks, Settings, Twist};
 use crate::solver::Problem;
 use crate::solver::tumble::{asymmetry, decay, tumble};
-use glam::{DMat3, DQuat, DVec3};
+use crate::step::plan::Bundle;
+use glam::{DMat3, DQuat, DVec2, DVec3};
 use s2math::Pose;
 use s2math::lanes::Quaternion;
 use s2math::sparse::{Matrix6, Vector6};
@@ -21,11 +24,11 @@ pub(super) fn split(vector: &Vector6) -> Twist {
 /// Where a body is.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Place {
-    start: Pose,
+    pub start: Pose,
     /// Since the step's start: the translation, and the angular velocity summed over time.
     pub moved: Twist,
     /// Since the step's start, in world axes.
-    turn: DQuat,
+    pub turn: DQuat,
     asymmetry: DVec3,
 }
 
@@ -46,6 +49,13 @@ impl Place {
     }
 }
 
+/// Where a node would be after a substep at its present velocity, and how it would move then.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Trial {
+    pub place: Place,
+    pub velocity: Vector6,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Dynamic {
     id: u32,
@@ -53,18 +63,45 @@ pub(super) struct Dynamic {
     /// What forces add to the velocity in a substep.
     kick: Twist,
     /// How hard its joints' pull turns it back, about each principal axis, in N·m/rad.
-    pub tautness: DVec3,
+    tautness: DVec3,
     /// The moments that it is solved with.
     moments: DVec3,
+    /// A mass and moments by which to judge how hard it is to move. Only a link of a tree may lack
+    /// its own.
+    pub weight: (f64, DVec3),
 }
 
 impl Dynamic {
     /// The least rate along a row per unit of impulse on it, whatever the body's orientation.
     pub fn response(&self, row: Twist) -> f64 {
         let turns = self.properties.locks.rotation != [true; 3];
-        let angular =
-            if turns { row.angular.length_squared() / self.moments.max_element() } else { 0.0 };
-        row.linear.length_squared() / self.properties.mass + angular
+        let angular = if turns {
+            row.angular.length_squared() / self.moments.max(self.weight.1).max_element()
+        } else {
+            0.0
+        };
+        row.linear.length_squared() / self.weight.0 + angular
+    }
+
+    /// The impulse in a substep of what is applied along the directions in which it has no inertia.
+    fn weightless_push(&self, rotation: DQuat, applied: Twist, substep: f64) -> Vector6 {
+        let BodyProperties { mass, moments, .. } = self.properties;
+        let local = DVec3::select(
+            moments.cmpeq(DVec3::ZERO),
+            rotation.conjugate() * applied.angular,
+            DVec3::ZERO,
+        );
+        join(applied.linear * if mass == 0.0 { substep } else { 0.0 }, rotation * local * substep)
+    }
+
+    /// Takes on the weight of a body that hangs from it, where it has none of its own.
+    pub fn borrow_weight(&mut self, (mass, moments): (f64, DVec3)) {
+        if self.properties.mass == 0.0 {
+            self.weight.0 += mass;
+        }
+        if self.properties.moments.min_element() == 0.0 {
+            self.weight.1 += DVec3::splat(moments.max_element());
+        }
     }
 }
 
@@ -80,10 +117,21 @@ pub(super) struct Nodes {
     pub masses: Vec<Matrix6>,
     /// The island's mass, and a bound on its inertia.
     pub bulk: [f64; 2],
+    pub forest: Forest,
+    pub trials: Vec<Trial>,
+    /// The velocities that would drift straight to the trials.
+    pub aimed: Vec<Vector6>,
+    /// Whether the trials are of the present velocities.
+    has_tried: bool,
 }
 
 impl Nodes {
-    pub fn load(&mut self, ids: &[u32], problem: &Problem<'_>, substep: f64) {
+    pub fn load(
+        &mut self,
+        Bundle { bodies: ids, links, .. }: Bundle<'_>,
+        problem: &Problem<'_>,
+        substep: f64,
+    ) {
         self.places.clear();
         self.velocities.clear();
         self.dynamic.clear();
@@ -103,6 +151,7 @@ impl Nodes {
                 kick,
                 tautness: DVec3::ZERO,
                 moments: properties.moments.max(body.steadied_moments),
+                weight: (properties.mass, properties.moments),
             });
 
             // A micrometre stands for the size of a lone particle.
@@ -111,6 +160,11 @@ impl Nodes {
             self.bulk[1] += properties.moments.max_element() + properties.mass * reach;
         }
         self.masses.resize(ids.len(), Matrix6::default());
+        self.grow_forest(links, problem, substep);
+        for branch in &self.forest.branches {
+            self.bulk[1] +=
+                self.dynamic[branch.node].properties.mass * branch.arms[1].length_squared();
+        }
         self.update_masses();
     }
 
@@ -120,16 +174,27 @@ impl Nodes {
         self.places.len() as u32 - 1
     }
 
-    /// The nodes of a link's ends.
-    pub fn seat(&mut self, link: &Link, problem: &Problem<'_>) -> [u32; 2] {
-        [0, 1].map(|end| match link.bodies[end] {
-            id if link.dynamic[end] => problem.plan.slot(id),
-            NONE => self.add(Place::default(), Twist::ZERO),
-            id => self.add(
-                Place { start: problem.bodies[id].pose, ..Place::default() },
-                problem.bodies[id].twist,
-            ),
-        })
+    /// No kick can carry a force on a link without mass, so it becomes a row of a fixed impulse.
+    pub fn push_weightless(&self, problem: &Problem<'_>, substep: f64, elements: &mut Elements) {
+        for branch in &self.forest.branches {
+            let node = &self.dynamic[branch.node];
+            let body = &problem.bodies[node.id];
+            let push = node.weightless_push(body.pose.rotation, body.applied, substep);
+            if push != [0.0; 6] {
+                let term = Term { node: branch.node as u32, rows: [push, [0.0; 6]] };
+                let unbounded = Bounds::Range(f64::NEG_INFINITY, f64::INFINITY);
+                elements.add([term], unbounded, DVec2::X).0.centre = DVec2::X;
+            }
+        }
+    }
+
+    /// The node of a body at the end of a link.
+    pub fn seat(&mut self, body: u32, problem: &Problem<'_>) -> u32 {
+        match (body != NONE).then(|| &problem.bodies[body]) {
+            Some(it) if it.is_dynamic() => problem.plan.node(body),
+            Some(it) => self.add(Place { start: it.pose, ..Place::default() }, it.twist),
+            None => self.add(Place::default(), Twist::ZERO),
+        }
     }
 
     pub fn kick(&mut self, substep: f64) {
@@ -140,6 +205,93 @@ impl Nodes {
             let [slowed, spun] = [properties.linear_damping, properties.angular_damping]
                 .map(|it| decay(it, substep));
             *velocity = join(linear * slowed, angular * spun);
+        }
+    }
+
+    /// What the dynamic ones would gain in a substep at their present rate, were they free.
+    pub fn free_gains(&self, substep: f64) -> impl Iterator<Item = Vector6> {
+        self.dynamic.iter().zip(&self.places).zip(&self.velocities).map(
+            move |((body, place), velocity)| {
+                let (Twist { linear, angular }, rotation) =
+                    (split(velocity), place.pose().rotation);
+                let DVec3 { x, y, z } = rotation.conjugate() * angular;
+                let wobble = rotation * (place.asymmetry * DVec3::new(y * z, z * x, x * y));
+                let BodyProperties { linear_damping, angular_damping, .. } = body.properties;
+                let rates = Twist {
+                    linear: -linear * linear_damping,
+                    angular: wobble - angular * angular_damping,
+                };
+                let gain = body.kick.add_scaled(rates, substep);
+                join(gain.linear, gain.angular)
+            },
+        )
+    }
+
+    /// Tries a substep. Returns how far the last trial was off at any branch, in metres or radians.
+    pub fn try_substep(&mut self, substep: f64) -> f64 {
+        self.trials.clear();
+        self.trials.extend(self.places.iter().zip(&self.velocities).map(|(&place, &velocity)| {
+            let mut trial = Trial { place, velocity };
+            trial.place.drift(&mut trial.velocity, substep);
+            trial
+        }));
+        self.aimed.clone_from(&self.velocities);
+        self.has_tried = true;
+        self.try_forest(substep)
+    }
+
+    /// Notes that the velocities have changed.
+    pub fn forget_trials(&mut self) {
+        self.has_tried = false;
+    }
+
+    /// Moves all through a substep.
+    pub fn drift(&mut self, substep: f64) {
+        if !self.has_tried {
+            self.try_substep(substep);
+        }
+        for ((place, velocity), trial) in
+            self.places.iter_mut().zip(&mut self.velocities).zip(&self.trials)
+        {
+            (*place, *velocity) = (trial.place, trial.velocity);
+        }
+        for branch in &mut self.forest.branches {
+            branch.coordinates = branch.advanced(&branch.speeds, substep);
+        }
+        self.place_forest();
+        self.forget_trials();
+    }
+
+    /// A row's inverse mass, were its bodies free.
+    pub fn free_response(&self, terms: &[Term]) -> f64 {
+        let each = |term: &Term| {
+            let (body, row) = (self.dynamic.get(term.node as usize)?, split(&term.rows[0]));
+            let Locks { translation, rotation } = body.properties.locks;
+            let [linear, angular] = [(translation, row.linear), (rotation, row.angular)]
+                .map(|(locked, it)| zero_where(locked, it));
+            let local = self.places[term.node as usize].pose().rotation.conjugate() * angular;
+            let turning = if local == DVec3::ZERO { 0.0 } else { local.dot(local / body.weight.1) };
+            Some(linear.length_squared() / body.weight.0 + turning)
+        };
+        terms.iter().filter_map(each).sum()
+    }
+
+    /// About the least rate that a unit of effort gives a row: as if it moved the whole island,
+    /// round the point at which it acts on this node.
+    pub fn least_response(&self, node: u32, point: DVec3, row: &Twist) -> f64 {
+        let [mass, inertia] = self.bulk;
+        let inertia =
+            2.0 * (inertia + mass * point.distance_squared(self.places[0].start.position));
+        let response = row.linear.length_squared() / mass + row.angular.length_squared() / inertia;
+        if (node as usize) < self.dynamic.len() { response } else { 0.0 }
+    }
+
+    /// Adds to a body the stiffness with which a joint's pull, at the end of an arm, turns it into line.
+    pub fn tauten(&mut self, node: usize, arm: DVec3, pull: f64) {
+        if let Some(body) = self.dynamic.get_mut(node) {
+            let squares = (self.places[node].pose().rotation.conjugate() * arm).map(|it| it * it);
+            let across = DVec3::splat(squares.element_sum()) - squares;
+            body.tautness += across * (pull / arm.length().max(f64::MIN_POSITIVE.sqrt()));
         }
     }
 

@@ -1,0 +1,313 @@
+//! Cholesky factors of a sparse matrix of 6 × 6 blocks. Internal to the engine.
+
+mod restriction;
+#[cfg(test)]
+mod tests;
+
+pub use restriction::Restriction;
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::Range;
+
+/// The unknowns of one node.
+pub type Vector6 = [f64; 6];
+/// A block, by rows.
+pub type Matrix6 = [Vector6; 6];
+
+/// The dot product.
+#[inline(always)]
+pub fn dot(a: &Vector6, b: &Vector6) -> f64 {
+    (a[0] * b[0] + a[2] * b[2] + a[4] * b[4]) + (a[1] * b[1] + a[3] * b[3] + a[5] * b[5])
+}
+
+/// `sum += vector * factor`.
+#[inline(always)]
+pub fn add_scaled(sum: &mut Vector6, vector: &Vector6, factor: f64) {
+    for index in 0..6 {
+        sum[index] += vector[index] * factor;
+    }
+}
+
+/// `sum += left * rightᵀ * factor`.
+#[inline(always)]
+pub fn add_outer(sum: &mut Matrix6, left: &Vector6, right: &Vector6, factor: f64) {
+    for (row, left) in sum.iter_mut().zip(left) {
+        add_scaled(row, right, left * factor);
+    }
+}
+
+/// Where the block between two nodes is kept.
+#[derive(Clone, Copy, Debug)]
+struct Coupling {
+    block: u32,
+    /// Whether its rows are the first node's.
+    is_upright: bool,
+}
+
+/// A symmetric positive definite matrix with a block row per node, and then its factors UᵀU.
+///
+/// Nodes are eliminated fewest neighbours first, so a tree has no fill, and costs linear time.
+/// Some may have a [`Restriction`]. They go before their parents, with fewer unknowns, which on a
+/// tree is Featherstone's articulated-body algorithm.
+#[derive(Clone, Debug, Default)]
+pub struct BlockMatrix {
+    /// The nodes in the order of elimination, each with its blocks right of the diagonal.
+    order: Vec<(u32, Range<u32>)>,
+    /// Each node's place in `order`.
+    ranks: Vec<u32>,
+    /// The node of each block's columns, by ascending rank within a row.
+    columns: Vec<u32>,
+    blocks: Vec<Matrix6>,
+    /// By node. Once factored, with the inverse of each pivot in its place.
+    diagonal: Vec<Matrix6>,
+    neighbours: Vec<Vec<u32>>,
+    /// By node, how many that are restricted by it are still to be eliminated.
+    waiting: Vec<u32>,
+    queue: BinaryHeap<Reverse<(usize, u32)>>,
+}
+
+const UNRANKED: u32 = u32::MAX;
+
+impl BlockMatrix {
+    /// Lays the matrix out for nodes that are coupled in these pairs, which include each restricted
+    /// node and its parent. Nodes past the end of `restrictions` have none.
+    pub fn arrange(
+        &mut self,
+        nodes: usize,
+        pairs: impl Iterator<Item = [u32; 2]>,
+        restrictions: &[Option<Restriction>],
+    ) {
+        let parent = |node: usize| {
+            Some(restrictions.get(node)?.as_ref()?.parent as usize).filter(|&it| it < nodes)
+        };
+        self.waiting.clear();
+        self.waiting.resize(nodes, 0);
+        (0..nodes).filter_map(parent).for_each(|parent| self.waiting[parent] += 1);
+        self.neighbours.resize_with(self.neighbours.len().max(nodes), Vec::new);
+        self.neighbours.iter_mut().for_each(Vec::clear);
+        pairs.for_each(|[a, b]| self.connect(a, b));
+        self.ranks.clear();
+        self.ranks.resize(nodes, UNRANKED);
+        self.order.clear();
+        self.columns.clear();
+        let degrees = self.neighbours[..nodes].iter().map(Vec::len);
+        self.queue.extend(degrees.zip(0..).map(Reverse));
+        while let Some(Reverse((degree, node))) = self.queue.pop() {
+            let is_current = degree == self.neighbours[node as usize].len();
+            if is_current
+                && self.ranks[node as usize] == UNRANKED
+                && self.waiting[node as usize] == 0
+            {
+                parent(node as usize).into_iter().for_each(|parent| self.waiting[parent] -= 1);
+                self.eliminate(node);
+            }
+        }
+        for (_, row) in &self.order {
+            let columns = &mut self.columns[row.start as usize..row.end as usize];
+            columns.sort_unstable_by_key(|&node| self.ranks[node as usize]);
+        }
+        self.blocks.resize(self.columns.len(), Matrix6::default());
+        self.diagonal.resize(nodes, Matrix6::default());
+    }
+
+    fn connect(&mut self, a: u32, b: u32) {
+        let [of_a, of_b] = [a, b].map(|node| &self.neighbours[node as usize]);
+        if !(if of_a.len() < of_b.len() { of_a.contains(&b) } else { of_b.contains(&a) }) {
+            self.neighbours[a as usize].push(b);
+            self.neighbours[b as usize].push(a);
+        }
+    }
+
+    /// Ranks a node, and couples its remaining neighbours with each other.
+    fn eliminate(&mut self, node: u32) {
+        let start = self.columns.len();
+        self.columns.append(&mut self.neighbours[node as usize]);
+        self.ranks[node as usize] = self.order.len() as u32;
+        self.order.push((node, start as u32..self.columns.len() as u32));
+        for index in start..self.columns.len() {
+            let neighbour = self.columns[index];
+            self.neighbours[neighbour as usize].retain(|&other| other != node);
+            (start..index).for_each(|earlier| self.connect(self.columns[earlier], neighbour));
+        }
+        for &neighbour in &self.columns[start..] {
+            self.queue.push(Reverse((self.neighbours[neighbour as usize].len(), neighbour)));
+        }
+    }
+
+    /// The block between two nodes that were arranged as a pair.
+    #[inline]
+    fn coupling(&self, [a, b]: [u32; 2]) -> Coupling {
+        let rank = |node: u32| self.ranks[node as usize];
+        let (row, column) = (rank(a).min(rank(b)), rank(a).max(rank(b)));
+        let blocks = &self.order[row as usize].1;
+        let columns = &self.columns[blocks.start as usize..blocks.end as usize];
+        let place = columns.partition_point(|&node| rank(node) < column);
+        Coupling { block: blocks.start + place as u32, is_upright: rank(a) == row }
+    }
+
+    /// Starts a matrix that has only these diagonal blocks.
+    pub fn reset(&mut self, diagonal: &[Matrix6]) {
+        self.diagonal.copy_from_slice(diagonal);
+        self.blocks.fill(Matrix6::default());
+    }
+
+    /// Adds `weight * row * rowᵀ` to a node's diagonal block.
+    #[inline]
+    pub fn add_square(&mut self, node: u32, row: &Vector6, weight: f64) {
+        add_outer(&mut self.diagonal[node as usize], row, row, weight);
+    }
+
+    /// Adds `weight * a * bᵀ` between two nodes.
+    #[inline]
+    pub fn add_product(&mut self, nodes: [u32; 2], [a, b]: [&Vector6; 2], weight: f64) {
+        let coupling = self.coupling(nodes);
+        let (left, right) = if coupling.is_upright { (a, b) } else { (b, a) };
+        add_outer(&mut self.blocks[coupling.block as usize], left, right, weight);
+    }
+
+    /// Replaces the matrix with its factors.
+    pub fn factor(&mut self, restrictions: &[Option<Restriction>]) {
+        for rank in 0..self.order.len() {
+            let (node, row) = self.order[rank].clone();
+            let row = row.start as usize..row.end as usize;
+            let restriction = restrictions.get(node as usize).and_then(Option::as_ref);
+            if let Some(restriction) = restriction {
+                self.restrict(node, row.clone(), restriction);
+            }
+            // The commonest sizes get their loops unrolled.
+            match restriction.map_or(6, |it| it.count) {
+                1 => self.factor_row(node, row, 1),
+                6 => self.factor_row(node, row, 6),
+                size => self.factor_row(node, row, size.min(6)),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn factor_row(&mut self, node: u32, row: Range<usize>, size: usize) {
+        let pivot = &mut self.diagonal[node as usize];
+        factor_block(pivot, size);
+        self.blocks[row.clone()].iter_mut().for_each(|block| divide_rows(block, pivot, size));
+        for first in row.clone() {
+            let (left, row_node) = (self.blocks[first], self.columns[first]);
+            subtract_product(&mut self.diagonal[row_node as usize], &left[..size], &left);
+            for second in first + 1..row.end {
+                let (right, target) =
+                    (self.blocks[second], self.coupling([row_node, self.columns[second]]));
+                subtract_product(&mut self.blocks[target.block as usize], &left[..size], &right);
+            }
+        }
+    }
+
+    /// Finds the x, among those that the restrictions allow, at which ½·xᵀAx − `vector`ᵀx is least.
+    /// With none, that is A⁻¹·`vector`.
+    pub fn solve(&self, vector: &mut [Vector6], restrictions: &[Option<Restriction>]) {
+        let restriction = |node: u32| restrictions.get(node as usize).and_then(Option::as_ref);
+        for (node, row) in &self.order {
+            let mut own = vector[*node as usize];
+            vector[*node as usize] = match restriction(*node) {
+                None => self.substitute_forwards(*node, row, own, vector, 6),
+                Some(restriction) => {
+                    if let Some(parent) = vector.get_mut(restriction.parent as usize) {
+                        add_scaled(parent, &restriction.gather(&own), 1.0);
+                    }
+                    own = restriction.project(&own);
+                    self.substitute_forwards(*node, row, own, vector, restriction.count.min(6))
+                }
+            };
+        }
+        for (node, row) in self.order.iter().rev() {
+            vector[*node as usize] = match restriction(*node) {
+                None => self.substitute_back(*node, row, vector, 6),
+                Some(restriction) => {
+                    let own = self.substitute_back(*node, row, vector, restriction.count.min(6));
+                    restriction
+                        .follow(vector.get(restriction.parent as usize).unwrap_or(&[0.0; 6]), &own)
+                }
+            };
+        }
+    }
+
+    fn blocks_of(&self, row: &Range<u32>) -> impl Iterator<Item = (&Matrix6, usize)> {
+        let row = row.start as usize..row.end as usize;
+        self.blocks[row.clone()].iter().zip(self.columns[row].iter().map(|&it| it as usize))
+    }
+
+    #[inline(always)]
+    fn substitute_forwards(
+        &self,
+        node: u32,
+        row: &Range<u32>,
+        mut own: Vector6,
+        vector: &mut [Vector6],
+        size: usize,
+    ) -> Vector6 {
+        let pivot = &self.diagonal[node as usize];
+        for index in 0..size {
+            own[index] *= pivot[index][index];
+            (index + 1..size).for_each(|later| own[later] -= pivot[index][later] * own[index]);
+        }
+        for (block, column) in self.blocks_of(row) {
+            (0..size).for_each(|index| add_scaled(&mut vector[column], &block[index], -own[index]));
+        }
+        own
+    }
+
+    #[inline(always)]
+    fn substitute_back(
+        &self,
+        node: u32,
+        row: &Range<u32>,
+        vector: &[Vector6],
+        size: usize,
+    ) -> Vector6 {
+        let (pivot, mut own) = (&self.diagonal[node as usize], vector[node as usize]);
+        for (block, column) in self.blocks_of(row) {
+            (0..size).for_each(|index| own[index] -= dot(&block[index], &vector[column]));
+        }
+        for index in (0..size).rev() {
+            (index + 1..size).for_each(|later| own[index] -= pivot[index][later] * own[later]);
+            own[index] *= pivot[index][index];
+        }
+        own
+    }
+}
+
+/// Leaves U in the upper triangle, with its diagonal inverted.
+#[inline(always)]
+fn factor_block(block: &mut Matrix6, size: usize) {
+    let entries: Vector6 = std::array::from_fn(|index| block[index][index]);
+    for (index, entry) in entries.into_iter().enumerate().take(size) {
+        // A pivot that rounding has eaten is raised to the size of that rounding.
+        let floor = entry.abs() * f64::EPSILON + f64::MIN_POSITIVE;
+        let inverse = block[index][index].max(floor).sqrt().recip();
+        let row = block[index].map(|entry| entry * inverse);
+        (index + 1..size).for_each(|later| add_scaled(&mut block[later], &row, -row[later]));
+        block[index] = row;
+        block[index][index] = inverse;
+    }
+}
+
+/// `block = U⁻ᵀ * block`.
+#[inline(always)]
+fn divide_rows(block: &mut Matrix6, pivot: &Matrix6, size: usize) {
+    for index in 0..size {
+        let row = block[index].map(|entry| entry * pivot[index][index]);
+        (index + 1..size)
+            .for_each(|later| add_scaled(&mut block[later], &row, -pivot[index][later]));
+        block[index] = row;
+    }
+}
+
+/// `target -= leftᵀ * right`, over as many rows as `left` has.
+#[inline(always)]
+fn subtract_product(target: &mut Matrix6, left: &[Vector6], right: &Matrix6) {
+    for (index, row) in target.iter_mut().enumerate() {
+        let mut sum = *row;
+        for (left, right) in left.iter().zip(right) {
+            add_scaled(&mut sum, right, -left[index]);
+        }
+        *row = sum;
+    }
+}
