@@ -75,7 +75,7 @@ mod view;
 pub use cold::{Aabb, Filter, Geometry, GeometryError, GeometryView};
 pub use convert::{IntoPose, IntoQuat, IntoVec3};
 pub use describe::{
-    Anchor, Combine, Connector, Constraint, Control, Coordinate, End, Joint, JointKind,
+    Anchor, Combine, Connector, Constraint, Control, Coordinate, End, Integrator, Joint, JointKind,
     LevelOfDetail, Material, Model, Motion, Motor, Object, Part, Precision, Role, Shape, Solver,
     System, World,
 };
@@ -108,9 +108,10 @@ pub mod prelude {
     pub use crate::{
         Combine, Connector, ConnectorHandle, Constraint, ConstraintHandle, ContactEdit,
         ContactHook, Control, ControlHandle, Coordinate, ErrorKind, EventKind, Filter, Fit,
-        Geometry, Identity, Joint, JointHandle, JointKind, MassProperties, Material, Model, Motion,
-        Motor, Multiverse, Object, ObjectHandle, Part, PartHandle, Pose, Precision, Role, Shape,
-        ShapeHandle, Solver, System, SystemHandle, ThreadPool, Universe, UniverseHandle, World,
+        Geometry, Identity, Integrator, Joint, JointHandle, JointKind, MassProperties, Material,
+        Model, Motion, Motor, Multiverse, Object, ObjectHandle, Part, PartHandle, Pose, Precision,
+        Role, Shape, ShapeHandle, Solver, System, SystemHandle, ThreadPool, Universe,
+        UniverseHandle, World,
     };
     pub use crate::{
         Controller, ExtensionHandle, ForceField, LevelOfDetail, Probe, SwitchReason, Tick,

@@ -53,7 +53,7 @@ pub use part::Part;
 pub use prescription::Prescription;
 pub use shape::{Role, Shape};
 pub use softness::Softness;
-pub use system::{Precision, Solver, System};
+pub use system::{Integrator, Precision, Solver, System};
 
 pub(crate) use connector::{Host, Placement};
 pub(crate) use constraint::EndKind;

@@ -8,6 +8,7 @@ pub struct System {
     pub(crate) substeps: Substeps,
     pub(crate) precision: Precision,
     pub(crate) solver: Solver,
+    pub(crate) integrator: Integrator,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,6 +45,19 @@ pub enum Solver {
     Direct,
 }
 
+/// How a System takes a substep.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Integrator {
+    /// Semi-implicit Euler: of first order, and stable with any contact, spring or motor.
+    #[default]
+    Euler,
+    /// The classical Runge-Kutta method, in `f64`: of fourth order, for smooth mechanisms. A substep
+    /// in which an island touches something, strikes a limit or is too stiff to follow is taken by
+    /// [`Euler`](Self::Euler).
+    Rk4,
+}
+
 impl Default for System {
     fn default() -> Self {
         Self::new()
@@ -58,6 +72,7 @@ impl System {
             substeps: Substeps::Longest(1.0 / 240.0),
             precision: Precision::F32,
             solver: Solver::Auto,
+            integrator: Integrator::Euler,
         }
     }
 
@@ -79,6 +94,11 @@ impl System {
     /// Sets the solver's arithmetic.
     pub const fn precision(self, precision: Precision) -> Self {
         Self { precision, ..self }
+    }
+
+    /// Sets how a substep is taken.
+    pub const fn integrator(self, integrator: Integrator) -> Self {
+        Self { integrator, ..self }
     }
 
     /// Sets which solver takes the islands.

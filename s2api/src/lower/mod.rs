@@ -8,7 +8,7 @@ pub(crate) mod object;
 pub(crate) mod prescription;
 pub(crate) mod shape;
 
-use crate::{Combine, EventKind, Model, Motion, Precision, Role, Solver};
+use crate::{Combine, EventKind, Integrator, Model, Motion, Precision, Role, Solver};
 use s2core::model::ModelId;
 use s2core::sim;
 
@@ -33,6 +33,7 @@ twins! {
     }
     Motion { Dynamic = Dynamic, Kinematic = Kinematic, Fixed = Static }
     Role { Solid = Solid, Sensor = Sensor, QueryOnly = QueryOnly }
+    Integrator { Euler = Euler, Rk4 = Rk4 }
     Solver { Auto = Auto, Iterative = Iterative, Direct = Direct }
 }
 

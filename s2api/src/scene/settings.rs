@@ -4,7 +4,7 @@ use super::Located;
 use super::fields::Fields;
 use super::value::Value;
 use crate::source::place;
-use crate::{Error, Precision, Result, Solver, System, Universe};
+use crate::{Error, Integrator, Precision, Result, Solver, System, Universe};
 use glam::DVec3;
 
 pub(super) const FIELDS: &[&str] = &["up", "gravity", "allow_sleep", "bounce_threshold", "system"];
@@ -68,8 +68,14 @@ fn located<'a, T>(
 }
 
 fn system(value: Value) -> Result<System> {
-    let fields =
-        value.fields(&[&["time_step", "substeps", "longest_substep", "precision", "solver"]])?;
+    let fields = value.fields(&[&[
+        "time_step",
+        "substeps",
+        "longest_substep",
+        "precision",
+        "solver",
+        "integrator",
+    ]])?;
     fields.exclusive("substeps", &["longest_substep"])?;
     let precision =
         |value: Value| value.choice(&[("F32", Precision::F32), ("F64", Precision::F64)]);
@@ -81,5 +87,8 @@ fn system(value: Value) -> Result<System> {
         [("Auto", Solver::Auto), ("Iterative", Solver::Iterative), ("Direct", Solver::Direct)];
     system =
         fields.apply(system, "solver", |value: Value| value.choice(&solvers), System::solver)?;
+    let integrator =
+        |value: Value| value.choice(&[("Euler", Integrator::Euler), ("Rk4", Integrator::Rk4)]);
+    system = fields.apply(system, "integrator", integrator, System::integrator)?;
     fields.apply(system, "precision", precision, System::precision)
 }

@@ -82,6 +82,7 @@ impl System {
             longest_substep,
             precision: self.precision.lower(),
             solver: self.solver.lower(),
+            integrator: self.integrator.lower(),
             ..settings
         })
     }

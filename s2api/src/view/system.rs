@@ -1,6 +1,6 @@
 //! Reading and changing a System.
 
-use crate::{Precision, Result, Solver, System};
+use crate::{Integrator, Precision, Result, Solver, System};
 
 views! {
     SystemHandle;
@@ -24,6 +24,11 @@ impl SystemRef<'_> {
     /// The solver's arithmetic.
     pub fn precision(&self) -> Precision {
         self.universe.system.precision
+    }
+
+    /// How a substep is taken.
+    pub fn integrator(&self) -> Integrator {
+        Integrator::lift(self.universe.settings().integrator)
     }
 
     /// Which solver takes the islands.
@@ -55,6 +60,11 @@ impl SystemMut<'_> {
     /// Sets the solver's arithmetic.
     pub fn set_precision(&mut self, precision: Precision) -> Result<()> {
         self.change(|system| system.precision(precision))
+    }
+
+    /// Sets how a substep is taken.
+    pub fn set_integrator(&mut self, integrator: Integrator) -> Result<()> {
+        self.change(|system| system.integrator(integrator))
     }
 
     /// Sets which solver takes the islands.

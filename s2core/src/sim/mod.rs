@@ -31,7 +31,7 @@ pub use joint::{CoordinateState, JointDef, JointEnd, JointForces, JointId, Softn
 pub use material::{Combine, Material, PieceMaterials};
 pub use read::{ContactReport, PointReport};
 pub use s2math::lanes::Precision;
-pub use settings::{Settings, Solver};
+pub use settings::{Integrator, Settings, Solver};
 
 use crate::dag::Graph;
 use crate::solver;
@@ -124,7 +124,7 @@ impl Simulation {
             [("solve", &self.state.iterative), ("solve_directly", &self.state.direct)]
         {
             if let Some(solve) = outline.blocks.iter().position(|block| block.name == name) {
-                outline.nest(solve, solver.outline());
+                outline.nest(solve, solver.outline(&self.settings));
             }
         }
         outline

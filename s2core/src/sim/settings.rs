@@ -3,6 +3,16 @@
 use glam::DVec3;
 use s2math::lanes::{Precision, Width};
 
+/// How a substep is taken.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Integrator {
+    /// Semi-implicit Euler, by impulses.
+    #[default]
+    Euler,
+    /// The classical Runge-Kutta method where the motion is smooth, and elsewhere the same.
+    Rk4,
+}
+
 /// Which Solver takes the islands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Solver {
@@ -30,6 +40,8 @@ pub struct Settings {
     pub precision: Precision,
     /// Which Solver takes the islands.
     pub solver: Solver,
+    /// How a substep is taken.
+    pub integrator: Integrator,
     /// Whether islands at rest fall asleep.
     pub sleeping: bool,
     /// Slower impacts don't bounce, in m/s.
@@ -47,6 +59,7 @@ impl Default for Settings {
             longest_substep: 1.0 / 240.0,
             precision: Precision::F32,
             solver: Solver::Auto,
+            integrator: Integrator::Euler,
             sleeping: true,
             bounce_threshold: 0.5,
             width: None,

@@ -54,7 +54,7 @@ pub(crate) trait Solver: Send + Sync {
     fn store_joints(&self, joints: &mut Joints, settings: &Settings, pool: &Pool);
 
     /// The blocks that `solve` runs for each bundle of islands.
-    fn outline(&self) -> GraphOutline;
+    fn outline(&self, settings: &Settings) -> GraphOutline;
 
     /// A Solver of the same kind, with nothing solved.
     fn fresh(&self) -> Box<dyn Solver>;

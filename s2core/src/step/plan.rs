@@ -9,7 +9,7 @@ use super::choice::{Member, Survey, stack};
 use super::{Env, Joints};
 use crate::sim::body::Bodies;
 use crate::sim::link::{Class, Link, Links, NONE};
-use crate::sim::{Settings, Solver};
+use crate::sim::{Integrator, Settings, Solver};
 use s2utils::Buckets;
 use std::ops::Range;
 
@@ -201,8 +201,10 @@ impl Plan {
             self.survey_small_islands(bodies, joints, settings);
         }
         for Island { survey, is_direct, .. } in &mut self.islands {
-            *is_direct =
-                survey.is_demanding || (settings.solver == Solver::Direct && survey.links > 0);
+            *is_direct = survey.is_demanding
+                || (settings.solver == Solver::Direct && survey.links > 0)
+                || (settings.integrator == Integrator::Rk4
+                    && (survey.links == 0 || survey.is_small()));
         }
         for &body in &self.dynamic {
             self.members[body as usize].was_direct =

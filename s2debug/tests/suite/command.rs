@@ -147,7 +147,7 @@ fn bad_arguments_and_input_are_named_and_change_nothing() {
         ("arm.urdf --dt NaN", "--dt"),
         ("arm.urdf --every 0", "--every"),
         ("arm.urdf --threads 0", "--threads"),
-        ("arm.urdf --integrator rk4", "`euler` alone"),
+        ("arm.urdf --integrator implicit", "`euler` and `rk4`"),
         ("ball.ron --hold", "URDF"),
         ("arm.urdf --steps 1000000000 --csv nowhere/out.csv", "nowhere/out.csv"),
         ("arm.urdf --csv ./kept.html", "both"),

@@ -333,7 +333,7 @@ impl JointRows {
                             });
                         (last - rate(&nodes.velocities)) / 2.0
                     }
-                    _ => {
+                    false => {
                         (sample.value(joint, task.row, &group.positions) - task.value) / env.substep
                             - rate(&nodes.aimed)
                     }

@@ -13,38 +13,48 @@ mod island;
 mod joints;
 mod newton;
 mod node;
+mod runge_kutta;
 
 use super::{Problem, Solver};
 use crate::dag::{Context, Graph, GraphError, GraphOutline, Node, accesses, block};
-use crate::sim::Settings;
 use crate::sim::body::Bodies;
 use crate::sim::contact::Contacts;
+use crate::sim::{Integrator, Settings};
 use crate::step::Joints;
 use crate::step::plan::Bundle;
 use island::{Rows, bounce, drift, load_bodies, load_rows, push, relax};
 use newton::Newton;
 use node::Nodes;
+use runge_kutta::{Stages, integrate};
 use s2utils::Pool;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 #[rustfmt::skip]
-fn graph() -> Result<Graph<Workspace>, GraphError> {
-    let substep = Graph::<Workspace>::new(&["nodes", "rows", "newton"], [
-        block!(push; ; nodes: start => pushed, rows: start => pushed, newton: start => pushed),
-        block!(drift; ; nodes: pushed => moved),
-        block!(relax; ; nodes: moved => relaxed, rows: pushed => relaxed, newton: pushed => relaxed),
-    ])?;
+fn graph(integrator: Integrator) -> Result<Graph<Workspace>, GraphError> {
+    let substep = match integrator {
+        Integrator::Euler => Graph::<Workspace>::new(&["nodes", "rows", "newton"], [
+            block!(push; ; nodes: start => pushed, rows: start => pushed, newton: start => pushed),
+            block!(drift; ; nodes: pushed => moved),
+            block!(relax; ; nodes: moved => relaxed, rows: pushed => relaxed, newton: pushed => relaxed),
+        ]),
+        Integrator::Rk4 => Graph::<Workspace>::new(&["nodes", "rows", "newton"], [
+            block!(integrate; ; nodes: start => moved, rows: start => moved, newton: start => moved, stages: _ => taken),
+        ]),
+    }?;
     Graph::new(&["newton"], [
         block!(load_bodies; ; nodes: _ => loaded),
         block!(load_rows; ; nodes: loaded => complete, rows: _ => loaded, newton: start => arranged),
         Node::repeat("substeps", |env: &Env<'_>| env.problem.settings.substeps(), substep, accesses!(;
-            nodes: complete => solved, rows: loaded => solved, newton: arranged => solved)),
+            nodes: complete => solved, rows: loaded => solved, newton: arranged => solved, stages: _ => spent)),
         block!(bounce; ; nodes: solved => end, rows: solved => end, newton: solved => end),
     ])
 }
 
-static GRAPH: LazyLock<Graph<Workspace>> =
-    LazyLock::new(|| graph().expect("the substeps are a valid graph"));
+fn shared_graph(settings: &Settings) -> &'static Graph<Workspace> {
+    static GRAPHS: [OnceLock<Graph<Workspace>>; 2] = [const { OnceLock::new() }; 2];
+    let build = || graph(settings.integrator).expect("the substeps are a valid graph");
+    GRAPHS[settings.integrator as usize].get_or_init(build)
+}
 
 /// What every block of an island may read.
 struct Env<'a> {
@@ -60,6 +70,7 @@ struct Workspace {
     nodes: Nodes,
     rows: Rows,
     newton: Newton,
+    stages: Stages,
 }
 
 impl Context for Workspace {
@@ -81,7 +92,7 @@ impl Solver for Direct {
         problem.pool.for_each_mut(&mut self.workspaces[..self.islands], 1, |index, workspace| {
             let env =
                 Env { problem, island: problem.bundle(index), substep: problem.settings.substep() };
-            GRAPH.run(&mut workspace[0], &env, None);
+            shared_graph(problem.settings).run(&mut workspace[0], &env, None);
         });
     }
 
@@ -104,8 +115,8 @@ impl Solver for Direct {
         }
     }
 
-    fn outline(&self) -> GraphOutline {
-        GRAPH.outline()
+    fn outline(&self, settings: &Settings) -> GraphOutline {
+        shared_graph(settings).outline()
     }
 
     fn fresh(&self) -> Box<dyn Solver> {

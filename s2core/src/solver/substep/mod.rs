@@ -121,7 +121,7 @@ impl<V: Lanes> Solver for Substepper<V> {
         store::joints(self, joints, settings, pool);
     }
 
-    fn outline(&self) -> GraphOutline {
+    fn outline(&self, _: &Settings) -> GraphOutline {
         self.graph.outline()
     }
 

@@ -1,18 +1,14 @@
 //! Builds the Universe that the arguments describe.
 
-use crate::arguments::{self, Input, Integrator};
+use crate::arguments::{self, Input};
 use crate::{failure::Failure, text};
 use s2api::scene::Scene;
 use s2api::urdf::{Base, Urdf};
-use s2api::{Model, Precision, ThreadPool, Universe};
+use s2api::{Integrator, Model, Precision, ThreadPool, Universe};
 use std::fmt::Display;
 use std::path::Path;
 
 pub fn load(input: &Input) -> Result<Universe, Failure> {
-    if let Some(Integrator::Implicit | Integrator::Rk4) = input.integrator {
-        return Err(Failure::refused("--integrator: this version has `euler` alone"));
-    }
-
     let pool = input.threads.map(ThreadPool::new).transpose().map_err(blame("--threads"))?;
 
     let mut universe = if is_urdf(&input.path) {
@@ -79,6 +75,18 @@ fn override_systems(universe: &mut Universe, input: &Input) -> Result<(), Failur
         let mut system = universe.get_mut(handle).map_err(Failure::refused)?;
         if let Some(time_step) = input.dt {
             system.set_time_step(time_step).map_err(blame("--dt"))?;
+        }
+        if let Some(integrator) = input.integrator {
+            let integrator = match integrator {
+                arguments::Integrator::Euler => Integrator::Euler,
+                arguments::Integrator::Rk4 => Integrator::Rk4,
+                arguments::Integrator::Implicit => {
+                    return Err(Failure::refused(
+                        "--integrator: this version has `euler` and `rk4`",
+                    ));
+                }
+            };
+            system.set_integrator(integrator).map_err(blame("--integrator"))?;
         }
         if let Some(precision) = input.precision {
             let precision = match precision {
