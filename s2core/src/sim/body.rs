@@ -130,6 +130,8 @@ pub(crate) struct Body {
     /// Whether a kinematic body stops at the end of the next step.
     pub has_target: bool,
     pub diverged: bool,
+    /// For how many more steps it asks for the direct Solver, whatever its island is like.
+    pub exact_steps: u16,
     pub colliders: SmallVec<[u32; 4]>,
     /// The links of its joints.
     pub joints: SmallVec<[u32; 4]>,
@@ -153,6 +155,7 @@ impl Body {
             properties,
             has_target: false,
             diverged: false,
+            exact_steps: 0,
             colliders: SmallVec::new(),
             joints: SmallVec::new(),
         }

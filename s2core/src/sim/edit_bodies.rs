@@ -138,6 +138,12 @@ impl Simulation {
         }
     }
 
+    /// Has `Auto` solve a body's island directly for a time, in seconds, if it is small.
+    pub fn keep_exact(&mut self, BodyId(id): BodyId, time: f64) {
+        self.state.bodies[id].exact_steps = (time / self.settings().time_step).ceil() as u16;
+        self.state.links.note_change();
+    }
+
     /// Wakes a dynamic body and its island.
     pub fn wake(&mut self, BodyId(id): BodyId) {
         if self.state.bodies[id].is_dynamic() {

@@ -65,6 +65,12 @@ pub(crate) struct Link {
 }
 
 impl Link {
+    /// The first, of which an awake link has one at least.
+    #[inline]
+    pub fn dynamic_body(&self) -> u32 {
+        self.bodies[usize::from(!self.dynamic[0])]
+    }
+
     pub fn dynamic_bodies(&self) -> impl Iterator<Item = u32> + use<> {
         let Self { bodies, dynamic, .. } = *self;
         (0..2).filter(move |&end| dynamic[end]).map(move |end| bodies[end])

@@ -70,8 +70,8 @@ impl Simulation {
 
     /// The Solver that took a body in the last step, if it is awake.
     pub fn solver_of(&self, id: BodyId) -> Option<Solver> {
-        let is_direct = self.state.plan.islands().get(self.island(id)? as usize)?.is_direct;
-        Some(if is_direct { Solver::Direct } else { Solver::Iterative })
+        self.island(id)?;
+        Some(if self.state.plan.is_iterated(id.0) { Solver::Iterative } else { Solver::Direct })
     }
 
     /// A collider.

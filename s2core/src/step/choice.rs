@@ -38,8 +38,20 @@ pub(super) struct Member {
     pub links: u32,
     /// The fewest contacts between it and something that can't move, if that is known yet.
     pub height: Option<u8>,
-    pub was_direct: bool,
+    /// In the last plan, until this one has chosen.
+    pub is_direct: bool,
 }
+
+/// What the choice reads.
+#[derive(Clone, Copy)]
+pub(super) struct World<'a> {
+    pub bodies: &'a Bodies,
+    pub joints: &'a Joints,
+    pub settings: &'a Settings,
+}
+
+/// What it knows of a link's dynamic bodies, and of all else.
+pub(super) type Evidence<'a> = ([Option<&'a Member>; 2], World<'a>);
 
 /// What it needs of an island.
 #[derive(Clone, Copy, Debug, Default)]
@@ -51,13 +63,24 @@ pub(super) struct Survey {
     pub was_direct: bool,
     pub heaviest: f64,
     pub is_demanding: bool,
+    /// Whether it has a joint that only the direct Solver takes.
+    pub is_exacting: bool,
+    pub has_contacts: bool,
 }
 
 impl Survey {
     pub fn add_body(&mut self, member: &Member) {
         self.bodies += 1;
-        self.was_direct |= member.was_direct;
+        self.was_direct |= member.is_direct;
         self.heaviest = self.heaviest.max(member.mass);
+    }
+
+    #[inline]
+    pub fn add_link(&mut self, link: &Link) {
+        self.links += 1;
+        self.inner_links += usize::from(link.dynamic == [true; 2]);
+        self.is_exacting |= link.class == Class::Exact;
+        self.has_contacts |= matches!(link.class, Class::Contact(_));
     }
 
     fn slack(&self) -> f64 {
@@ -70,7 +93,7 @@ impl Survey {
             && sizes.iter().zip(LARGEST).all(|(&size, most)| size as f64 <= most * self.slack())
     }
 
-    pub fn judge_body(&mut self, member: &Member) {
+    fn judge_body(&mut self, member: &Member) {
         self.is_demanding |= f64::from(member.links) * self.slack() >= HUB_LINKS;
         self.is_demanding |=
             member.links > 1 && self.heaviest * self.slack() >= member.mass * ISLAND_MASS_RATIO;
@@ -78,15 +101,11 @@ impl Survey {
             member.height.is_some_and(|it| f64::from(it) * self.slack() >= STACK_HEIGHT.into());
     }
 
-    /// `ends` are its dynamic bodies.
-    pub fn judge_link(
-        &mut self,
-        link: &Link,
-        ends: [Option<&Member>; 2],
-        world: (&Bodies, &Joints, &Settings),
-    ) {
+    pub fn judge(&mut self, link: &Link, (ends, World { bodies, joints, settings }): Evidence<'_>) {
+        ends.iter().flatten().for_each(|member| self.judge_body(member));
+        self.is_demanding |= link.dynamic_bodies().any(|body| bodies[body].exact_steps > 0);
         let strikes_rod = matches!(link.class, Class::Contact(_))
-            && link.dynamic_bodies().any(|body| is_jointed_rod(&world.0[body]));
+            && link.dynamic_bodies().any(|body| is_jointed_rod(&bodies[body]));
         self.is_demanding |= strikes_rod;
         self.is_demanding |= match (link.class, ends) {
             (Class::Contact(_), [Some(a), Some(b)]) => {
@@ -96,7 +115,6 @@ impl Survey {
             (Class::Contact(_), _) => false,
             (Class::Exact | Class::Bond, _) => true,
             (Class::Joint { .. }, _) => {
-                let (bodies, joints, settings) = world;
                 let is_between = |end: usize| ends[end].is_some_and(|member| member.links > 1);
                 let is_levered = |end: usize| {
                     leverage(&joints[link.item].def.ends[end], bodies) * self.slack() >= LEVERAGE
@@ -110,13 +128,33 @@ impl Survey {
     }
 }
 
+/// Counts the bodies' links and finds their heights, and then shows each link to `visit`.
+pub(super) fn judge(
+    links: &[Link],
+    members: &mut [Member],
+    world: World<'_>,
+    mut visit: impl FnMut(&Link, Evidence<'_>),
+) {
+    links.iter().flat_map(Link::dynamic_bodies).for_each(|body| members[body as usize].links += 1);
+    while links.iter().filter(|link| stack(link, members)).count() > 0 {}
+    for link in links {
+        visit(
+            link,
+            (
+                [0, 1].map(|end| link.dynamic[end].then(|| &members[link.bodies[end] as usize])),
+                world,
+            ),
+        );
+    }
+}
+
 fn is_jointed_rod(body: &Body) -> bool {
     let is_rod = |moments: DVec3| moments.max_element() > ROD_RATIO * moments.min_element();
     !body.joints.is_empty() && body.lopsided_moments().is_some_and(is_rod)
 }
 
 /// One pass of finding heights through a link, of which only a contact adds a level. Says whether it found or lowered one.
-pub(super) fn stack(link: &Link, members: &mut [Member]) -> bool {
+fn stack(link: &Link, members: &mut [Member]) -> bool {
     let height = |members: &[Member], end: usize| {
         if link.dynamic[end] { members[link.bodies[end] as usize].height } else { Some(0) }
     };

@@ -2,6 +2,7 @@
 
 pub(crate) mod bounds;
 mod choice;
+mod clusters;
 mod collide;
 pub(crate) mod pairing;
 pub(crate) mod plan;

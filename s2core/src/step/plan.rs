@@ -2,14 +2,15 @@
 //!
 //! A bundle is solved from its first substep to its last on its own. Small islands share a bundle
 //! that fits in a core's cache and needs no barrier; large ones share one on which all threads work.
-//! An island that is solved directly is a bundle by itself.
+//! An island that is solved directly is a bundle by itself, and so is each cluster of another.
 //! Islands don't interact, so how they are bundled changes no result.
 
-use super::choice::{Member, Survey, stack};
+use super::choice::{Member, Survey, World, judge};
+use super::clusters::Clusters;
 use super::{Env, Joints};
 use crate::sim::body::Bodies;
-use crate::sim::link::{Class, Link, Links, NONE};
-use crate::sim::{Integrator, Settings, Solver};
+use crate::sim::link::{Link, Links, NONE};
+use crate::sim::{Integrator, Solver};
 use s2utils::Buckets;
 use std::ops::Range;
 
@@ -22,14 +23,30 @@ const BUNDLE_RANGE: [usize; 2] = [256, 1024];
 #[derive(Clone, Copy, Debug)]
 struct Seat {
     island: u32,
-    /// Its index in its bundle.
+    /// Its index in its bundle of the iterative Solver, and in that of the direct one, or `NONE`.
     slot: u32,
+    node: u32,
+}
+
+impl Seat {
+    const EMPTY: Self = Self { island: NONE, slot: NONE, node: NONE };
+}
+
+/// How an island is solved.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Way {
+    #[default]
+    Iterated,
+    Direct,
+    /// Iterated, but for its clusters.
+    Mixed,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Island {
     survey: Survey,
-    pub is_direct: bool,
+    way: Way,
+    /// Of all that is in no cluster.
     bundle: u32,
     /// Whether a kinematic body that moves touches it.
     pub is_driven: bool,
@@ -49,8 +66,15 @@ pub(crate) struct Plan {
     /// By body id.
     members: Vec<Member>,
     islands: Vec<Island>,
-    /// The bundles of the iterative Solver. Each after them is one island, for the direct Solver.
+    /// How many bundles the iterative Solver has. Next come their clusters, and then whole islands.
     iterative: usize,
+    clusters: Clusters,
+    /// The bundle of each cluster.
+    cluster_bundles: Vec<u32>,
+    /// In the order of those bundles: the bundle that hosts it, and the cluster.
+    guests: Vec<(u32, u32)>,
+    /// After this many more steps it is made again, whatever else has changed.
+    steps_left: u32,
     /// The links of the islands that are small enough to choose for.
     surveyed: Vec<Link>,
     dynamic: Vec<u32>,
@@ -70,6 +94,8 @@ pub(crate) struct Bundle<'a> {
     pub links: &'a [Link],
     /// Whether several threads should work on it.
     pub is_large: bool,
+    /// The bundles of its clusters: the first, and the one after the last.
+    pub guests: [usize; 2],
 }
 
 impl Plan {
@@ -82,14 +108,22 @@ impl Plan {
     }
 
     pub fn direct_bundles(&self) -> Range<usize> {
-        self.iterative..self.body_buckets.keys()
+        self.iterative + self.guests.len()..self.body_buckets.keys()
     }
 
     /// Only the first can be large.
     pub fn bundle(&self, index: usize) -> Bundle<'_> {
         let links = &self.links[self.link_buckets.range(index)];
         let bodies = &self.bodies[self.body_buckets.range(index)];
-        Bundle { bodies, links, is_large: index == 0 && self.islands.iter().any(Island::is_large) }
+        let guests = [index, index + 1].map(|it| {
+            self.iterative + self.guests.partition_point(|&(host, _)| (host as usize) < it)
+        });
+        Bundle {
+            bodies,
+            links,
+            guests,
+            is_large: index == 0 && self.islands.iter().any(Island::is_large),
+        }
     }
 
     /// A dynamic body's index in its bundle.
@@ -101,7 +135,13 @@ impl Plan {
     /// A dynamic body's index in its island of the direct Solver.
     #[inline]
     pub fn node(&self, body: u32) -> u32 {
-        self.seats[body as usize].slot
+        self.seats[body as usize].node
+    }
+
+    /// Whether the iterative Solver moves an awake dynamic body.
+    #[inline]
+    pub fn is_iterated(&self, body: u32) -> bool {
+        self.seats[body as usize].slot != NONE
     }
 
     #[inline]
@@ -122,14 +162,14 @@ impl Plan {
     }
 
     fn list_awake(&mut self, bodies: &Bodies, links: &Links) {
-        self.seats.resize(bodies.slab.id_limit(), Seat { island: NONE, slot: NONE });
+        self.seats.resize(bodies.slab.id_limit(), Seat::EMPTY);
         self.parents.resize(bodies.slab.id_limit(), NONE);
         self.members.resize(bodies.slab.id_limit(), Member::default());
         self.dynamic.clear();
         self.kinematic.clear();
         for &body in bodies.awake.ids() {
             self.parents[body as usize] = body;
-            self.seats[body as usize].island = NONE;
+            self.seats[body as usize] = Seat::EMPTY;
             if bodies[body].is_dynamic() { &mut self.dynamic } else { &mut self.kinematic }
                 .push(body);
         }
@@ -153,16 +193,17 @@ impl Plan {
             let member = &mut self.members[body as usize];
             *member = Member {
                 mass: bodies[body].properties.mass,
-                was_direct: member.was_direct,
+                is_direct: member.is_direct,
                 ..Member::default()
             };
             self.islands[self.seats[root].island as usize].survey.add_body(member);
+            if bodies[body].exact_steps > 0 {
+                self.steps_left = self.steps_left.min(bodies[body].exact_steps.into());
+            }
         }
         for link in &self.unsorted_links {
             let island = &mut self.islands[island_of(&self.seats, link)];
-            island.survey.links += 1;
-            island.survey.is_demanding |= link.class == Class::Exact;
-            island.survey.inner_links += usize::from(link.dynamic == [true; 2]);
+            island.survey.add_link(link);
             if !self.kinematic.is_empty() {
                 let drives =
                     |end: usize| !link.dynamic[end] && bodies.awake.contains(link.bodies[end]);
@@ -171,45 +212,79 @@ impl Plan {
         }
     }
 
-    fn survey_small_islands(&mut self, bodies: &Bodies, joints: &Joints, settings: &Settings) {
+    fn survey_small_islands(&mut self, world: World<'_>) {
         let Self { seats, members, islands, surveyed, .. } = self;
         surveyed.clear();
-        if !islands.iter().any(|island| island.survey.is_small()) {
-            return;
-        }
-        surveyed.extend(
-            self.unsorted_links
-                .iter()
-                .filter(|link| islands[island_of(seats, link)].survey.is_small()),
-        );
-        surveyed
-            .iter()
-            .flat_map(Link::dynamic_bodies)
-            .for_each(|body| members[body as usize].links += 1);
-        while surveyed.iter().filter(|link| stack(link, members)).count() > 0 {}
-        for link in surveyed.iter() {
-            let ends =
-                [0, 1].map(|end| link.dynamic[end].then(|| &members[link.bodies[end] as usize]));
-            let survey = &mut islands[island_of(seats, link)].survey;
-            ends.iter().flatten().for_each(|member| survey.judge_body(member));
-            survey.judge_link(link, ends, (bodies, joints, settings));
+        if islands.iter().any(|island| island.survey.is_small()) {
+            let is_small = |link: &&Link| islands[island_of(seats, link)].survey.is_small();
+            surveyed.extend(self.unsorted_links.iter().filter(is_small));
+            judge(surveyed, members, world, |link, it| {
+                islands[island_of(seats, link)].survey.judge(link, it)
+            });
         }
     }
 
-    fn choose_solvers(&mut self, bodies: &Bodies, joints: &Joints, settings: &Settings) {
-        if settings.solver == Solver::Auto {
-            self.survey_small_islands(bodies, joints, settings);
+    fn choose_solvers(&mut self, world: World<'_>) {
+        let (solver, is_smooth) =
+            (world.settings.solver, world.settings.integrator == Integrator::Rk4);
+        if solver == Solver::Auto {
+            self.survey_small_islands(world);
         }
-        for Island { survey, is_direct, .. } in &mut self.islands {
-            *is_direct = survey.is_demanding
-                || (settings.solver == Solver::Direct && survey.links > 0)
-                || (settings.integrator == Integrator::Rk4
-                    && (survey.links == 0 || survey.is_small()));
+        for Island { survey, way, .. } in &mut self.islands {
+            let is_direct = survey.is_demanding
+                || (solver == Solver::Direct && survey.links > 0)
+                || (is_smooth && (!survey.has_contacts || survey.is_small()));
+            survey.was_direct &= solver == Solver::Auto && !survey.is_small() && survey.links > 0;
+            *way = match (is_direct, survey.is_exacting || survey.was_direct) {
+                (true, _) => Way::Direct,
+                (false, true) => Way::Mixed,
+                (false, false) => Way::Iterated,
+            };
         }
         for &body in &self.dynamic {
-            self.members[body as usize].was_direct =
-                self.islands[self.seats[body as usize].island as usize].is_direct;
+            let Island { way, survey, .. } =
+                &self.islands[self.seats[body as usize].island as usize];
+            let is_direct = &mut self.members[body as usize].is_direct;
+            *is_direct = *way == Way::Direct || (*is_direct && survey.was_direct);
         }
+    }
+
+    fn find_clusters(&mut self, world: World<'_>) {
+        let Self { clusters, islands, seats, .. } = self;
+        clusters.bodies.clear();
+        clusters.links.clear();
+        let is_mixed = |body: u32| islands[seats[body as usize].island as usize].way == Way::Mixed;
+        if islands.iter().any(|island| island.way == Way::Mixed) {
+            clusters.bodies.extend(self.dynamic.iter().filter(|&&body| is_mixed(body)));
+            clusters
+                .links
+                .extend(self.unsorted_links.iter().filter(|link| is_mixed(link.dynamic_body())));
+        }
+        let count = clusters.find(&mut self.members, world);
+        self.cluster_bundles.resize(count, NONE);
+
+        // An island that is all one cluster, as a long chain is, needs no host.
+        let island = |body: u32| seats[body as usize].island as usize;
+        clusters.bodies.iter().for_each(|&body| islands[island(body)].way = Way::Direct);
+        for &body in clusters.bodies.iter().filter(|&&body| clusters.is_iterated(body)) {
+            islands[island(body)].way = Way::Mixed;
+        }
+    }
+
+    /// Gives each cluster a bundle, in the order of their hosts, and returns how many there are.
+    fn deal_clusters(&mut self) -> usize {
+        self.guests.clear();
+        for &body in &self.clusters.bodies {
+            let island = &self.islands[self.seats[body as usize].island as usize];
+            let cluster = self.clusters.of_body(body).filter(|_| island.way == Way::Mixed);
+            self.guests.extend(cluster.map(|cluster| (island.bundle, cluster)));
+        }
+        self.guests.sort_unstable();
+        self.guests.dedup();
+        for (&(_, cluster), bundle) in self.guests.iter().zip(self.iterative..) {
+            self.cluster_bundles[cluster as usize] = bundle as u32;
+        }
+        self.guests.len()
     }
 
     /// Returns the number of bundles.
@@ -231,30 +306,42 @@ impl Plan {
             filled += island.size();
         }
         self.iterative = count;
-        for island in self.islands.iter_mut().filter(|island| island.is_direct) {
+        count += self.deal_clusters();
+        for island in self.islands.iter_mut().filter(|island| island.way == Way::Direct) {
             (island.bundle, count) = (count as u32, count + 1);
         }
         count
     }
 
     fn sort_by_bundle(&mut self, count: usize) {
-        let bundle = |island: usize| self.islands[island].bundle as usize;
-        let bodies =
-            self.dynamic.iter().map(|&id| (bundle(self.seats[id as usize].island as usize), id));
-        self.body_buckets.sort(count, bodies, &mut self.bodies);
+        let Self { clusters, seats, islands, cluster_bundles, .. } = self;
+        let island = |body: u32| &islands[seats[body as usize].island as usize];
+        let own = self
+            .dynamic
+            .iter()
+            .filter(|&&body| island(body).way != Way::Mixed || clusters.is_iterated(body));
+        let own = own.map(|&body| (island(body).bundle as usize, body));
+        let clustered = clusters.bodies.iter().filter(|&&body| island(body).way == Way::Mixed);
+        let clustered = clustered.filter_map(|&body| {
+            Some((cluster_bundles[clusters.of_body(body)? as usize] as usize, body))
+        });
+        self.body_buckets.sort(count, own.chain(clustered), &mut self.bodies);
         if count == 1 {
             std::mem::swap(&mut self.links, &mut self.unsorted_links);
             self.link_buckets.keep_whole(self.links.len());
         } else {
-            let links = self
-                .unsorted_links
-                .iter()
-                .map(|link| (bundle(island_of(&self.seats, link)), *link));
+            let links = self.unsorted_links.iter().map(|link| {
+                let Island { way, bundle, .. } = *island(link.dynamic_body());
+                let cluster =
+                    (way == Way::Mixed).then(|| clusters.of_link(link, &self.members)).flatten();
+                (cluster.map_or(bundle, |it| cluster_bundles[it as usize]) as usize, *link)
+            });
             self.link_buckets.sort(count, links, &mut self.links);
         }
         for index in 0..count {
-            for (&body, slot) in self.bodies[self.body_buckets.range(index)].iter().zip(0..) {
-                self.seats[body as usize].slot = slot;
+            for (&body, place) in self.bodies[self.body_buckets.range(index)].iter().zip(0..) {
+                let seat = &mut self.seats[body as usize];
+                *if index < self.iterative { &mut seat.slot } else { &mut seat.node } = place;
             }
         }
     }
@@ -266,22 +353,22 @@ impl Island {
     }
 
     fn is_large(&self) -> bool {
-        !self.is_direct && self.size() > LARGE_ISLAND
+        self.way != Way::Direct && self.size() > LARGE_ISLAND
     }
 
     fn shares_a_bundle(&self) -> bool {
-        !self.is_direct && self.size() <= LARGE_ISLAND
+        self.way != Way::Direct && self.size() <= LARGE_ISLAND
     }
 }
 
 #[inline]
 fn island_of(seats: &[Seat], link: &Link) -> usize {
-    seats[link.bodies[usize::from(!link.dynamic[0])] as usize].island as usize
+    seats[link.dynamic_body() as usize].island as usize
 }
 
 /// Halves the path as it goes.
 #[inline]
-fn root(parents: &mut [u32], mut body: u32) -> u32 {
+pub(super) fn root(parents: &mut [u32], mut body: u32) -> u32 {
     while parents[body as usize] != body {
         parents[body as usize] = parents[parents[body as usize] as usize];
         body = parents[body as usize];
@@ -297,11 +384,14 @@ pub(super) fn plan(
     plan: &mut Plan,
 ) {
     let wanted = Some((links.version(), env.pool.threads()));
-    if std::mem::replace(&mut plan.made_for, wanted) != wanted {
-        plan.revision += 1;
+    plan.steps_left = plan.steps_left.saturating_sub(1);
+    if std::mem::replace(&mut plan.made_for, wanted) != wanted || plan.steps_left == 0 {
+        (plan.revision, plan.steps_left) = (plan.revision + 1, u32::MAX);
         plan.list_awake(bodies, links);
         plan.find_islands(bodies);
-        plan.choose_solvers(bodies, joints, env.settings);
+        let world = World { bodies, joints, settings: env.settings };
+        plan.choose_solvers(world);
+        plan.find_clusters(world);
         let count = plan.deal_islands(env.pool.threads());
         plan.sort_by_bundle(count);
     }

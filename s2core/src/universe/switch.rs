@@ -5,6 +5,10 @@ use crate::model::{ModelId, Unbuildable};
 use glam::DVec3;
 use s2utils::Key;
 
+/// For how long joints that were exact stay so after a switch, in seconds. An iterated joint keeps
+/// energy in its gap, which each switch back would erase.
+const EXACT_TIME: f64 = 1.0;
+
 /// Why an Object changed its Model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SwitchReason {
@@ -72,7 +76,14 @@ impl Universe {
         }
         let added = self.stop_wheels(object, model)?;
         let energy = self.totals(object).kinetic_energy;
+        let was_exact = self.objects[object].joints().any(|joint| self.joints[joint].absorbed);
         self.rebuild(object, ObjectSettings { model, ..old })?;
+        for part in self.objects[object].parts().filter(|_| was_exact) {
+            self.parts[part]
+                .led_body()
+                .into_iter()
+                .for_each(|body| self.sim.keep_exact(body, EXACT_TIME));
+        }
         self.note_switch(object, old.model, energy, reason);
         self.interrupt_prescriptions(object);
         if let Some(switch) = self.pending_switches.last_mut() {

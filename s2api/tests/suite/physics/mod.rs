@@ -8,6 +8,7 @@
 mod bad_numbers;
 mod breaking;
 mod car;
+mod clusters;
 mod conservation;
 mod determinism;
 mod every_pair;

@@ -9,11 +9,14 @@ mod contacts;
 mod duty;
 mod element;
 mod forest;
+mod guest;
 mod island;
 mod joints;
 mod newton;
 mod node;
 mod runge_kutta;
+
+pub(super) use guest::{Guest, Pass};
 
 use super::{Problem, Solver};
 use crate::dag::{Context, Graph, GraphError, GraphOutline, Node, accesses, block};
@@ -57,20 +60,44 @@ fn shared_graph(settings: &Settings) -> &'static Graph<Workspace> {
 }
 
 /// What every block of an island may read.
-struct Env<'a> {
+pub(super) struct Env<'a> {
     problem: &'a Problem<'a>,
     island: Bundle<'a>,
     /// In seconds.
     substep: f64,
 }
 
+impl<'a> Env<'a> {
+    /// `bundle` is among all of the plan's.
+    fn new(problem: &'a Problem<'a>, bundle: usize) -> Self {
+        Self { problem, island: problem.plan.bundle(bundle), substep: problem.settings.substep() }
+    }
+}
+
 /// The data blocks of one island.
 #[derive(Default)]
-struct Workspace {
+pub(super) struct Workspace {
     nodes: Nodes,
     rows: Rows,
     newton: Newton,
     stages: Stages,
+}
+
+impl Workspace {
+    pub fn store_bodies(&self, bodies: &mut Bodies, settings: &Settings) {
+        self.nodes.store(bodies, settings);
+    }
+
+    pub fn store_contacts(&self, contacts: &mut Contacts, settings: &Settings) {
+        for group in &self.rows.contacts {
+            group.store(&self.rows.elements, &self.nodes, &mut contacts[group.id], settings);
+        }
+    }
+
+    pub fn store_joints(&self, joints: &mut Joints, settings: &Settings) {
+        self.rows.joints.store(&self.rows.elements, joints, settings);
+        self.nodes.forest.branches.iter().for_each(|branch| branch.store(joints, settings));
+    }
 }
 
 impl Context for Workspace {
@@ -90,29 +117,21 @@ impl Solver for Direct {
         self.islands = problem.bundles.len();
         self.workspaces.resize_with(self.workspaces.len().max(self.islands), Workspace::default);
         problem.pool.for_each_mut(&mut self.workspaces[..self.islands], 1, |index, workspace| {
-            let env =
-                Env { problem, island: problem.bundle(index), substep: problem.settings.substep() };
+            let env = Env::new(problem, problem.bundles.start + index);
             shared_graph(problem.settings).run(&mut workspace[0], &env, None);
         });
     }
 
     fn store_bodies(&self, bodies: &mut Bodies, settings: &Settings, _: &Pool) {
-        self.workspaces[..self.islands].iter().for_each(|it| it.nodes.store(bodies, settings));
+        self.workspaces[..self.islands].iter().for_each(|it| it.store_bodies(bodies, settings));
     }
 
     fn store_contacts(&self, contacts: &mut Contacts, settings: &Settings, _: &Pool) {
-        for Workspace { nodes, rows, .. } in &self.workspaces[..self.islands] {
-            for group in &rows.contacts {
-                group.store(&rows.elements, nodes, &mut contacts[group.id], settings);
-            }
-        }
+        self.workspaces[..self.islands].iter().for_each(|it| it.store_contacts(contacts, settings));
     }
 
     fn store_joints(&self, joints: &mut Joints, settings: &Settings, _: &Pool) {
-        for Workspace { nodes, rows, .. } in &self.workspaces[..self.islands] {
-            rows.joints.store(&rows.elements, joints, settings);
-            nodes.forest.branches.iter().for_each(|branch| branch.store(joints, settings));
-        }
+        self.workspaces[..self.islands].iter().for_each(|it| it.store_joints(joints, settings));
     }
 
     fn outline(&self, settings: &Settings) -> GraphOutline {

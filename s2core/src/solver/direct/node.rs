@@ -69,6 +69,10 @@ pub(super) struct Dynamic {
     /// A mass and moments by which to judge how hard it is to move. Only a link of a tree may lack
     /// its own.
     pub weight: (f64, DVec3),
+    /// Whether the iterative Solver kicks, turns and stores it.
+    is_shared: bool,
+    /// Whether its inertia stays that of the step's start, as it does for that Solver's contacts.
+    keeps_inertia: bool,
 }
 
 impl Dynamic {
@@ -137,11 +141,13 @@ impl Nodes {
         self.dynamic.clear();
         self.bulk = [0.0; 2];
         for &id in ids {
-            let body @ &Body { properties, .. } = &problem.bodies[id];
-            self.add(
-                Place { start: body.pose, asymmetry: asymmetry(&properties), ..Place::default() },
-                body.twist,
-            );
+            let body @ &Body { mut properties, .. } = &problem.bodies[id];
+            let is_shared = problem.plan.is_iterated(id);
+            if is_shared {
+                (properties.linear_damping, properties.angular_damping) = (0.0, 0.0);
+            }
+            let asymmetry = if is_shared { DVec3::ZERO } else { asymmetry(&properties) };
+            self.add(Place { start: body.pose, asymmetry, ..Place::default() }, body.twist);
             let acceleration =
                 Twist { linear: body.free_acceleration(problem.settings), ..body.applied };
             let kick = Twist::ZERO.add_scaled(acceleration, substep);
@@ -150,7 +156,13 @@ impl Nodes {
                 properties,
                 kick,
                 tautness: DVec3::ZERO,
-                moments: properties.moments.max(body.steadied_moments),
+                moments: if is_shared {
+                    properties.moments
+                } else {
+                    properties.moments.max(body.steadied_moments)
+                },
+                is_shared,
+                keeps_inertia: is_shared && body.joints.is_empty(),
                 weight: (properties.mass, properties.moments),
             });
 
@@ -195,6 +207,11 @@ impl Nodes {
             Some(it) => self.add(Place { start: it.pose, ..Place::default() }, it.twist),
             None => self.add(Place::default(), Twist::ZERO),
         }
+    }
+
+    /// Has the next kick give a shared node this velocity.
+    pub fn kick_to(&mut self, node: usize, velocity: Twist) {
+        self.dynamic[node].kick = velocity.add_scaled(split(&self.velocities[node]), -1.0);
     }
 
     pub fn kick(&mut self, substep: f64) {
@@ -288,7 +305,7 @@ impl Nodes {
 
     /// Adds to a body the stiffness with which a joint's pull, at the end of an arm, turns it into line.
     pub fn tauten(&mut self, node: usize, arm: DVec3, pull: f64) {
-        if let Some(body) = self.dynamic.get_mut(node) {
+        if let Some(body) = self.dynamic.get_mut(node).filter(|body| !body.is_shared) {
             let squares = (self.places[node].pose().rotation.conjugate() * arm).map(|it| it * it);
             let across = DVec3::splat(squares.element_sum()) - squares;
             body.tautness += across * (pull / arm.length().max(f64::MIN_POSITIVE.sqrt()));
@@ -346,7 +363,9 @@ impl Nodes {
         /// The mass of a locked direction: nothing moves it, and its square root still fits.
         const LOCKED: f64 = 1e100;
         for ((mass, body), place) in self.masses.iter_mut().zip(&self.dynamic).zip(&self.places) {
-            let axes = DMat3::from_quat(place.pose().rotation);
+            let axes = DMat3::from_quat(
+                if body.keeps_inertia { place.start } else { place.pose() }.rotation,
+            );
             let (inertia, locks) =
                 (axes.mul_diagonal_scale(body.moments) * axes.transpose(), body.properties.locks);
             for axis in 0..3 {
@@ -364,7 +383,11 @@ impl Nodes {
     pub fn store(&self, bodies: &mut Bodies, settings: &Settings) {
         for ((node, place), velocity) in self.dynamic.iter().zip(&self.places).zip(&self.velocities)
         {
+            if node.is_shared {
+                continue;
+            }
             let body = &mut bodies[node.id];
+            body.exact_steps = body.exact_steps.saturating_sub(1);
             let is_steadied = node.moments != node.properties.moments && node.moments.is_finite();
             body.steadied_moments = if is_steadied { node.moments } else { DVec3::ZERO };
             let turn = if node.properties.locks.rotation == [true; 3] {

@@ -107,7 +107,7 @@ fn store<V: Lanes>(velocities: &mut [Velocity<V>], Spatial { linear, angular }: 
 }
 
 #[inline(always)]
-fn quad<V: Lanes>(vector: DVec3, w: f64) -> Quad<V> {
+pub(super) fn quad<V: Lanes>(vector: DVec3, w: f64) -> Quad<V> {
     let round = V::Real::from_f64;
     [round(vector.x), round(vector.y), round(vector.z), round(w)]
 }

@@ -8,6 +8,7 @@ mod bodies;
 mod contacts;
 mod drives;
 mod friction;
+mod guests;
 mod joints;
 mod layout;
 mod slender;
@@ -23,6 +24,7 @@ use crate::sim::contact::Contacts;
 use crate::step::Joints;
 use crate::step::plan::Bundle;
 use bodies::{BodyPack, Placement, Responses, Velocity, drift, kick, load_bodies};
+use guests::{Guests, bounce_guests, load_guests, push_guests, relax_guests, warm_guests};
 use layout::{Layout, lay_out};
 use s2math::lanes::{Kernel, Lanes, Precision, Width};
 use s2utils::Pool;
@@ -32,24 +34,31 @@ use sweep::{Rows, bounce, push, relax, warm_start};
 
 #[rustfmt::skip]
 fn graph<V: Lanes>() -> Result<Graph<Workspace<V>>, GraphError> {
-    let substep = Graph::<Workspace<V>>::new(&["layout", "responses", "placements", "velocities", "motion", "rows"], [
+    let inputs = ["layout", "responses", "placements", "velocities", "motion", "rows", "guests"];
+    let substep = Graph::<Workspace<V>>::new(&inputs, [
         block!(kick; ; velocities: start => kicked, motion: start => kicked),
         block!(push; layout: start, responses: start, placements: start;
-            velocities: kicked => pushed, rows: start => pushed),
+            velocities: kicked => swept, rows: start => pushed),
+        block!(push_guests; ; velocities: swept => pushed, guests: start => moved),
         block!(drift; ; velocities: pushed => turned, motion: kicked => moved, placements: start => moved),
         block!(relax; layout: start, responses: start, placements: moved;
-            velocities: turned => relaxed, rows: pushed => relaxed),
+            velocities: turned => eased, rows: pushed => relaxed),
+        block!(relax_guests; ; velocities: eased => relaxed, guests: moved => relaxed),
     ])?;
     Graph::new(&["layout"], [
         block!(lay_out; ; layout: start => current),
         block!(load_bodies; layout: current;
             velocities: _ => loaded, responses: _ => loaded, placements: _ => loaded, motion: _ => loaded),
+        block!(load_guests; ; guests: _ => loaded),
         block!(warm_start; layout: current, responses: loaded, placements: loaded;
-            velocities: loaded => warm, rows: _ => loaded),
+            velocities: loaded => swept, rows: _ => loaded),
+        block!(warm_guests; ; velocities: swept => warm, guests: loaded => warm),
         Node::repeat("substeps", |env: &Env<'_>| env.tuning.substeps, substep, accesses!(layout: current, responses: loaded;
-            velocities: warm => solved, rows: loaded => solved, placements: loaded => end, motion: loaded => end)),
+            velocities: warm => solved, rows: loaded => solved, placements: loaded => end, motion: loaded => end,
+            guests: warm => solved)),
         block!(bounce; layout: current, responses: loaded, placements: end;
-            velocities: solved => end, rows: solved => end),
+            velocities: solved => bounced, rows: solved => end),
+        block!(bounce_guests; ; velocities: bounced => end, guests: solved => end),
     ])
 }
 
@@ -76,6 +85,7 @@ struct Workspace<V: Lanes> {
     placements: Vec<Placement<V>>,
     motion: Vec<BodyPack<V>>,
     rows: Rows<V>,
+    guests: Guests,
 }
 
 impl<V: Lanes> Context for Workspace<V> {
@@ -90,6 +100,10 @@ struct Substepper<V: Lanes> {
 }
 
 impl<V: Lanes> Substepper<V> {
+    fn guests(&self) -> impl Iterator<Item = &super::direct::Workspace> {
+        self.workspaces[..self.bundles].iter().flat_map(|workspace| workspace.guests.solved())
+    }
+
     fn for_each_solved(&self, pool: &Pool, work: impl Fn(&Workspace<V>) + Sync) {
         pool.for_each_range(self.bundles, 1, |range| work(&self.workspaces[range.start]));
     }
@@ -111,14 +125,17 @@ impl<V: Lanes> Solver for Substepper<V> {
 
     fn store_bodies(&self, bodies: &mut Bodies, settings: &Settings, pool: &Pool) {
         store::bodies(self, bodies, settings, pool);
+        self.guests().for_each(|guest| guest.store_bodies(bodies, settings));
     }
 
     fn store_contacts(&self, contacts: &mut Contacts, settings: &Settings, pool: &Pool) {
         store::contacts(self, contacts, settings, pool);
+        self.guests().for_each(|guest| guest.store_contacts(contacts, settings));
     }
 
     fn store_joints(&self, joints: &mut Joints, settings: &Settings, pool: &Pool) {
         store::joints(self, joints, settings, pool);
+        self.guests().for_each(|guest| guest.store_joints(joints, settings));
     }
 
     fn outline(&self, _: &Settings) -> GraphOutline {

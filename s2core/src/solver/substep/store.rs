@@ -23,7 +23,7 @@ const BODY_RUN: usize = 512;
 const BATCH_RUN: usize = 16;
 
 #[inline]
-fn widen<V: Lanes>([x, y, z, _]: Quad<V>) -> DVec3 {
+pub(super) fn widen<V: Lanes>([x, y, z, _]: Quad<V>) -> DVec3 {
     DVec3::new(x.to_f64(), y.to_f64(), z.to_f64())
 }
 

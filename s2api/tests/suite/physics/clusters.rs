@@ -1,0 +1,129 @@
+//! What needs the direct solver keeps it inside an island that is too large for it.
+
+use super::fixture::*;
+
+/// These tests are about the choice, so they never force the direct solver.
+fn automatic() -> Universe {
+    let mut universe = Universe::new();
+    universe.allow_sleep(false);
+    universe
+}
+
+/// Two layers of touching cubes of side 0.5, from `corner` towards +X and +Z: one large island.
+fn pavement(universe: &mut Universe, corner: DVec3) -> Result<Vec<ObjectHandle>> {
+    let layer = |level: i32| {
+        let side = 16 - level;
+        let centre =
+            move |at: i32| dvec3((at % side).into(), level.into(), (at / side).into()) / 2.0;
+        let inset = dvec3(1.0, 0.0, 1.0) * f64::from(level) / 4.0 + 0.25;
+        (0..side * side).map(move |at| cube().at(corner + inset + centre(at)))
+    };
+    universe.add_all(layer(0).chain(layer(1)))
+}
+
+fn solver_of(universe: &Universe, object: ObjectHandle) -> Result<Option<Solver>> {
+    Ok(universe.get(object)?.root().solver())
+}
+
+/// Iteration alone would let it sink by centimetres, and then buckle.
+#[test]
+fn a_column_stands_still_when_its_island_joins_a_large_one() -> Result<()> {
+    // A plank from the pavement to the top, a cube at the foot, and a wall of them up the side.
+    let plank = Object::dynamic(Shape::cuboid([2.0, 0.1, 0.4])).mass(5.0).at([1.0, 25.06, 0.0]);
+    let mast = Object::dynamic(Shape::cuboid([1.0, 24.0, 1.0])).mass(20.0).at([1.8, 13.0, 0.0]);
+    let wedge = Object::dynamic(Shape::cube(0.5)).mass(100.0).at([0.751, 0.25, 0.0]);
+    let wall = (0..3).map(|level| wedge.clone().at([0.751, 0.25 + 0.5 * f64::from(level), 0.0]));
+    let mut expect = Expect::default();
+    for bridge in [vec![mast, plank], vec![wedge.clone()], wall.collect()] {
+        let mut universe = automatic();
+        universe.add(ground())?;
+        let centre = |level: u32| dvec3(-0.02 * f64::from(level % 2), 0.5 + f64::from(level), 0.0);
+        let column =
+            universe.add_all((0..25).map(|it| Object::dynamic(Shape::cube(1.0)).at(centre(it))))?;
+        let paving = pavement(&mut universe, dvec3(1.002, 0.0, -4.0))?;
+        universe.run(1.0)?;
+        let start = universe.get(column[24])?.position();
+        universe.add_all(bridge)?;
+        let moved =
+            universe.record(3.0, |it| Ok(it.get(column[24])?.position().distance(start)))?;
+        expect.at_most("the top's movement", worst(moved), 0.001);
+        assert_eq!(solver_of(&universe, column[12])?, Some(Solver::Direct));
+        assert_eq!(solver_of(&universe, paving[200])?, Some(Solver::Iterative));
+    }
+    Ok(())
+}
+
+/// Three bars of 4 kg on hinges, which lie along X from their Object's origin.
+fn snake() -> Object {
+    let bar = Part::new(Shape::cuboid([0.9, 0.2, 0.4])).mass(4.0);
+    let hinge = |parent| Joint::hinge(parent, [0.5, 0.0, 0.0], DVec3::Z).on_child([-0.5, 0.0, 0.0]);
+    let object = Object::new("a", &bar).part("b", &bar, hinge("a")).part("c", &bar, hinge("b"));
+    object.model(Model::Reduced)
+}
+
+#[test]
+fn a_tree_comes_to_rest_on_a_pile_which_bears_its_weight() -> Result<()> {
+    let mut expect = Expect::default();
+    for solver in [Solver::Auto, Solver::Iterative] {
+        let mut universe = Universe::with_system(System::new().solver(solver))?;
+        universe.allow_sleep(false);
+        let floor = universe.add(ground())?;
+        let paving = pavement(&mut universe, DVec3::ZERO)?;
+        let snake =
+            universe.add(snake().at([3.0, 1.4, 4.0]).rotation(DQuat::from_rotation_z(0.2)))?;
+        universe.run(3.0)?;
+        for part in universe.get(snake)?.parts() {
+            expect.near("the height", part.position().y, 1.1, GIVE);
+            expect.at_most("the speed", part.velocity().length(), REST);
+        }
+        let weight = |object| {
+            Ok::<_, Error>(universe.get(object)?.parts().map(|it| it.contact_force().y).sum())
+        };
+        expect.percent("its support", weight(snake)?, 12.0 * GRAVITY, 1.0);
+        expect.percent(
+            "the floor's load",
+            weight(floor)?,
+            -(12.0 + paving.len() as f64) * GRAVITY,
+            0.1,
+        );
+        assert_eq!(solver_of(&universe, snake)?, Some(Solver::Direct));
+        assert_eq!(solver_of(&universe, paving[0])?, Some(Solver::Iterative));
+
+        universe.allow_sleep(true);
+        universe.run(1.0)?;
+        assert!(universe.get(snake)?.is_asleep());
+    }
+    Ok(())
+}
+
+/// The shared bodies' velocities are `f32`, which bounds the momentum's error.
+#[test]
+fn a_tree_that_strikes_a_pile_keeps_momentum_at_any_thread_count() -> Result<()> {
+    let strike = |threads| {
+        let mut universe = automatic();
+        universe.set_gravity(DVec3::ZERO)?;
+        universe.set_thread_pool(ThreadPool::new(threads)?);
+        pavement(&mut universe, DVec3::ZERO)?;
+        for z in [2.0, 6.0] {
+            universe.add(
+                snake()
+                    .at([-3.0, 0.6, z])
+                    .velocity([8.0, 0.0, 0.0])
+                    .angular_velocity([0.0, 0.3, 1.0]),
+            )?;
+        }
+        let totals = |it: &Universe| {
+            let each = it.objects().map(|object| (object.momentum(), object.kinetic_energy()));
+            Ok(each.fold((DVec3::ZERO, 0.0), |sum, next| (sum.0 + next.0, sum.1 + next.1)))
+        };
+        let (start, mut expect) = (totals(&universe)?, Expect::default());
+        let series = universe.record(1.0, totals)?;
+        let drift = series.iter().map(|it| it.0.distance(start.0) / start.0.length());
+        expect.at_most("the change in momentum", worst(drift), 1e-5);
+        expect.at_most("the energy", worst(series.iter().map(|it| it.1 / start.1)), 1.001);
+        expect.at_most("the energy after the blow", series[59].1 / start.1, 0.7);
+        Ok::<_, Error>(universe.state_hash())
+    };
+    assert_eq!(strike(1)?, strike(3)?);
+    Ok(())
+}
