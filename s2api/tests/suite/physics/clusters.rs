@@ -76,8 +76,10 @@ fn a_tree_comes_to_rest_on_a_pile_which_bears_its_weight() -> Result<()> {
             expect.near("the height", part.position().y, 1.1, GIVE);
             expect.at_most("the speed", part.velocity().length(), REST);
         }
-        let weight = |object| {
-            Ok::<_, Error>(universe.get(object)?.parts().map(|it| it.contact_force().y).sum())
+        let weight = |object: ObjectHandle| {
+            Ok::<_, Error>(
+                universe.get(object)?.parts().map(|it| it.contact_force().y).sum::<f64>(),
+            )
         };
         expect.percent("its support", weight(snake)?, 12.0 * GRAVITY, 1.0);
         expect.percent(
