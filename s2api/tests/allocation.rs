@@ -38,7 +38,7 @@ fn allocations_in(work: impl FnOnce() -> s2api::Result<()>) -> s2api::Result<usi
     Ok(ALLOCATIONS.load(Ordering::Relaxed) - before)
 }
 
-/// Adds Objects with policies of both kinds, a force field that acts on them, and a controller.
+/// Adds Objects with policies, a prescription and a drive law, a force field that acts on them, and a controller.
 fn extend(universe: &mut Universe) -> s2api::Result<()> {
     let camera = universe.add(Connector::point(World, DVec3::ZERO))?;
     universe.add_observer(camera)?;
@@ -51,6 +51,13 @@ fn extend(universe: &mut Universe) -> s2api::Result<()> {
         let position = [10.0 * f64::from(index), 100.0, 0.0];
         universe.add(balloon.clone().at(position).level_of_detail(policy.clone()))?;
     }
+    let sway = Keyframes::cubic([(0.0, 0.0), (1.0, 1.0), (2.0, 0.0)]).looping();
+    universe.add(balloon.at([0.0, 200.0, 0.0]).prescribe("root.x", Prescription::curve(sway)))?;
+    universe.add(Object::fixed(Shape::cube(20.0)).at([0.0, 290.0, 0.0]))?;
+    let roller = Object::dynamic(Shape::cube(0.1)).model(Model::Particle).at([0.0, 300.5, 0.0]);
+    let roller = roller.part("wheel", Shape::sphere(0.5), Joint::wheel("root", DVec3::ZERO));
+    let roller = roller.control("drive", Control::velocity(["wheel.spin"]).value(1.0));
+    universe.add(roller.drive_law(Model::Particle, DriveLaw::wheels()))?;
     universe.add_field("updraught", |probe: &Probe| DVec3::Y * (probe.position.y - 99.0).max(0.0));
     universe.add_controller("pan", move |tick: &mut Tick| {
         let position = DVec3::Z * tick.time();

@@ -72,6 +72,17 @@ impl Dice {
         shape.material(material.rolling_resistance(0.02)).contact_events(true).hooks(self.one_in(6))
     }
 
+    fn prescription(&mut self) -> Option<Prescription> {
+        let (value, cap) = (self.between(-1.0, 1.0), self.of(&[50.0, 5e3]));
+        let sway = Keyframes::cubic([(0.0, 0.0), (1.0, value), (2.0, 0.0)]).looping();
+        let all = [
+            Prescription::position(value),
+            Prescription::velocity(value),
+            Prescription::curve(sway),
+        ];
+        self.among(all).filter(|_| !self.one_in(4)).map(|it| it.cap(cap).ease(0.3))
+    }
+
     fn motion(&mut self) -> Motion {
         self.of(&[Motion::Dynamic, Motion::Dynamic, Motion::Kinematic, Motion::Fixed])
     }
@@ -79,7 +90,7 @@ impl Dice {
 
 fn edit_object(universe: &mut Universe, object: ObjectHandle, dice: &mut Dice) -> Outcome {
     let mut it = universe.get_mut(object)?;
-    match dice.below(19) {
+    match dice.below(20) {
         0 => it.set_pose(dice.pose())?,
         1 => it.set_position(it.read().position() + dice.vector(0.05))?,
         2 => it.set_velocity(dice.vector(1.0) * dice.of(&[0.0, 1.0, 30.0]))?,
@@ -98,6 +109,10 @@ fn edit_object(universe: &mut Universe, object: ObjectHandle, dice: &mut Dice) -
         15 => it.set_fixed_base(dice.one_in(3))?,
         16 => _ = it.add_shape(dice.shape().at(dice.vector(0.4)).role(dice.role()))?,
         17 => universe.switch(object, dice.of(Model::ALL))?,
+        18 => {
+            let dof = dice.of(&["root.x", "root.turn_y", "root.turn_z", "base.z", "elbow"]);
+            it.set_prescription(dof, dice.prescription())?;
+        }
         _ => universe.remove(object)?,
     }
     Ok(())
@@ -124,6 +139,11 @@ fn edit_constraint(universe: &mut Universe, joint: ConstraintHandle, dice: &mut 
         1 => it.set_spring(dice.between(0.0, 1e3))?,
         2 => it.set_motor(Motor::velocity(dice.of(&[0.0, 1.0]), 50.0))?,
         3 => it.set_collide(dice.one_in(2)),
+        4 => {
+            it.set_softness(Softness::new().linear(dice.of(&[1e4, f64::INFINITY]), 100.0))?;
+            it.set_armature(dice.of(&[0.0, 0.5]))?;
+            it.set_prescription("angle", dice.prescription())?;
+        }
         _ => universe.remove(joint)?,
     }
     Ok(())

@@ -3,6 +3,7 @@
 mod chaos;
 mod constraints;
 mod detail;
+mod driving;
 mod editing;
 mod events;
 mod extensions;

@@ -19,7 +19,7 @@ fn call(universe: &mut Universe, known: &mut Known, [action, first, second]: [u8
     let last_part = |universe: &Universe, object| {
         universe.get(object).map(|it: s2api::ObjectRef| it.parts().last().unwrap().handle())
     };
-    match action % 21 {
+    match action % 23 {
         0 => {
             let policy = LevelOfDetail::by_distance(Model::Maximal).beyond(2.0, Model::Rigid);
             known.objects.push(universe.add(arm().at(place).level_of_detail(policy))?);
@@ -63,6 +63,20 @@ fn call(universe: &mut Universe, known: &mut Known, [action, first, second]: [u8
         }
         18 => universe.get_mut(object)?.set_coordinate("elbow", place.x)?,
         19 => universe.get_mut(object)?.set_speed("shoulder", place.y)?,
+        20 => {
+            let dof = ["elbow", "base.x", "root.turn_y", "root.turn_x"][pick(second, 4)];
+            let motion = [Prescription::position(place.z), Prescription::velocity(place.z)];
+            let motion = motion.get(pick(first, 3)).map(|it| it.clone().cap(20.0));
+            universe.get_mut(object)?.set_prescription(dof, motion)?;
+        }
+        21 => {
+            let law = DriveLaw::custom(move |it, _| it.apply_force(place))
+                .resume(|it| it.apply_impulse(DVec3::Y));
+            let law = [law, DriveLaw::wheels()].get(pick(first, 3)).cloned();
+            universe
+                .get_mut(object)?
+                .set_drive_law(Model::ALL[pick(second, Model::ALL.len())], law)?;
+        }
         // A policy may ask for a Model that has lost its mass since.
         _ => assert!(
             universe.step_n(3).is_ok()

@@ -1,5 +1,6 @@
 //! Scene files and URDF.
 
+mod driving;
 mod joint_kinds;
 mod meshes;
 mod real_robots;

@@ -113,6 +113,18 @@ fn crane() -> Object {
         .self_collision(false)
 }
 
+fn barrow() -> Object {
+    let curve = Prescription::curve;
+    Object::dynamic(Shape::cube(0.5))
+        .at([-30.0, 1.0, 0.0])
+        .part("wheel", ball(), Joint::wheel("root", DVec3::X).armature(2.0))
+        .drive_law(Model::Rigid, DriveLaw::wheels())
+        .prescribe("root.y", Prescription::position(1.5).cap(9e3).ease(0.5))
+        .prescribe("root.x", curve(Keyframes::step([(0.0, -30.0), (1.0, -30.01)])))
+        .prescribe("root.z", curve(Keyframes::linear([(0.0, 0.0), (1.0, 1.0)])))
+        .prescribe("wheel.spin", curve(Keyframes::cubic([(0.0, 0.0), (1.0, 2.0)]).looping()))
+}
+
 fn version_1_from_builders() -> s2api::Result<Universe> {
     let mut universe = Universe::with_system(
         System::new().time_step(0.01).substeps(3).precision(Precision::F64).solver(Solver::Direct),
@@ -141,6 +153,8 @@ fn version_1_from_builders() -> s2api::Result<Universe> {
     let lamp = universe.add(Object::dynamic(ball()).mass(1.0).at([1.0, 3.0, 0.0]))?;
     let drawer = universe.add(Object::dynamic(Shape::cube(0.5)).at([-10.0, 1.0, 0.0]))?;
 
+    universe.add(barrow())?;
+
     let rail = universe.add(Connector::frame(World, [-10.0, 1.0, 0.0]))?;
     let servo = Motor::servo(1.0, 3.0, 0.2).target_velocity(0.1).feed_forward(0.05).cap(2.0);
     universe.add_all([
@@ -152,6 +166,10 @@ fn version_1_from_builders() -> s2api::Result<Universe> {
         .limits(0.0, 2.0),
         Constraint::slider(rail, drawer).spring(100.0).rest(0.5),
         Constraint::fixed(bricks[3], bricks[4]),
+        Constraint::hinge(bricks[0], bricks[1])
+            .axis(DVec3::X)
+            .prescribe("angle", Prescription::velocity(0.1).cap(5.0))
+            .softness(Softness::new().linear(1e6, 1e3).angular(1e5, 0.0)),
         Constraint::hinge(World, bead).at([9.0, 3.0, 0.0]).axis(DVec3::Z).start(0.25),
     ])?;
     Ok(universe)

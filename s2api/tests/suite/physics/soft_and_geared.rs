@@ -1,0 +1,81 @@
+//! Soft Constraints, and armature.
+
+use super::fixture::*;
+use std::f64::consts::TAU;
+
+#[test]
+fn a_soft_constraint_gives_by_its_load_over_its_stiffness() -> Result<()> {
+    let mut expect = Expect::default();
+    let rubber = Softness::new().linear(400.0, 40.0);
+    for &model in Model::ALL {
+        type Joining = fn(ObjectHandle) -> Constraint;
+        let kinds: [Joining; 4] = [
+            |it| Constraint::ball(World, it),
+            |it| Constraint::fixed(World, it),
+            |it| Constraint::slider(World, it).axis(DVec3::X),
+            |it| Constraint::rope(Connector::point(World, DVec3::Y), it, 1.0),
+        ];
+        for (index, join) in kinds.into_iter().enumerate() {
+            expect.case(format_args!("{model}, kind {index}"));
+            let mut universe = awake()?;
+            let weight = universe.add(cube())?;
+            let mount = universe.add(join(weight).softness(rubber))?;
+            universe.switch(weight, model)?;
+            expect.percent("the sag", universe.travel(weight, 2.0)?.y, -GRAVITY / 400.0, 1.0);
+            expect.percent("the force", universe.get(mount)?.force().y, GRAVITY, 1.0);
+            expect.that("it reads back", universe.get(mount)?.softness() == rubber);
+            universe.get_mut(mount)?.set_softness(Softness::new())?;
+            universe.run(1.0)?;
+            expect.near("rigid again", universe.get(weight)?.position().y, 0.0, 0.001);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_soft_weld_rings_at_its_own_rates_and_stays_a_constraint() -> Result<()> {
+    let (mut expect, mut universe) = (Expect::default(), weightless()?);
+    let wheel =
+        universe.add(flywheel(0.5).velocity([0.1, 0.0, 0.0]).angular_velocity([0.0, 0.1, 0.0]))?;
+    let softness = Softness::new().linear(80.0, 0.0).angular(18.0, 0.0);
+    universe.add(Constraint::fixed(World, wheel).softness(softness))?;
+    let poses = universe.record(3.0, |universe| Ok(universe.get(wheel)?.pose()))?;
+    let series = |read: fn(&Pose) -> f64| poses.iter().map(read).collect::<Vec<_>>();
+    expect.percent("the bounce", period(&series(|it| it.position.x)), TAU / 4.0, 1.0);
+    expect.percent("the twist", period(&series(|it| it.rotation.y)), TAU / 6.0, 1.0);
+
+    let other = universe.add(cube().at([2.0, 0.0, 0.0]))?;
+    universe.add(Constraint::fixed(wheel, other).softness(softness))?;
+    expect.that("it is no joint", universe.merge([wheel, other], Model::Maximal).is_err());
+    Ok(())
+}
+
+/// A hub of 3 kg·m² carries a rotor of 1, whose armature is 2. With a torque of 1 between them,
+/// the coordinate's inertia is 2 + 3·1/(3 + 1), and the armature has no angular momentum.
+#[test]
+fn armature_adds_to_the_inertia_of_its_coordinate_alone() -> Result<()> {
+    let mut expect = Expect::default();
+    for model in [Model::Maximal, Model::Reduced] {
+        expect.case(model);
+        let sphere = |inertia: f64| Part::new(Shape::sphere(0.5)).mass(10.0 * inertia);
+        let hinge = Joint::hinge("hub", DVec3::Y, DVec3::Y).armature(2.0).motor(Motor::effort(1.0));
+        let mut universe = weightless()?;
+        let motor = universe
+            .add(Object::new("hub", sphere(3.0)).part("rotor", sphere(1.0), hinge).model(model))?;
+        universe.run(2.0)?;
+        let (motor, speed) = (universe.get(motor)?, 2.0 / 2.75);
+        expect.percent("the speed", motor.speed("rotor")?, speed, 0.01);
+        expect.percent("the energy", motor.kinetic_energy(), 0.5 * 2.75 * speed * speed, 0.01);
+        expect.at_most("the angular momentum", motor.angular_momentum().length(), 1e-9);
+
+        let mut mechanism = motor.mechanism()?;
+        let (mut matrix, mut accelerations, mut efforts) = ([0.0; 49], [0.0; 7], [0.0; 7]);
+        mechanism.mass_matrix(&mut matrix)?;
+        expect.near("its entry in the mass matrix", matrix[48], 3.0, 1e-12);
+        mechanism.forward_dynamics(&[0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0], &mut accelerations)?;
+        expect.near("the acceleration", accelerations[6], 1.0 / 2.75, 1e-12);
+        mechanism.inverse_dynamics(&accelerations, &mut efforts)?;
+        expect.near("the effort", efforts[6], 1.0, 1e-12);
+    }
+    Ok(())
+}
