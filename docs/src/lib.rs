@@ -33,5 +33,9 @@ mod extending {}
 mod solvers {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../universes.md")]
+mod universes {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 mod readme {}

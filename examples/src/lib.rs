@@ -3,6 +3,7 @@
 
 mod boxes;
 mod falling_box;
+mod sweep;
 
 use s2api::{Result, Universe};
 
@@ -26,5 +27,10 @@ pub const SCENES: &[Scene] = &[
         name: "boxes",
         summary: "A tower of 20 boxes and a wall of 200, then a heavy ball",
         play: boxes::play,
+    },
+    Scene {
+        name: "sweep",
+        summary: "1,024 Universes try a catapult's settings, and the best is replayed",
+        play: sweep::play,
     },
 ];

@@ -46,7 +46,7 @@ pub enum ErrorKind {
     TooLarge,
     /// The step was taken, but [some Objects](Error::objects) blew up in it and are now disabled.
     Diverged,
-    /// A force field, a controller or a level-of-detail rule panicked, and has been set aside.
+    /// The user's code panicked: a force field, a controller, a contact hook or another closure.
     Panicked,
     /// A controller gave up, with an error of [its own](Error::custom).
     Custom,

@@ -1,12 +1,11 @@
 //! The user's say in contacts, while a step runs.
 
-use crate::error::mismatch;
+use crate::error::{guarded, mismatch};
 use crate::handle::Lineage;
-use crate::{Identity, IntoVec3, Result, ShapeHandle, check};
+use crate::{Error, Identity, IntoVec3, Result, ShapeHandle, check};
 use glam::DVec3;
 use s2core::sim::{self, Owner};
-use std::any::Any;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
 use std::sync::{Mutex, PoisonError};
 
 /// Drops or changes the contacts of shapes that [ask for it](crate::Shape::hooks), in a step taken
@@ -17,7 +16,7 @@ use std::sync::{Mutex, PoisonError};
 ///
 /// It is not asked about Objects that sleep: [wake](crate::ObjectMut::wake) those for which its
 /// answers change. If it panics, that call counts for nothing, the step is completed, and the panic
-/// then goes on from `step_with`.
+/// is a [fault](crate::Universe::faults) of it.
 ///
 /// ```
 /// # use s2api::prelude::*;
@@ -115,7 +114,7 @@ impl ContactEdit<'_> {
 pub(crate) struct Adapter<'a> {
     hook: &'a dyn ContactHook,
     lineage: Lineage,
-    panic: Mutex<Option<Box<dyn Any + Send>>>,
+    panic: Mutex<Option<Error>>,
 }
 
 impl<'a> Adapter<'a> {
@@ -124,17 +123,19 @@ impl<'a> Adapter<'a> {
     }
 
     fn guard<T>(&self, call: impl FnOnce() -> T) -> Option<T> {
-        let keep = |panic| {
-            self.panic.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(panic);
+        let keep = |panic: Error| {
+            // The same one is kept whichever thread comes first.
+            let mut kept = self.panic.lock().unwrap_or_else(PoisonError::into_inner);
+            kept.take_if(|other| panic.cause() < other.cause());
+            kept.get_or_insert(panic);
         };
-        catch_unwind(AssertUnwindSafe(call)).map_err(keep).ok()
+        guarded(|| Ok(call())).map_err(keep).ok()
     }
 
-    /// Lets the first panic go on, if there was one.
-    pub(crate) fn finish(self) {
-        if let Some(panic) = self.panic.into_inner().unwrap_or_else(PoisonError::into_inner) {
-            resume_unwind(panic);
-        }
+    /// One of the panics, if there were any.
+    pub(crate) fn finish(self) -> Result<()> {
+        let panic = self.panic.into_inner().unwrap_or_else(PoisonError::into_inner);
+        panic.map_or(Ok(()), |panic| Err(panic.within("contact hook")))
     }
 }
 

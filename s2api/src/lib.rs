@@ -89,13 +89,14 @@ pub use handle::{
 };
 pub use hook::{ContactEdit, ContactHook};
 pub use mechanism::{Dof, DofStatus, Mechanism, Miss, Reach, Target};
-pub use multiverse::Multiverse;
+pub use multiverse::{Frame, Layout, Multiverse, Reading};
 pub use query::{Hit, Nearest, Query};
 pub use report::{Break, Contact, ContactPoint, Event, EventKind, Identity};
 pub use s2math::{MassProperties, Pose};
 #[cfg(feature = "urdf")]
 pub use source::Warning;
 pub use threads::{Job, ThreadPool};
+pub use universe::{Bounds, Departure, Fate, Plane};
 pub use universe::{Description, Handle, Removable, Switch, SwitchReason, Universe, simd_widths};
 pub use view::{
     ConnectorMut, ConnectorRef, ConstraintMut, ConstraintRef, ControlMut, ControlRef,
@@ -105,6 +106,7 @@ pub use view::{
 
 /// What most programs need: `use s2api::prelude::*;`.
 pub mod prelude {
+    pub use crate::{Bounds, Fate, Layout, Plane, Reading};
     pub use crate::{
         Combine, Connector, ConnectorHandle, Constraint, ConstraintHandle, ContactEdit,
         ContactHook, Control, ControlHandle, Coordinate, ErrorKind, EventKind, Filter, Fit,

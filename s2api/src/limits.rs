@@ -45,6 +45,8 @@ pub const MAX_MOBILITY_ROWS: usize = 2048;
 /// How far a part may be from a pose that it is to have exactly, in radians and in metres at a
 /// length scale of 1; and per second, from a velocity.
 pub const FIT_TOLERANCE: f64 = 1e-6;
+/// Universes in a Multiverse, when clones are added.
+pub const MAX_UNIVERSES: usize = 1 << 20;
 /// Threads in one pool.
 pub const MAX_THREADS: usize = 1024;
 

@@ -79,7 +79,31 @@ fn a_steady_step_allocates_nothing() -> s2api::Result<()> {
         counts.push(allocations_in(|| (0..40).try_for_each(|_| universe.step()))?);
     }
     assert_eq!(counts, [0, 0], "allocations at 1 and 2 threads");
+    nor_does_a_learning_loop()?;
     nor_does_a_warm_mechanism()
+}
+
+fn nor_does_a_learning_loop() -> s2api::Result<()> {
+    let link = Part::new(Shape::cube(0.1));
+    let hinge = Joint::hinge("base", [0.5, 0.0, 0.0], DVec3::Z).name("elbow");
+    let arm = Object::new("base", &link).part("hand", &link, hinge).fixed_base(true);
+    let mut template = Universe::new();
+    template.set_bounds(Bounds::new([-9.0; 3], [9.0; 3]))?;
+    let arm = template.add(arm.control("bend", Control::effort(["elbow"])))?;
+    let (hand, bend) = (template.part(arm, "hand")?, template.control(arm, "bend")?);
+    let readings = [Reading::Speeds(arm), Reading::ContactForce(hand), Reading::Effort(bend)];
+    let layout = s2api::Layout::new(&template, readings, [bend])?;
+    let mut multiverse = Multiverse::with_thread_pool(ThreadPool::new(2)?);
+    multiverse.add_clones(&template, 200)?;
+    let mut states = vec![0.0; 200 * layout.state_len()];
+    let mut round = |round: i32| {
+        multiverse.write_controls(&layout, &[1e-3 * f64::from(round); 200])?;
+        multiverse.step_n(2)?;
+        multiverse.read_states(&layout, &mut states)
+    };
+    (1..5).try_for_each(&mut round)?;
+    assert_eq!(allocations_in(|| (5..15).try_for_each(round))?, 0);
+    Ok(())
 }
 
 /// Not a test of its own, which would run at the same time.

@@ -99,7 +99,7 @@ pub(crate) fn find(dofs: &[Dof], name: &str) -> Result<usize> {
     }
 }
 
-pub(super) fn check_length(what: &str, values: &[f64], length: usize) -> Result<()> {
+pub(crate) fn check_length(what: &str, values: &[f64], length: usize) -> Result<()> {
     if values.len() == length {
         return Ok(());
     }

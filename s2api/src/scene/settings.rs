@@ -4,10 +4,11 @@ use super::Located;
 use super::fields::Fields;
 use super::value::Value;
 use crate::source::place;
-use crate::{Error, Integrator, Precision, Result, Solver, System, Universe};
+use crate::{Bounds, Error, Fate, Integrator, Plane, Precision, Result, Solver, System, Universe};
 use glam::DVec3;
 
-pub(super) const FIELDS: &[&str] = &["up", "gravity", "allow_sleep", "bounce_threshold", "system"];
+pub(super) const FIELDS: &[&str] =
+    &["up", "gravity", "allow_sleep", "bounce_threshold", "bounds", "plane", "system"];
 
 /// In m/s², against `up`, unless the scene gives its gravity.
 const GRAVITY: f64 = 9.81;
@@ -19,6 +20,8 @@ pub(super) struct Settings {
     gravity: Option<Located<DVec3>>,
     bounce_threshold: Option<Located<f64>>,
     allow_sleep: Option<bool>,
+    bounds: Option<Located<Bounds>>,
+    plane: Option<Plane>,
 }
 
 impl Settings {
@@ -31,6 +34,8 @@ impl Settings {
             gravity: fields.read("gravity", located(Value::vector))?.or(downward),
             bounce_threshold: fields.read("bounce_threshold", located(Value::not_negative))?,
             allow_sleep: fields.read("allow_sleep", Value::flag)?,
+            bounds: fields.read("bounds", located(bounds))?,
+            plane: fields.read("plane", plane)?,
         })
     }
 
@@ -57,6 +62,10 @@ impl Settings {
         if let Some(allowed) = self.allow_sleep {
             universe.allow_sleep(allowed);
         }
+        if let Some((line, bounds)) = self.bounds {
+            universe.set_bounds(bounds).map_err(at(line))?;
+        }
+        universe.set_plane(self.plane);
         Ok(universe)
     }
 }
@@ -65,6 +74,24 @@ fn located<'a, T>(
     read: impl FnOnce(Value<'a>) -> Result<T>,
 ) -> impl FnOnce(Value<'a>) -> Result<Located<T>> {
     |value| Ok((value.line(), read(value)?))
+}
+
+fn bounds(value: Value) -> Result<Bounds> {
+    let fields = value.fields(&[&["min", "max", "fate"]])?;
+    let corner = |name| fields.read(name, |value| value.array(Value::unbounded).map(DVec3::from));
+    let min = corner("min")?.unwrap_or(DVec3::NEG_INFINITY);
+    let bounds = Bounds::new(min, corner("max")?.unwrap_or(DVec3::INFINITY));
+    let fates = [
+        ("Report", Fate::Report),
+        ("Disable", Fate::Disable),
+        ("Remove", Fate::Remove),
+        ("Wrap", Fate::Wrap),
+    ];
+    fields.apply(bounds, "fate", |value: Value| value.choice(&fates), Bounds::fate)
+}
+
+fn plane(value: Value) -> Result<Plane> {
+    value.choice(&[("XY", Plane::XY), ("XZ", Plane::XZ), ("YZ", Plane::YZ)])
 }
 
 fn system(value: Value) -> Result<System> {

@@ -1,6 +1,7 @@
 //! The Universe and its steps.
 
 mod access;
+mod bounds;
 mod contents;
 mod driving;
 mod regroup;
@@ -8,7 +9,8 @@ mod settings;
 mod switching;
 
 pub use access::{Description, Handle, Removable};
-pub use settings::simd_widths;
+pub use bounds::{Bounds, Departure, Fate};
+pub use settings::{Plane, simd_widths};
 pub use switching::{Switch, SwitchReason};
 
 use crate::describe::Substeps;
@@ -130,25 +132,34 @@ impl Universe {
     /// # Errors
     /// The first of its [`faults`](Self::faults). The step was taken, with the culprits set aside.
     pub fn step(&mut self) -> Result<()> {
-        self.advance(1, None)
+        self.advance(1, None, false)
     }
 
     /// Takes `count` steps, even if there are faults on the way. Events and what moved are gathered
     /// over all of them.
     pub fn step_n(&mut self, count: usize) -> Result<()> {
-        self.advance(count, None)
+        self.advance(count, None, false)
+    }
+
+    /// The same, but that the first step with a fault is the last.
+    pub(crate) fn step_until_fault(&mut self, count: usize) -> Result<()> {
+        self.advance(count, None, true)
     }
 
     /// Takes one step, in which `hook` sees the contacts of the shapes that
     /// [ask for it](crate::Shape::hooks).
     pub fn step_with(&mut self, hook: &dyn ContactHook) -> Result<()> {
         let adapter = Adapter::new(hook, self.lineage);
-        let outcome = self.advance(1, Some(&adapter));
-        adapter.finish();
-        outcome
+        let outcome = self.advance(1, Some(&adapter), false);
+        adapter.finish().inspect_err(|fault| self.faults.insert(0, fault.clone())).and(outcome)
     }
 
-    fn advance(&mut self, count: usize, hook: Option<&dyn sim::ContactHook>) -> Result<()> {
+    fn advance(
+        &mut self,
+        count: usize,
+        hook: Option<&dyn sim::ContactHook>,
+        stops_at_fault: bool,
+    ) -> Result<()> {
         self.faults.clear();
         // The first step's controllers still see what the last call reported.
         if count > 0 {
@@ -157,6 +168,10 @@ impl Universe {
         self.core.clear_report();
         for remaining in (0..count).rev() {
             self.core.step(hook);
+            self.keep_bounds();
+            if stops_at_fault && !(self.faults.is_empty() && self.core.diverged().is_empty()) {
+                break;
+            }
             if remaining > 0 {
                 self.prepare_step();
             }
@@ -179,6 +194,7 @@ impl Universe {
     /// - A [`LevelOfDetail`](crate::LevelOfDetail) that panics, or asks for a Model that can't be
     ///   built, is taken off its Object.
     /// - So is a [`DriveLaw`](crate::DriveLaw) that fails or panics, also in a switch before the call.
+    /// - A call of a [`ContactHook`] that panics counts for nothing.
     /// - Objects that blow up are disabled, at rest at their last good pose. One
     ///   [`ErrorKind::Diverged`] names them all, and comes last.
     pub fn faults(&self) -> &[Error] {

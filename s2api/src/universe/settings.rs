@@ -7,6 +7,18 @@ use glam::DVec3;
 use s2core::sim::Settings;
 use s2math::lanes::Width;
 
+/// The plane of a Universe in [planar mode](Universe::set_plane).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Plane {
+    /// Bodies turn about X.
+    YZ,
+    /// Bodies turn about Y: a table seen from above, if Y is up.
+    XZ,
+    /// Bodies turn about Z: a side view, if Y is up.
+    XY,
+}
+
 /// Settings.
 impl Universe {
     /// The acceleration of free fall, in m/s².
@@ -30,6 +42,19 @@ impl Universe {
     pub fn set_up(&mut self, up: impl IntoVec3) -> Result<()> {
         self.up = check::direction("the up direction", up.into_vec3())?;
         Ok(())
+    }
+
+    /// The plane that dynamic bodies keep to, in planar mode.
+    pub fn plane(&self) -> Option<Plane> {
+        self.core.plane_normal().map(|normal| [Plane::YZ, Plane::XZ, Plane::XY][normal])
+    }
+
+    /// Turns planar mode on, or with `None` off. Every dynamic body, now or later, then moves only
+    /// parallel to the plane and turns only about its normal, as if by
+    /// [locks](crate::Object::lock_translation). It stays at the depth that it has, and loses the
+    /// rest of its velocity. Shapes are still solid, and kinematic Objects still go anywhere.
+    pub fn set_plane(&mut self, plane: impl Into<Option<Plane>>) {
+        self.core.set_plane_normal(plane.into().map(|plane| plane as usize));
     }
 
     /// Whether Objects that come to rest may sleep, and so cost nothing until disturbed.

@@ -115,7 +115,7 @@ impl<'a> ObjectRef<'a> {
     /// Its degrees of freedom in its Model: the root's that aren't locked, and those of its joints
     /// that aren't frozen. Constraints aren't counted, and what isn't dynamic has none.
     pub fn dof(&self) -> usize {
-        self.record().degrees_of_freedom()
+        self.record().degrees_of_freedom(self.universe.core.plane_normal())
     }
 
     /// Whether its root is fixed to the world while it is dynamic.

@@ -29,12 +29,13 @@ fn body_properties(
     settings: &ObjectSettings,
     root_body: bool,
     (mass, moments): (f64, DVec3),
+    plane_normal: Option<usize>,
 ) -> BodyProperties {
     BodyProperties {
         motion: settings.motion_of(root_body),
         mass,
         moments,
-        locks: settings.locks_of(root_body),
+        locks: settings.locks_of(root_body, plane_normal),
         linear_damping: settings.linear_damping,
         angular_damping: settings.angular_damping,
         gravity_scale: settings.gravity_scale,
@@ -56,7 +57,7 @@ impl Universe {
         Ok(())
     }
 
-    fn build_anew(&mut self, object: Key, settings: ObjectSettings) {
+    pub(super) fn build_anew(&mut self, object: Key, settings: ObjectSettings) {
         let was_enabled = self.objects[object].settings.enabled;
         let (forces, contacts) = (self.joint_forces(object), self.contact_forces(object));
         self.park(object);
@@ -97,19 +98,24 @@ impl Universe {
     /// fixed base and whether it is enabled.
     pub fn tune(&mut self, object: Key, settings: ObjectSettings) {
         let before = std::mem::replace(&mut self.objects[object].settings, settings);
-        if settings == before {
-            return;
+        if settings != before {
+            self.retune(object);
         }
+        if settings.locks != before.locks {
+            self.heed_locks(object);
+        }
+    }
+
+    /// Brings an Object's bodies into line with its settings and the Universe's.
+    pub(super) fn retune(&mut self, object: Key) {
         let record = &self.objects[object];
         for part in record.parts() {
             let Some(body) = self.parts[part].led_body() else { continue };
             let old = self.sim.properties(body);
             let inertia = (old.mass, old.moments);
-            let new = body_properties(object, &record.settings, part == record.root, inertia);
+            let (settings, root_body) = (&record.settings, part == record.root);
+            let new = body_properties(object, settings, root_body, inertia, self.plane_of(part));
             self.sim.set_properties(body, new);
-        }
-        if settings.locks != before.locks {
-            self.heed_locks(object);
         }
     }
 
@@ -135,17 +141,17 @@ impl Universe {
         let object = self.parts[group[0]].object;
         let record = &self.objects[object];
         let (settings, root_body) = (&record.settings, group[0] == record.root);
-        let leader = self.part_state(group[0]);
+        let (leader, plane_normal) = (self.part_state(group[0]), self.plane_of(group[0]));
         let instance = match settings.motion_of(root_body) {
             Motion::Dynamic => {
                 let members: SmallVec<[_; 1]> = group.iter().map(|&it| self.member(it)).collect();
-                settings.model.get().instance(&members, root_body)
+                settings.model.get().instance(&members, root_body || plane_normal.is_some())
             }
             Motion::Kinematic => Instance::massless(leader.twist),
             Motion::Static => Instance::massless(Twist::default()),
         };
         let inertia = (instance.mass, instance.moments);
-        let properties = body_properties(object, settings, root_body, inertia);
+        let properties = body_properties(object, settings, root_body, inertia, plane_normal);
         let mut pose = leader.pose * instance.frame;
         pose.rotation = pose.rotation.normalize();
 
@@ -190,7 +196,7 @@ impl Universe {
         let absorbed = self.lay_out(record, &record.settings, Revision::default());
         let mut absorbed = absorbed.unwrap_or_default().into_iter();
         for joint in record.joints() {
-            let new = absorbed.next().unwrap_or(false);
+            let new = absorbed.next().unwrap_or(false) && !self.needs_plane_locks(joint);
             has_changed |= std::mem::replace(&mut self.joints[joint].absorbed, new) != new;
         }
         has_changed

@@ -68,7 +68,7 @@ impl Universe {
             false if names.into_iter().flatten().any(is_prescribed) => Motion::Kinematic,
             false => settings.motion,
         };
-        let Locks { translation, rotation } = settings.locks_of(true);
+        let Locks { translation, rotation } = settings.locks_of(true, self.plane_normal);
         let locks = translation.into_iter().chain(rotation).enumerate();
         let base = locks.filter(move |_| settings.has_base()).map(move |(index, locked)| {
             let Coordinate { name, angular, .. } = Guide::COORDINATES[index];
@@ -128,34 +128,37 @@ impl Universe {
 
     /// Replaces what two lists hold with an Object's coordinates and its speeds.
     pub fn read_coordinates(&self, object: Key, coordinates: &mut Vec<f64>, speeds: &mut Vec<f64>) {
-        let record = &self.objects[object];
         coordinates.clear();
         speeds.clear();
+        self.visit_coordinates(object, |coordinate, speed| {
+            coordinates.push(coordinate);
+            speeds.push(speed);
+        });
+    }
+
+    /// Calls `visit` with each of an Object's coordinates and its speed, in order.
+    pub fn visit_coordinates(&self, object: Key, mut visit: impl FnMut(f64, f64)) {
+        let record = &self.objects[object];
         if record.settings.has_base() {
             let PartState { pose, twist } = self.part_state(record.root);
-            coordinates.extend(pose.position.to_array());
-            coordinates.extend(rotation::to_vector(pose.rotation).to_array());
-            speeds.extend(twist.linear.to_array());
-            speeds.extend(twist.angular.to_array());
+            let turn = rotation::to_vector(pose.rotation);
+            (0..3).for_each(|axis| visit(pose.position[axis], twist.linear[axis]));
+            (0..3).for_each(|axis| visit(turn[axis], twist.angular[axis]));
         }
         for joint in record.joints() {
-            let first = speeds.len();
             // Speeds come from the parts, which keep theirs while the Object is disabled.
             let ends = self.joints[joint].pair().map(|site| self.site_state(&site));
-            self.read_joint(joint, ends, coordinates, speeds);
-            if record.settings.freezes(&self.joints[joint].law) {
-                speeds[first..].fill(0.0);
-            }
+            let is_frozen = record.settings.freezes(&self.joints[joint].law);
+            self.read_joint(joint, ends, |at, rate| visit(at, if is_frozen { 0.0 } else { rate }));
         }
     }
 
-    /// Adds a joint's coordinates and speeds to two lists, for its ends in these states.
+    /// Calls `visit` with a joint's coordinates and speeds, for its ends in these states.
     pub(super) fn read_joint(
         &self,
         joint: Key,
         [first, second]: [PartState; 2],
-        coordinates: &mut Vec<f64>,
-        speeds: &mut Vec<f64>,
+        mut visit: impl FnMut(f64, f64),
     ) {
         let (record, to_first) = (&self.joints[joint], first.pose.rotation.conjugate());
         let (rows, positions) = self.joint_at(joint, &[first.pose, second.pose]);
@@ -163,14 +166,13 @@ impl Universe {
         for (index, turn) in turn_indices(&record.law).enumerate() {
             match turn {
                 None => {
-                    coordinates.push(positions[index]);
-                    speeds.push(rows.rate(record.law.locks() + index, [first.twist, second.twist]));
+                    let row = record.law.locks() + index;
+                    visit(positions[index], rows.rate(row, [first.twist, second.twist]));
                 }
                 Some(0) => {
-                    let spin = second.twist.angular - first.twist.angular;
-                    coordinates
-                        .extend(rotation::to_vector(to_first * second.pose.rotation).to_array());
-                    speeds.extend((to_first * spin).to_array());
+                    let turn = rotation::to_vector(to_first * second.pose.rotation);
+                    let spin = to_first * (second.twist.angular - first.twist.angular);
+                    (0..3).for_each(|axis| visit(turn[axis], spin[axis]));
                 }
                 Some(_) => {}
             }

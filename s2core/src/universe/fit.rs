@@ -64,7 +64,7 @@ impl Universe {
 
     /// Passes on to the links whatever the locks have taken from the root's velocity.
     pub(super) fn heed_locks(&mut self, object: Key) {
-        if self.objects[object].settings.locks != Locks::default() {
+        if self.objects[object].settings.locks.in_plane(self.plane_normal) != Locks::default() {
             self.close_joints(object);
         }
     }

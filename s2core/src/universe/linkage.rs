@@ -48,7 +48,7 @@ impl Universe {
         }
         let locks = match settings.motion_of(true) {
             Motion::Static => Locks { translation: [true; 3], rotation: [true; 3] },
-            _ => settings.locks_of(true),
+            _ => settings.locks_of(true, self.plane_normal),
         };
         let mut linkages = vec![Linkage::new(record.root, members[0], masses[0].center, locks)];
         // For each part, its linkage and its link there.
@@ -62,7 +62,8 @@ impl Universe {
             } else {
                 places.push((linkages.len(), 0));
                 let center = masses[index].center;
-                linkages.push(Linkage::new(child.part, member, center, Locks::default()));
+                let locks = settings.locks_of(false, self.plane_normal);
+                linkages.push(Linkage::new(child.part, member, center, locks));
             }
         }
         linkages.iter_mut().for_each(Linkage::place);
@@ -85,7 +86,10 @@ impl Universe {
         } else {
             let states = [linkage.members[parent].state, member.state];
             let ends = [0, 1].map(|end| states[end].carrying(&frames[end]));
-            self.read_joint(joint, ends, &mut linkage.coordinates, &mut linkage.speeds);
+            self.read_joint(joint, ends, |coordinate, speed| {
+                linkage.coordinates.push(coordinate);
+                linkage.speeds.push(speed);
+            });
 
             linkage.held.resize(linkage.speeds.len(), false);
         }

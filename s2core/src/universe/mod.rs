@@ -9,6 +9,7 @@
 //!
 //! [`Unbuildable`]: crate::model::Unbuildable
 
+mod bounds;
 mod breaking;
 mod build;
 mod connector;
@@ -24,6 +25,7 @@ mod mobility;
 mod motion;
 mod names;
 mod object;
+mod planar;
 mod prescription;
 mod query;
 mod shape;
@@ -34,6 +36,7 @@ mod switch;
 mod traction;
 mod wheels;
 
+pub use bounds::{Bounds, Departure, Fate};
 pub use breaking::{Break, Standing, Strength};
 pub use connector::{ConnectorRecord, Site};
 pub use control::{ControlLaw, ControlMode, ControlRecord};
@@ -84,6 +87,8 @@ pub struct Universe {
     /// Made since the last step.
     pending_switches: Vec<Switch>,
     report: step::Report,
+    border: Option<Box<bounds::Border>>,
+    plane_normal: Option<usize>,
 }
 
 // All that this layer keeps of an Object of one shape, of which there may be millions.
@@ -124,6 +129,8 @@ impl Universe {
             targets: Vec::new(),
             pending_switches: Vec::new(),
             report: step::Report::default(),
+            border: None,
+            plane_normal: None,
         }
     }
 

@@ -55,9 +55,12 @@ impl ObjectSettings {
         if held { Motion::Static } else { self.motion }
     }
 
-    pub(super) fn locks_of(&self, root_body: bool) -> Locks {
+    pub(super) fn locks_of(&self, root_body: bool, plane_normal: Option<usize>) -> Locks {
         match self.motion_of(root_body) {
-            Motion::Dynamic if root_body => self.model.get().locks(self.locks),
+            Motion::Dynamic if root_body => {
+                self.model.get().locks(self.locks).in_plane(plane_normal)
+            }
+            Motion::Dynamic => Locks::default().in_plane(plane_normal),
             _ => Locks::default(),
         }
     }
@@ -204,12 +207,12 @@ impl ObjectRecord {
     }
 
     /// How many coordinates forces can change, not counting what Constraints take away.
-    pub fn degrees_of_freedom(&self) -> usize {
+    pub fn degrees_of_freedom(&self, plane_normal: Option<usize>) -> usize {
         let settings = &self.settings;
         if settings.motion != Motion::Dynamic {
             return 0;
         }
-        let Locks { translation, rotation } = settings.locks_of(true);
+        let Locks { translation, rotation } = settings.locks_of(true, plane_normal);
         let unlocked = translation.iter().chain(&rotation).filter(|&&locked| !locked).count();
         let laws = self.children().iter().map(|child| &child.law);
         let moving = laws.filter(|law| !settings.model.get().freezes(law));

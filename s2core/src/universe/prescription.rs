@@ -151,7 +151,7 @@ impl Universe {
         let is_live = self.joints[joint].is_live();
         let Holder::Base(object) = holder else { return is_live };
         let settings = &self.objects[object].settings;
-        let Locks { translation, rotation } = settings.locks_of(true);
+        let Locks { translation, rotation } = settings.locks_of(true, self.plane_normal);
         let is_locked = [translation, rotation].as_flattened()[coordinate];
         is_live && !is_locked && settings.motion_of(true) != Motion::Static
     }

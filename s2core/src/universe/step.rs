@@ -1,7 +1,7 @@
 //! Stepping, and what is reported of it in terms of Objects.
 
 use super::object::Seat;
-use super::{Break, Standing, Switch, Universe};
+use super::{Break, Departure, Standing, Switch, Universe};
 use crate::sim::{ContactHook, Event, EventKind, Twist};
 use s2utils::Key;
 
@@ -13,6 +13,9 @@ pub(super) struct Report {
     earlier_events: usize,
     switches: Vec<Switch>,
     pub(super) breaks: Vec<Break>,
+    pub(super) departures: Vec<Departure>,
+    /// How many of them came before the last step.
+    pub(super) earlier_departures: usize,
     moved: Vec<Key>,
     /// By an Object's index, its key if it is in `moved`. An index may be reused within a run.
     has_moved: Vec<Key>,
@@ -31,6 +34,8 @@ impl Report {
         self.earlier_events = 0;
         self.switches.clear();
         self.breaks.clear();
+        self.departures.clear();
+        self.earlier_departures = 0;
         self.diverged.clear();
         for object in self.moved.drain(..) {
             self.has_moved[object.index()] = Key::NONE;

@@ -203,3 +203,15 @@ fn a_write_that_fails_midway_fails_the_run_and_spares_the_old_file() {
     assert!(output.stderr.starts_with(b"error: cannot write out.csv"), "{output:?}");
     assert_eq!((folder.read("out.csv").as_str(), folder.file_count()), ("old", 3));
 }
+
+#[test]
+fn info_gives_the_settings_and_run_counts_departures() {
+    let folder = folder();
+    let settings = "plane: XY, bounds: (min: (-inf, -2, -inf), fate: Remove), objects";
+    folder.write("pit.ron", &BALL.replace("objects", settings));
+    let info = json(&folder, "info pit.ron");
+    assert_eq!((&info["plane"], &info["bounds"]["min"][1]), (&"XY".into(), &(-2.0).into()));
+    assert!(expect(0, &folder, "info pit.ron").0.contains("(-inf, -2, -inf) to (inf, inf, inf)"));
+    let run = json(&folder, "run pit.ron --seconds 1");
+    assert_eq!((&run["departures"], &run["dynamic_objects"]), (&1.into(), &0.into()));
+}

@@ -163,7 +163,13 @@ fn join(universe: &mut Universe, [a, b]: [ObjectHandle; 2], dice: &mut Dice) -> 
 
 fn edit_settings(universe: &mut Universe, dice: &mut Dice) -> Outcome {
     let system = universe.default_system();
-    match dice.below(4) {
+    match dice.below(6) {
+        4 => universe.set_plane(dice.of(&[None, None, Some(Plane::XY), Some(Plane::XZ)])),
+        5 => {
+            let fate = dice.of(&[Fate::Report, Fate::Disable, Fate::Remove, Fate::Wrap]);
+            let bounds = Bounds::new(DVec3::splat(dice.between(-4.0, -1.0)), [3.0; 3]);
+            universe.set_bounds(dice.of(&[None, Some(bounds.fate(fate))]))?;
+        }
         0 => universe.set_gravity(DVec3::Y * -dice.between(3.0, 15.0))?,
         1 => universe.allow_sleep(!dice.one_in(4)),
         2 => universe.get_mut(system)?.set_time_step(1.0 / dice.of(&[30.0, 60.0, 240.0]))?,
@@ -247,6 +253,7 @@ fn check_sleepers(universe: &Universe) -> Outcome {
         let mut joined = universe.constraints().flat_map(|it| it.parts()).flatten();
         let is_held = object.parts().count() > 1
             || object.locked_translation()[1]
+            || universe.plane() == Some(Plane::XZ)
             || joined.any(|part| part.object().handle() == object.handle());
         assert!(is_held || object.contact_force().y > 0.0, "{object:?} sleeps in the air");
         for other in

@@ -203,6 +203,10 @@ fn a_faulty_controller_is_named_and_stops_nothing_else() -> Outcome {
         (fault(weary).unwrap().as_str(), fault(sound)),
         ("Custom: controller `quit`: no", None)
     );
+    // Each stopped after one step, and goes on without its culprit.
+    multiverse.set_active(sound, false)?;
+    [lost, crashed].into_iter().try_for_each(|it| multiverse.set_active(it, true))?;
+    multiverse.step_n(29)?;
     assert_eq!(multiverse.get(crashed)?.state_hash(), multiverse.get(sound)?.state_hash());
     assert_near(multiverse.get(lost)?.get(craft)?.velocity().y, -0.5 * GRAVITY, 1e-4);
     multiverse.step()

@@ -1,5 +1,4 @@
 use super::*;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// A hook that borrows its rule, as a game's borrows its world.
 struct Adjusting<'a>(&'a (dyn Fn(&mut ContactEdit) + Sync));
@@ -85,8 +84,9 @@ fn a_hook_that_panics_leaves_a_whole_step_behind() -> Outcome {
         contact.disable();
         std::panic::resume_unwind(Box::new("the hook's own"));
     });
-    let panic = catch_unwind(AssertUnwindSafe(|| universe.step_with(&faulty))).unwrap_err();
-    assert_eq!(panic.downcast_ref(), Some(&"the hook's own"));
+    let fault = universe.step_with(&faulty).unwrap_err();
+    assert_eq!(fault.to_string(), "contact hook: it panicked: the hook's own");
+    assert_eq!((fault.kind(), universe.faults()), (ErrorKind::Panicked, &[fault.clone()][..]));
     universe.step_n(9)?;
     twin.step_n(10)?;
     assert_eq!(universe.state_hash(), twin.state_hash());

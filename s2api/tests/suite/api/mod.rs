@@ -1,5 +1,7 @@
 //! The Object layer: what is added, read, changed and refused.
 
+mod batches;
+mod bounds;
 mod chaos;
 mod constraints;
 mod detail;
@@ -12,6 +14,7 @@ mod hooks;
 mod joint_kinds;
 mod multiverse;
 mod objects;
+mod planar;
 mod queries;
 mod refusals;
 mod regrouping;

@@ -8,6 +8,7 @@ mod robot_errors;
 mod robots;
 mod scene_errors;
 mod scenes;
+mod settings;
 mod text;
 
 use s2api::{Error, ErrorKind, Universe, scene::Scene, urdf::Urdf};

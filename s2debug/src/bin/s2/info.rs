@@ -2,16 +2,27 @@
 
 use crate::failure::Failure;
 use crate::text::{self, counted, rounded};
-use s2api::{ObjectRef, SystemRef, Universe};
+use s2api::{Bounds, ObjectRef, SystemRef, Universe};
 use serde::Serialize;
 use std::io::{self, Write};
 
 #[derive(Serialize)]
 struct Info {
     gravity: [f64; 3],
+    up: [f64; 3],
+    plane: Option<String>,
+    bounds: Option<BoundsInfo>,
     systems: Vec<SystemInfo>,
     objects: Vec<ObjectInfo>,
     constraints: usize,
+}
+
+/// JSON has `null` for an infinite number.
+#[derive(Serialize)]
+struct BoundsInfo {
+    min: [f64; 3],
+    max: [f64; 3],
+    fate: String,
 }
 
 #[derive(Serialize)]
@@ -34,11 +45,24 @@ struct ObjectInfo {
 pub fn info(universe: &Universe, json: bool) -> Result<(), Failure> {
     let info = Info {
         gravity: universe.gravity().into(),
+        up: universe.up().into(),
+        plane: universe.plane().map(|plane| format!("{plane:?}")),
+        bounds: universe.bounds().map(BoundsInfo::of),
         systems: universe.systems().map(SystemInfo::of).collect(),
         objects: universe.objects().map(ObjectInfo::of).collect(),
         constraints: universe.constraints().count(),
     };
     text::print(|out| if json { text::write_json(out, &info) } else { info.write(out) })
+}
+
+impl BoundsInfo {
+    fn of(Bounds { region, fate, .. }: Bounds) -> Self {
+        Self {
+            min: region.min.into(),
+            max: region.max.into(),
+            fate: format!("{fate:?}").to_lowercase(),
+        }
+    }
 }
 
 impl SystemInfo {
@@ -78,6 +102,12 @@ impl Info {
         }
         let [x, y, z] = self.gravity.map(rounded);
         writeln!(out, "Gravity: ({x}, {y}, {z}) m/s²")?;
+        if let Some(plane) = &self.plane {
+            writeln!(out, "Plane: {plane}")?;
+        }
+        if let Some(BoundsInfo { min: [x0, y0, z0], max: [x1, y1, z1], fate }) = &self.bounds {
+            writeln!(out, "Bounds: ({x0}, {y0}, {z0}) to ({x1}, {y1}, {z1}) m, {fate}")?;
+        }
         let objects = counted(self.objects.len() as u64, "Object");
         writeln!(out, "{objects}, {}\n", counted(self.constraints as u64, "Constraint"))?;
         let rows = self.objects.iter().enumerate().map(|(index, object)| object.row(index));

@@ -1,12 +1,12 @@
 //! `s2 run`.
 
 use crate::arguments::Run;
-use crate::summary::Summary;
+use crate::summary::{Summary, Tally};
 use crate::{failure::Failure, input, outputs::Outputs, text};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use s2api::Universe;
 use s2debug::Profiler;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 use tracing_subscriber::prelude::*;
 
 const DEFAULT_SECONDS: f64 = 5.0;
@@ -33,10 +33,10 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
     if let (Err(_), Err(failure)) = (&outcome, &written) {
         failure.report();
     }
-    let stepping = outcome?;
+    let tally = outcome?;
     written?;
 
-    let summary = Summary::new(&universe, stepping, arguments.profile.then_some(&profiler));
+    let summary = Summary::new(&universe, tally, arguments.profile.then_some(&profiler));
     text::print(
         |out| if arguments.json { text::write_json(out, &summary) } else { summary.write(out) },
     )
@@ -54,27 +54,27 @@ fn step_count(arguments: &Run, universe: &Universe) -> Result<u64, Failure> {
     Ok(steps)
 }
 
-/// Returns the time spent in stepping, without that in recording.
 fn simulate(
     universe: &mut Universe,
     steps: u64,
     every: u64,
     outputs: &mut Outputs,
-) -> Result<Duration, Failure> {
+) -> Result<Tally, Failure> {
     let progress = progress_bar(steps);
-    let mut stepping = Duration::ZERO;
+    let mut tally = Tally::default();
     outputs.record(universe)?;
     for step in 1..=steps {
         let start = Instant::now();
         let stepped = universe.step();
-        stepping += start.elapsed();
+        tally.stepping += start.elapsed();
+        tally.departures += universe.departures().len();
         stepped.map_err(|error| Failure::failed(format!("step {step}: {error}")))?;
         if step % every == 0 {
             outputs.record(universe)?;
         }
         progress.inc(1);
     }
-    Ok(stepping)
+    Ok(tally)
 }
 
 /// It draws on standard error, and only if that is a terminal.

@@ -7,6 +7,14 @@ use serde::Serialize;
 use std::io::{self, Write};
 use std::time::Duration;
 
+/// What adds up over the steps of a run.
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    /// Without the time spent in recording.
+    pub stepping: Duration,
+    pub departures: usize,
+}
+
 #[derive(Serialize)]
 pub struct Summary {
     steps: u64,
@@ -16,6 +24,7 @@ pub struct Summary {
     threads: usize,
     dynamic_objects: usize,
     asleep: usize,
+    departures: usize,
     kinetic_energy: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     profile: Option<Vec<BlockRow>>,
@@ -30,7 +39,11 @@ struct BlockRow {
 }
 
 impl Summary {
-    pub fn new(universe: &Universe, stepping: Duration, profiler: Option<&Profiler>) -> Self {
+    pub fn new(
+        universe: &Universe,
+        Tally { stepping, departures }: Tally,
+        profiler: Option<&Profiler>,
+    ) -> Self {
         let dynamic = || universe.objects().filter(|object| object.motion() == Motion::Dynamic);
         Self {
             steps: universe.steps(),
@@ -40,6 +53,7 @@ impl Summary {
             threads: universe.thread_pool().threads(),
             dynamic_objects: dynamic().count(),
             asleep: dynamic().filter(|object| object.is_asleep()).count(),
+            departures,
             kinetic_energy: dynamic().fold(0.0, |sum, object| sum + object.kinetic_energy()),
             profile: profiler.map(block_rows),
         }
@@ -55,6 +69,9 @@ impl Summary {
         )?;
         let objects = counted(self.dynamic_objects as u64, "dynamic Object");
         writeln!(out, "{objects}, {asleep} asleep, with {kinetic_energy:.3} J of kinetic energy")?;
+        if self.departures > 0 {
+            writeln!(out, "{} from the bounds", counted(self.departures as u64, "departure"))?;
+        }
         writeln!(out, "State hash {state_hash}")?;
         self.profile.as_ref().map_or(Ok(()), |blocks| write_profile(out, blocks))
     }
