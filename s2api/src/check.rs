@@ -1,6 +1,6 @@
 //! The checks that every number passes on its way in. Each names the quantity that it refuses.
 
-use crate::limits::{MAX_COEFFICIENT, MAX_LENGTH, MAX_MAGNITUDE, MAX_SPEED};
+use crate::limits::{MAX_COEFFICIENT, MAX_LENGTH, MAX_MAGNITUDE, MAX_RATIO, MAX_SPEED};
 use crate::{Error, ErrorKind, Result};
 use glam::{DQuat, DVec3};
 use s2math::{MassProperties, Pose};
@@ -36,6 +36,19 @@ pub(crate) fn bound(what: &str, value: f64) -> Result<f64> {
 
 pub(crate) fn coefficient(what: &str, value: f64) -> Result<f64> {
     range(what, value, 0.0, MAX_COEFFICIENT)
+}
+
+/// A ratio or a factor, of either sign.
+pub(crate) fn ratio(what: &str, value: f64) -> Result<f64> {
+    if (MAX_RATIO.recip()..=MAX_RATIO).contains(&value.abs()) {
+        Ok(value)
+    } else {
+        Err(bad_number(
+            what,
+            value,
+            format_args!("from {:e} to {MAX_RATIO:e} in size", MAX_RATIO.recip()),
+        ))
+    }
 }
 
 pub(crate) fn restitution(value: f64) -> Result<f64> {

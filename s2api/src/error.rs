@@ -1,6 +1,6 @@
 //! What a call that fails reports.
 
-use crate::{ExtensionHandle, ObjectHandle};
+use crate::{ConstraintHandle, ExtensionHandle, ObjectHandle};
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -20,6 +20,7 @@ struct Details {
     cause: String,
     objects: Vec<ObjectHandle>,
     extension: Option<ExtensionHandle>,
+    constraint: Option<ConstraintHandle>,
 }
 
 /// The class of an [`Error`], for programs to match on.
@@ -73,6 +74,7 @@ impl Error {
             cause,
             objects: Vec::new(),
             extension: None,
+            constraint: None,
         }))
     }
 
@@ -92,6 +94,11 @@ impl Error {
 
     pub(crate) fn raised_by(mut self, extension: ExtensionHandle) -> Self {
         self.0.extension = Some(extension);
+        self
+    }
+
+    pub(crate) fn raised_in(mut self, constraint: ConstraintHandle) -> Self {
+        self.0.constraint = Some(constraint);
         self
     }
 
@@ -118,6 +125,11 @@ impl Error {
     /// The force field or controller that caused it, if one did.
     pub fn extension(&self) -> Option<ExtensionHandle> {
         self.0.extension
+    }
+
+    /// The [custom Constraint](crate::CustomConstraint) that caused it, if one did.
+    pub fn constraint(&self) -> Option<ConstraintHandle> {
+        self.0.constraint
     }
 }
 

@@ -75,13 +75,13 @@ mod view;
 pub use cold::{Aabb, Filter, Geometry, GeometryError, GeometryView};
 pub use convert::{IntoPose, IntoQuat, IntoVec3};
 pub use describe::{
-    Anchor, Combine, Connector, Constraint, Control, Coordinate, End, Integrator, Joint, JointKind,
-    LevelOfDetail, Material, Model, Motion, Motor, Object, Part, Precision, Role, Shape, Solver,
-    System, World,
+    Anchor, Combine, Connector, Constraint, Control, Coordinate, Curve, End, Integrator, Joint,
+    JointCoordinate, JointKind, LevelOfDetail, Material, Model, Motion, Motor, Object, Part,
+    Precision, Role, Shape, Solver, System, World,
 };
 pub use describe::{DriveLaw, Keyframes, Prescription, Softness};
 pub use error::{Error, ErrorKind, Result};
-pub use extend::{Controller, ForceField, Probe, Tick};
+pub use extend::{Controller, CustomConstraint, ForceField, Jacobian, Probe, Tick};
 pub use glam;
 pub use handle::{
     ConnectorHandle, ConstraintHandle, ControlHandle, ExtensionHandle, JointHandle, ObjectHandle,
@@ -99,7 +99,7 @@ pub use threads::{Job, ThreadPool};
 pub use universe::{Bounds, Departure, Fate, Plane};
 pub use universe::{Description, Handle, Removable, Switch, SwitchReason, Universe, simd_widths};
 pub use view::{
-    ConnectorMut, ConnectorRef, ConstraintMut, ConstraintRef, ControlMut, ControlRef,
+    Condition, ConnectorMut, ConnectorRef, ConstraintMut, ConstraintRef, ControlMut, ControlRef,
     CoordinateState, ExtensionMut, ExtensionRef, Fit, JointMut, JointRef, ObjectMut, ObjectRef,
     PartMut, PartRef, ShapeMut, ShapeRef, SystemMut, SystemRef,
 };
@@ -116,7 +116,8 @@ pub mod prelude {
         UniverseHandle, World,
     };
     pub use crate::{
-        Controller, ExtensionHandle, ForceField, LevelOfDetail, Probe, SwitchReason, Tick,
+        Controller, Curve, CustomConstraint, ExtensionHandle, ForceField, Jacobian, LevelOfDetail,
+        Probe, SwitchReason, Tick,
     };
     pub use crate::{DriveLaw, Keyframes, Prescription, Softness};
     pub use glam::{DMat3, DQuat, DVec3};

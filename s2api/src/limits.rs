@@ -47,6 +47,18 @@ pub const MAX_MOBILITY_ROWS: usize = 2048;
 pub const FIT_TOLERANCE: f64 = 1e-6;
 /// Universes in a Multiverse, when clones are added.
 pub const MAX_UNIVERSES: usize = 1 << 20;
+/// The size of a screw's lead, in metres a turn.
+pub const MIN_LEAD: f64 = 1e-9;
+/// The size of a ratio or a factor in a pulley, a coupling or a tie. The least is its reciprocal.
+pub const MAX_RATIO: f64 = 1e6;
+/// Coordinates in one coupling.
+pub const MAX_COUPLED: usize = 6;
+/// Points in one curve.
+pub const MAX_CURVE_POINTS: usize = 1_000_000;
+/// Ends of one custom Constraint.
+pub const MAX_ENDS: usize = 8;
+/// Equalities of one custom Constraint, and also its inequalities.
+pub const MAX_CONDITIONS: usize = 6;
 /// Threads in one pool.
 pub const MAX_THREADS: usize = 1024;
 

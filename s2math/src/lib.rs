@@ -4,6 +4,8 @@
 //! change in any release.
 
 #[doc(hidden)]
+pub mod curve;
+#[doc(hidden)]
 pub mod keyframes;
 #[doc(hidden)]
 pub mod lanes;

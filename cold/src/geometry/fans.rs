@@ -43,3 +43,8 @@ pub(super) fn starting_at<I: PartialEq, T>(
         _ => [c, a, b],
     })
 }
+
+/// Whether a triangle has the edge between two vertices, and runs along it the other way.
+pub(super) fn runs_back<I: Copy + PartialEq>(ids: [I; 3], from: I, to: I) -> bool {
+    starting_at(to, ids, ids).is_some_and(|[_, next, _]| next == from)
+}

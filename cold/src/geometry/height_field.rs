@@ -1,7 +1,7 @@
 //! Height fields: meshes whose triangles follow from a grid.
 
 use super::convex::farthest;
-use super::fans::starting_at;
+use super::fans::{runs_back, starting_at};
 use crate::Aabb;
 use crate::bvh::StaticBvh;
 use glam::DVec3;
@@ -85,6 +85,14 @@ impl HeightField {
             let triangle = 2 * cell + usize::from(column == self.columns - 1);
             visit(index as u32, self.vertex([column, row]), triangle as u32);
         }
+    }
+
+    /// See [`Geometry::neighbor`](super::Geometry::neighbor).
+    pub fn neighbor(&self, triangle: u32, corner: usize) -> Option<u32> {
+        let (from, to) = (self.samples(triangle)[corner], self.samples(triangle)[(corner + 1) % 3]);
+        let around = |along: usize| along.saturating_sub(1)..along + 1;
+        let mut near = self.triangles_in(around(from[0]), around(from[1]));
+        near.find(|&other| runs_back(self.samples(other), from, to))
     }
 
     /// See [`Geometry::any_neighbor`](super::Geometry::any_neighbor).

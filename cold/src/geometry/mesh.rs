@@ -1,7 +1,7 @@
 //! Triangle meshes.
 
 use super::convex::farthest;
-use super::fans::{Fans, starting_at};
+use super::fans::{Fans, runs_back, starting_at};
 use super::mass::enclosed;
 use crate::Aabb;
 use crate::bvh::StaticBvh;
@@ -63,6 +63,14 @@ impl Mesh {
                 visit(index as u32, vertex, triangle);
             }
         }
+    }
+
+    /// See [`Geometry::neighbor`](super::Geometry::neighbor).
+    pub fn neighbor(&self, triangle: u32, corner: usize) -> Option<u32> {
+        let ids = |index: u32| self.triangles[index as usize].map(|id| self.welded[id as usize]);
+        let (from, to) = (ids(triangle)[corner], ids(triangle)[(corner + 1) % 3]);
+        let mut around = self.fans.around(from as usize).iter().copied();
+        around.find(|&other| runs_back(ids(other), from, to))
     }
 
     /// See [`Geometry::any_neighbor`](super::Geometry::any_neighbor).

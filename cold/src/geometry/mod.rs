@@ -214,6 +214,18 @@ impl Geometry {
         }
     }
 
+    /// The triangle across the edge that runs from one corner of another to its next, unless the
+    /// surface ends there. Triangles that face opposite ways are not neighbours.
+    pub fn neighbor(&self, index: usize, corner: usize) -> Option<usize> {
+        let found = match &self.0 {
+            _ if index >= self.triangle_count() || corner > 2 => None,
+            Kind::Mesh(mesh) => mesh.neighbor(index as u32, corner),
+            Kind::HeightField(field) => field.neighbor(index as u32, corner),
+            _ => None,
+        };
+        found.map(|index| index as usize)
+    }
+
     /// Whether both are clones of one hull, mesh, height field or compound, or equal primitives.
     /// Unlike `==`, it takes constant time.
     pub fn shares_data_with(&self, other: &Self) -> bool {

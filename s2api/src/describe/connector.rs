@@ -1,7 +1,7 @@
 //! Places on parts and in the world.
 
 use super::Name;
-use crate::{IntoPose, IntoVec3, ObjectHandle, PartHandle};
+use crate::{Curve, IntoPose, IntoVec3, ObjectHandle, PartHandle, Shape};
 use glam::DVec3;
 use s2math::Pose;
 
@@ -16,11 +16,13 @@ pub struct Connector {
     pub(crate) user_data: u64,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Placement {
     Point(DVec3),
     Axis(DVec3, DVec3),
     Frame(Pose),
+    Curve(Curve),
+    Surface(Box<Shape>),
 }
 
 /// What a [`Connector`] is on. In an Object's description, that is a part's name. In a Universe it
@@ -65,6 +67,17 @@ impl Connector {
     /// A whole frame. Its X is its axis.
     pub fn frame(on: impl Into<Anchor>, pose: impl IntoPose) -> Self {
         Self::new(on.into(), Placement::Frame(pose.into_pose()))
+    }
+
+    /// A curve, whose points are in the anchor's frame. That is its frame too.
+    pub fn curve(on: impl Into<Anchor>, curve: &Curve) -> Self {
+        Self::new(on.into(), Placement::Curve(curve.clone()))
+    }
+
+    /// The surface of a half-space, a sphere, a height field or a mesh, at the shape's pose, which
+    /// is its frame. It has two sides and no mass, and nothing collides with it.
+    pub fn surface(on: impl Into<Anchor>, shape: impl Into<Shape>) -> Self {
+        Self::new(on.into(), Placement::Surface(Box::new(shape.into())))
     }
 
     /// Attaches a number.

@@ -1,7 +1,7 @@
 //! Relations between places on Objects, or in the world.
 
 use super::coordinate::joint_builders;
-use super::{Change, Host, JointSettings};
+use super::{Change, Host, JointSettings, Parameters};
 use crate::{Anchor, Connector, ConnectorHandle, Coordinate, IntoVec3, JointKind, Motor};
 use glam::DVec3;
 use s2core::universe::Strength;
@@ -23,7 +23,8 @@ use s2core::universe::Strength;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Constraint {
-    pub(crate) ends: [EndKind; 2],
+    pub(crate) ends: Vec<EndKind>,
+    pub(crate) parameters: Parameters,
     pub(crate) at: Option<DVec3>,
     pub(crate) axis: Option<DVec3>,
     pub(crate) start: Option<f64>,
@@ -35,7 +36,7 @@ pub struct Constraint {
 /// One side of a [`Constraint`]: a [`ConnectorHandle`], a [`Connector`] for this Constraint alone,
 /// or a bare [`Anchor`].
 #[derive(Clone, Debug)]
-pub struct End(EndKind);
+pub struct End(pub(super) EndKind);
 
 #[derive(Clone, Debug)]
 pub(crate) enum EndKind {
@@ -46,9 +47,18 @@ pub(crate) enum EndKind {
 
 impl Constraint {
     pub(crate) fn new(kind: JointKind, first: End, second: End) -> Self {
+        Self::with_parameters(kind, vec![first.0, second.0], Parameters::None)
+    }
+
+    pub(crate) fn with_parameters(
+        kind: JointKind,
+        ends: Vec<EndKind>,
+        parameters: Parameters,
+    ) -> Self {
         let settings = JointSettings::new(kind);
         Self {
-            ends: [first.0, second.0],
+            ends,
+            parameters,
             at: None,
             axis: None,
             start: None,
@@ -99,6 +109,20 @@ impl Constraint {
         Self::new(JointKind::Wheel, first.into(), second.into())
     }
 
+    /// Holds two axes in line, and has the second end advance along them by `lead` metres for each
+    /// turn about them. A negative lead makes a left-handed thread.
+    pub fn screw(first: impl Into<End>, second: impl Into<End>, lead: f64) -> Self {
+        let mut screw = Self::new(JointKind::Screw, first.into(), second.into());
+        screw.settings.lead = lead;
+        screw
+    }
+
+    /// Acts on each of the six ways in which a frame can move in another, as its
+    /// [`coordinate`](Self::coordinate) says. Equal limits lock one, and all start free.
+    pub fn six_axis(first: impl Into<End>, second: impl Into<End>) -> Self {
+        Self::new(JointKind::SixAxis, first.into(), second.into())
+    }
+
     /// Holds a point on an axis. A bare `point` stands for [`at`](Self::at), or else for its own
     /// origin, and a bare `line` runs through the point along [`axis`](Self::axis).
     pub fn point_on_line(line: impl Into<End>, point: impl Into<End>) -> Self {
@@ -146,7 +170,8 @@ impl Constraint {
     }
 
     /// Says what the first coordinate reads now; nothing moves. A bare end makes that exact.
-    /// Between two Connectors it only picks an angle's whole turns. A ball takes none.
+    /// Between two Connectors it only picks an angle's whole turns, and on a curve the lap and the
+    /// stretch. A ball takes none.
     pub fn start(self, position: f64) -> Self {
         Self { start: Some(position), ..self }
     }

@@ -46,6 +46,31 @@ pub enum JointKind {
     PointOnLine,
     /// Translation across the axis, and any rotation. Coordinates: `offset_y` and `offset_z`.
     PointOnPlane,
+    /// Rotation about the axis, with translation along it as on a thread. Coordinate: `angle`,
+    /// which counts whole turns.
+    Screw,
+    /// All, but for what the settings take away. Coordinates: `offset_x`, `offset_y` and
+    /// `offset_z`, and then `twist`, `swing_y` and `swing_z` as for a ball.
+    SixAxis,
+    /// Translation along a curve, and any rotation. Coordinate: `place`, in metres from the curve's
+    /// start, which counts whole laps.
+    PointOnCurve,
+    /// Translation along a curve, while turning with it. Coordinate: `place`, as for a point.
+    Rail,
+    /// Translation over a surface, and any rotation. No coordinates.
+    PointOnSurface,
+    /// Rolling and spinning on a surface. No coordinates.
+    Rolling,
+    /// All that a rope over a pulley allows. Coordinate: `length`.
+    Pulley,
+    /// All that keeps two angles in a ratio. No coordinates.
+    Gear,
+    /// All that keeps a length in a ratio to an angle. No coordinates.
+    RackAndPinion,
+    /// All that keeps a sum of coordinates. No coordinates.
+    Coupling,
+    /// All that a [`CustomConstraint`](crate::CustomConstraint) allows. No coordinates.
+    Custom,
 }
 
 /// What acts on one coordinate of a joint. By default, nothing.
@@ -186,6 +211,8 @@ pub(crate) struct JointSettings {
     pub(crate) kind: JointKind,
     pub(crate) name: Option<Name>,
     pub(crate) second_axis: Option<DVec3>,
+    /// Of a screw.
+    pub(crate) lead: f64,
     pub(crate) changes: Vec<Change>,
     pub(crate) collide: bool,
     /// Of a Constraint.
@@ -201,6 +228,7 @@ impl JointSettings {
             kind,
             name: None,
             second_axis: None,
+            lead: 0.0,
             changes: Vec::new(),
             collide: false,
             softness: Softness::new(),

@@ -82,6 +82,25 @@ impl Joint {
         Self::new(JointKind::Cylindrical, parent.as_ref(), at.into_pose()).axis(axis)
     }
 
+    /// Lets the part turn about `axis`, and advance along it by `lead` metres a turn. A negative
+    /// lead makes a left-handed thread.
+    pub fn screw(
+        parent: impl AsRef<str>,
+        at: impl IntoPose,
+        axis: impl IntoVec3,
+        lead: f64,
+    ) -> Self {
+        let mut joint = Self::new(JointKind::Screw, parent.as_ref(), at.into_pose());
+        joint.settings.lead = lead;
+        joint.axis(axis)
+    }
+
+    /// Lets the part move every way, but for what is set on each [`coordinate`](Self::coordinate).
+    /// Equal limits lock one.
+    pub fn six_axis(parent: impl AsRef<str>, at: impl IntoPose) -> Self {
+        Self::new(JointKind::SixAxis, parent.as_ref(), at.into_pose())
+    }
+
     /// Lets the part ride up and down along Y and spin about X, unless given another
     /// [`second_axis`](Self::second_axis) and [`axis`](Self::axis). Its [`spring`](Self::spring),
     /// [`damper`](Self::damper) and [`limits`](Self::limits) are those of the suspension, and it
@@ -122,7 +141,7 @@ impl Joint {
         Self { start_velocity: Some(velocity), ..self }
     }
 
-    /// Sets how a ball starts turned, in the axes of `at`, after any [`start`](Self::start) twist.
+    /// Sets how a ball or a six-axis joint starts turned, in the axes of `at`, after any [`start`](Self::start) twist.
     pub fn start_rotation(self, rotation: impl IntoQuat) -> Self {
         Self { start_rotation: Some(rotation.into_quat()), ..self }
     }

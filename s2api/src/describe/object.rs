@@ -7,6 +7,7 @@ use crate::{
 };
 use cold::Filter;
 use glam::DVec3;
+use s2core::universe::Tie;
 use s2math::{MassProperties, Pose};
 use std::fmt;
 
@@ -23,6 +24,7 @@ pub struct Object {
     pub(crate) children: Vec<(Name, Part, Joint)>,
     pub(crate) connectors: Vec<(Name, Connector)>,
     pub(crate) controls: Vec<(Name, Control)>,
+    pub(crate) ties: Vec<Tie<Name>>,
     pub(crate) prescriptions: Vec<(Name, crate::Prescription)>,
     pub(crate) drive_laws: Vec<(Model, crate::DriveLaw)>,
     pub(crate) motion: Motion,
@@ -120,6 +122,7 @@ impl Object {
             children: Vec::new(),
             connectors: Vec::new(),
             controls: Vec::new(),
+            ties: Vec::new(),
             prescriptions: Vec::new(),
             drive_laws: Vec::new(),
             motion: Motion::Dynamic,
@@ -172,6 +175,28 @@ impl Object {
     /// Adds a control. Controls keep the order in which they are added.
     pub fn control(mut self, name: impl AsRef<str>, control: Control) -> Self {
         self.controls.push((name.as_ref().into(), control));
+        self
+    }
+
+    /// Keeps one joint coordinate equal to another, in every Model. Each is named as in a
+    /// [`Control`], and is not of a ball or a six-axis joint. Forces pass both ways.
+    ///
+    /// The follower starts where the leader does, and goes with it when coordinates or speeds are
+    /// set. A coordinate follows one other at most. A split that parts the two ends the tie.
+    pub fn tie(self, follower: impl AsRef<str>, leader: impl AsRef<str>) -> Self {
+        self.tie_with(follower, leader, 1.0, 0.0)
+    }
+
+    /// A [`tie`](Self::tie) that keeps `follower = ratio · leader + offset`, in metres and radians.
+    pub fn tie_with(
+        mut self,
+        follower: impl AsRef<str>,
+        leader: impl AsRef<str>,
+        ratio: f64,
+        offset: f64,
+    ) -> Self {
+        let [follower, leader] = [follower.as_ref(), leader.as_ref()].map(Name::from);
+        self.ties.push(Tie { follower, leader, ratio, offset });
         self
     }
 

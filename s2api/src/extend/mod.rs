@@ -1,8 +1,11 @@
-//! Users' own code in a Universe: force fields and controllers, together called extensions.
+//! Users' own code in a Universe: Constraints, and the *extensions*: force fields and controllers.
 
+mod constraint;
 mod controller;
 mod field;
 
+pub(crate) use constraint::Adapter;
+pub use constraint::{CustomConstraint, Jacobian};
 pub use controller::{Controller, Tick};
 pub use field::{ForceField, Probe};
 
@@ -83,6 +86,8 @@ pub(crate) struct Extensions {
     /// In the order of adding. Removed ones stay until the next step, so that a controller may
     /// remove any while this is gone through.
     order: Vec<Key>,
+    /// The custom Constraints. Removed ones stay until the next step.
+    pub(crate) constraints: Vec<Key>,
     /// Scratch.
     loads: Vec<field::Load>,
 }
@@ -94,7 +99,12 @@ impl Clone for Extensions {
         for (key, _) in self.all.iter().filter(|(_, it)| matches!(it.code, Code::Running)) {
             all.remove(key);
         }
-        Self { all, order: self.order.clone(), loads: Vec::new() }
+        Self {
+            all,
+            order: self.order.clone(),
+            constraints: self.constraints.clone(),
+            loads: Vec::new(),
+        }
     }
 }
 

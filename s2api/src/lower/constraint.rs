@@ -1,10 +1,13 @@
 //! Connectors and Constraints, with handles resolved against a Universe.
 
-use crate::describe::{EndKind, Host, Placement};
+use crate::describe::{EndKind, Host, Parameters, Placement};
 use crate::error::{label, mismatch};
-use crate::{Connector, Constraint, Coordinate, Error, JointKind, Result, Universe, check};
+use crate::{
+    Connector, Constraint, Coordinate, Error, ErrorKind, JointKind, Result, Universe, check,
+};
 use glam::{DQuat, DVec3};
-use s2core::universe::{ConnectorRecord, JointSpec, Name, Site, Strength};
+use s2core::constraint::Surface;
+use s2core::universe::{ConnectorRecord, Figure, JointSpec, Name, Site, Strength};
 use s2math::Pose;
 use s2utils::Key;
 
@@ -13,7 +16,31 @@ pub(crate) struct ConstraintDef {
     pub(crate) spec: JointSpec,
     pub(crate) sites: Vec<Site>,
     pub(crate) connectors: Vec<Option<Key>>,
-    pub(crate) strength: Strength,
+    /// The joints that it couples, in place of sites.
+    pub(crate) sources: Vec<Key>,
+}
+
+impl ConstraintDef {
+    pub(super) fn between(spec: JointSpec, sides: &[Side]) -> Self {
+        let (sites, connectors) = sides.iter().map(|side| (side.site, side.connector)).unzip();
+        Self { spec, sites, connectors, sources: Vec::new() }
+    }
+
+    pub(crate) fn add_to(self, universe: &mut Universe, constraint: &Constraint) -> Key {
+        let (core, enabled) = (&mut universe.core, constraint.enabled);
+        let key = match self.sources.is_empty() {
+            true => core.add_constraint(self.spec, &self.sites, &self.connectors, enabled),
+            false => core.add_coupling(self.spec, &self.sources, enabled),
+        };
+        core.set_strength(key, constraint.strength);
+        if let Some(start) = constraint.start {
+            core.set_joint_turns(key, 0, start);
+        }
+        if constraint.settings.kind == JointKind::Custom {
+            universe.extensions.constraints.push(key);
+        }
+        key
+    }
 }
 
 pub(crate) fn check_strength(Strength { force, torque }: Strength) -> Result<Strength> {
@@ -23,16 +50,17 @@ pub(crate) fn check_strength(Strength { force, torque }: Strength) -> Result<Str
     })
 }
 
-#[derive(Clone, Copy)]
-struct Side {
-    site: Site,
+#[derive(Clone)]
+pub(super) struct Side {
+    pub(super) site: Site,
     connector: Option<Key>,
-    has_axis: bool,
+    pub(super) has_axis: bool,
+    pub(super) figure: Option<Figure>,
     /// Whether its frame is still to be chosen.
-    bare: bool,
+    pub(super) bare: bool,
 }
 
-fn placed_already() -> Error {
+pub(super) fn placed_already() -> Error {
     mismatch("its Connector places it, so it takes no `at` or `axis`")
 }
 
@@ -52,15 +80,30 @@ impl Host {
 
 impl Connector {
     pub(super) fn record(&self, name: Option<Name>, part: Option<Key>) -> Result<ConnectorRecord> {
+        let mut figure = None;
         let (frame, has_axis) = match self.placement {
             Placement::Point(point) => (Pose::from_position(point), false),
             Placement::Axis(point, axis) => {
                 (Pose::new(point, check::alignment(DVec3::X, axis)?), true)
             }
             Placement::Frame(pose) => (pose, true),
+            Placement::Curve(ref curve) => {
+                figure = Some(Figure::Curve(curve.0.clone()));
+                (Pose::IDENTITY, false)
+            }
+            Placement::Surface(ref shape) => {
+                let (geometry, pose) = shape.placed()?;
+                let surface = Surface::of(geometry).ok_or_else(|| {
+let cause = format_args!("this {} can't be a surface: give a half-space, a sphere, a height field, or a mesh that has an area", geometry.kind_name());
+Error::new(ErrorKind::BadGeometry, cause) })?;
+                figure = Some(Figure::Surface(surface));
+                (pose, false)
+            }
         };
         let site = Site { part, frame: check::pose(frame)? };
-        Ok(ConnectorRecord::new(name, site, has_axis, self.user_data))
+        let mut record = ConnectorRecord::new(name, site, has_axis, self.user_data);
+        record.figure = figure;
+        Ok(record)
     }
 
     pub(crate) fn lower(&self, universe: &Universe) -> Result<ConnectorRecord> {
@@ -75,6 +118,7 @@ impl EndKind {
             site: record.site,
             connector,
             has_axis: record.has_axis,
+            figure: record.figure.clone(),
             bare: false,
         };
         Ok(match self {
@@ -85,7 +129,7 @@ impl EndKind {
             Self::Own(connector) => placed(&connector.lower(universe)?, None),
             Self::Bare(host) => {
                 let site = Site { part: host.resolve(universe)?, frame: Pose::IDENTITY };
-                Side { site, connector: None, has_axis: true, bare: true }
+                Side { site, connector: None, has_axis: true, figure: None, bare: true }
             }
         })
     }
@@ -98,24 +142,36 @@ impl Constraint {
     }
 
     fn definition(&self, universe: &Universe) -> Result<ConstraintDef> {
-        let mut sides = [self.ends[0].resolve(universe)?, self.ends[1].resolve(universe)?];
-        if sides[0].site.part == sides[1].site.part {
-            return Err(mismatch("both of its ends are on the same part, or in the world"));
+        check_strength(self.strength)?;
+        if let Parameters::Coupling { terms, sum } = &self.parameters {
+            return self.couple(universe, terms, *sum);
+        }
+        let mut sides =
+            self.ends.iter().map(|end| end.resolve(universe)).collect::<Result<Vec<_>>>()?;
+        let is_one_part = sides.iter().all(|side| side.site.part == sides[0].site.part);
+        let Some(pair) = sides.first_chunk_mut() else {
+            return Err(mismatch("it needs two ends or more"));
+        };
+        if is_one_part {
+            return Err(mismatch("its ends are all on the same part, or in the world"));
         }
         let mut blank = Coordinate::new();
         match self.settings.kind {
-            JointKind::Distance => blank = self.span(universe, &mut sides)?,
+            JointKind::Distance => blank = self.span(universe, pair)?,
             JointKind::PointOnLine | JointKind::PointOnPlane => {
-                self.place_point_and_guide(universe, &mut sides)?
+                self.place_point_and_guide(universe, pair)?
             }
-            _ => self.place_bare_ends(universe, &mut sides)?,
+            JointKind::PointOnCurve | JointKind::Rail => return self.on_curve(universe, pair),
+            JointKind::PointOnSurface | JointKind::Rolling => {
+                return self.on_surface(universe, pair);
+            }
+            JointKind::Pulley | JointKind::Custom => return self.among(universe, &sides),
+            _ => self.place_bare_ends(universe, pair)?,
         }
-        Ok(ConstraintDef {
-            spec: self.settings.lower(self.settings.law()?, blank, self.start)?,
-            sites: sides.map(|side| side.site).into(),
-            connectors: sides.map(|side| side.connector).into(),
-            strength: check_strength(self.strength)?,
-        })
+        Ok(ConstraintDef::between(
+            self.settings.lower(self.settings.law()?, blank, self.start)?,
+            &sides,
+        ))
     }
 
     /// Places the ends of a distance Constraint, and gives the settings that follow from its length.
@@ -128,7 +184,8 @@ impl Constraint {
             let world = world.ok_or_else(|| mismatch("`at` needs the bare world as an end"))?;
             world.site.frame.position = check::position("the point", point)?;
         }
-        let [first, second] = sides.map(|side| universe.core.site_state(&side.site).pose.position);
+        let [first, second] =
+            sides.each_ref().map(|side| universe.core.site_state(&side.site).pose.position);
         let length = first.distance(second);
         Ok(if self.settings.changes.is_empty() {
             Coordinate::new().limits(length, length)
@@ -138,7 +195,7 @@ impl Constraint {
     }
 
     fn place_bare_ends(&self, universe: &Universe, sides: &mut [Side; 2]) -> Result<()> {
-        let in_world = sides.map(|side| universe.core.site_state(&side.site).pose);
+        let in_world = sides.each_ref().map(|side| universe.core.site_state(&side.site).pose);
         let frame = self.meeting_frame(sides, in_world)?;
         let apart = self.starting_pose(sides[0].bare || sides[1].bare)?;
         let frames =
@@ -153,7 +210,7 @@ impl Constraint {
 
     /// Places a point, and the line or plane that guides it.
     fn place_point_and_guide(&self, universe: &Universe, sides: &mut [Side; 2]) -> Result<()> {
-        let hosts = sides.map(|side| universe.core.site_state(&side.site).pose);
+        let hosts = sides.each_ref().map(|side| universe.core.site_state(&side.site).pose);
         let [guide, point] = sides;
         if !point.bare && self.at.is_some() || !guide.bare && self.is_aimed() {
             return Err(placed_already());
@@ -180,19 +237,21 @@ impl Constraint {
         let kind = self.settings.kind;
         let Some(start) = self.start else { return Ok(Pose::IDENTITY) };
         match kind.coordinates().first() {
-            Some(first) if first.winds || has_bare_end && !first.angular => {
+            Some(first)
+                if first.winds || kind == JointKind::Screw || has_bare_end && !first.angular =>
+            {
                 self.settings.displacement(start)
             }
             _ => Err(kind.refuses("start between these ends")),
         }
     }
 
-    fn is_aimed(&self) -> bool {
+    pub(super) fn is_aimed(&self) -> bool {
         self.axis.or(self.settings.second_axis).is_some()
     }
 
     /// Of a bare end's frame, in the world.
-    fn orientation(&self, needs_axis: bool) -> Result<DQuat> {
+    pub(super) fn orientation(&self, needs_axis: bool) -> Result<DQuat> {
         if needs_axis && self.axis.is_none() {
             return Err(mismatch("it needs an `axis`, or a Connector"));
         }
@@ -201,7 +260,8 @@ impl Constraint {
 
     /// Where in the world the two ends meet.
     fn meeting_frame(&self, sides: &[Side; 2], in_world: [Pose; 2]) -> Result<Pose> {
-        let needs_axis = !matches!(self.settings.kind, JointKind::Ball | JointKind::Fixed);
+        let needs_axis =
+            !matches!(self.settings.kind, JointKind::Ball | JointKind::Fixed | JointKind::SixAxis);
         if let Some(placed) = sides.iter().position(|side| !side.bare) {
             if self.at.is_some() || self.is_aimed() {
                 return Err(placed_already());

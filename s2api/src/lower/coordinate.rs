@@ -27,6 +27,17 @@ impl JointKind {
             Self::SteeredWheel => "steered wheel",
             Self::PointOnLine => "point on a line",
             Self::PointOnPlane => "point on a plane",
+            Self::Screw => "screw",
+            Self::SixAxis => "six-axis joint",
+            Self::PointOnCurve => "point on a curve",
+            Self::Rail => "rail",
+            Self::PointOnSurface => "point on a surface",
+            Self::Rolling => "rolling Constraint",
+            Self::Pulley => "pulley",
+            Self::Gear => "gear",
+            Self::RackAndPinion => "rack and pinion",
+            Self::Coupling => "coupling",
+            Self::Custom => "custom Constraint",
         }
     }
 
@@ -103,7 +114,7 @@ impl Coordinate {
 
 /// Neither a distance nor the angle between two axes can be negative.
 pub(super) fn is_magnitude(coordinate: &str) -> bool {
-    matches!(coordinate, "distance" | "swing")
+    matches!(coordinate, "distance" | "length" | "swing")
 }
 
 /// Whether it is one of the angles that a free rotation is told in.

@@ -6,7 +6,9 @@ pub(crate) mod coordinate;
 mod kind;
 pub(crate) mod object;
 pub(crate) mod prescription;
+mod relation;
 pub(crate) mod shape;
+mod tie;
 
 use crate::{Combine, EventKind, Integrator, Model, Motion, Precision, Role, Solver};
 use s2core::model::ModelId;

@@ -15,6 +15,7 @@ use s2core::universe::{
 };
 use s2math::Pose;
 use std::collections::{BTreeMap, BTreeSet};
+use std::f64::consts::TAU;
 
 pub(crate) use s2core::universe::ROOT_NAME;
 
@@ -99,9 +100,14 @@ impl Object {
             children: Vec::new(),
             connectors: Vec::new(),
             controls: Vec::new(),
+            ties: Vec::new(),
             user_data: self.user_data,
         };
-        if !(self.children.is_empty() && self.connectors.is_empty() && self.controls.is_empty()) {
+        if !(self.children.is_empty()
+            && self.connectors.is_empty()
+            && self.controls.is_empty()
+            && self.ties.is_empty())
+        {
             self.assemble(&mut def)?;
         }
         let check_masses = |model| {
@@ -155,6 +161,8 @@ impl Object {
             parts.add(name)?;
             joints.add(joint_name)?;
         }
+        let find = |path: &str, children: &[ChildDef]| find_coordinate(path, &joints, children);
+        def.ties = super::tie::lower(&self.ties, &mut def.children, find)?;
         let mut connectors = Names::of("Connector");
         for (name, connector) in &self.connectors {
             connectors.add(name)?;
@@ -209,17 +217,21 @@ impl Joint {
             state.pose = self.settings.displacement(position)?;
         }
         if let Some(rotation) = self.start_rotation {
-            if kind != JointKind::Ball {
+            if !matches!(kind, JointKind::Ball | JointKind::SixAxis) {
                 return Err(kind.refuses("starting rotation"));
             }
             let turn = Pose::from_rotation(check::rotation(rotation)?);
-            state.pose = to_axis.inverse() * turn * *to_axis * state.pose;
+            state.pose.rotation = (to_axis.inverse() * turn * *to_axis * state.pose).rotation;
         }
         if let Some(rate) = self.start_velocity {
             check::signed("the starting velocity", rate, MAX_SPEED)?;
             let first = kind.coordinates().first();
             if first.ok_or_else(|| kind.refuses("starting velocity"))?.angular {
                 state.twist.angular = state.pose.rotation * DVec3::X * rate;
+                state.twist.linear = check::velocity(
+                    "the starting velocity",
+                    DVec3::X * (rate * self.settings.lead / TAU),
+                )?;
             } else {
                 state.twist.linear = self.settings.displacement(1.0)?.position * rate;
             }

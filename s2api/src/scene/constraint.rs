@@ -3,14 +3,15 @@
 use super::fields::Fields;
 use super::joint::{self, KINDS, Settings};
 use super::reader::{Members, Names, Reader};
+use super::relation::{self, Basis};
 use super::value::Value;
 use crate::{
-    Anchor, Connector, ConnectorHandle, Constraint, End, JointKind, ObjectHandle, Pose, Result,
+    Anchor, Connector, ConnectorHandle, Constraint, Curve, End, ObjectHandle, Pose, Result, Shape,
     Universe, World,
 };
 use glam::DVec3;
 
-const SPOT_FIELDS: &[&str] = &["at", "axis", "rotation", "user_data"];
+const SPOT_FIELDS: &[&str] = &["at", "axis", "rotation", "curve", "surface", "user_data"];
 
 /// What a build has added so far, in the order of the file.
 #[derive(Default)]
@@ -20,12 +21,21 @@ pub(super) struct Handles {
 }
 
 /// A Connector, but for what it is on.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Spot {
     pose: Pose,
-    axis: Option<DVec3>,
-    is_frame: bool,
+    form: SpotForm,
     user_data: u64,
+}
+
+#[derive(Clone, Debug, Default)]
+enum SpotForm {
+    #[default]
+    Point,
+    Axis(DVec3),
+    Frame,
+    Curve(Curve),
+    Surface(Box<Shape>),
 }
 
 /// The world, an Object or one of its parts, and perhaps a spot on it.
@@ -47,12 +57,10 @@ pub(super) enum EndEntry {
 
 #[derive(Clone, Debug)]
 pub(super) struct ConstraintEntry {
-    kind: JointKind,
-    ends: [EndEntry; 2],
+    basis: Basis,
     name: Option<String>,
     at: Option<DVec3>,
     axis: Option<DVec3>,
-    rope_length: Option<f64>,
     enabled: Option<bool>,
     breaks_at: Option<f64>,
     breaks_at_torque: Option<f64>,
@@ -60,43 +68,58 @@ pub(super) struct ConstraintEntry {
 }
 
 impl Spot {
-    fn read(fields: &Fields) -> Result<Self> {
-        fields.exclusive("axis", &["rotation"])?;
-        Ok(Self {
-            pose: fields.pose()?,
-            axis: fields.read("axis", Value::direction)?,
-            is_frame: fields.get("rotation").is_some(),
-            user_data: fields.read("user_data", Value::whole)?.unwrap_or_default(),
-        })
-    }
-
-    fn on(self, anchor: impl Into<Anchor>) -> Connector {
-        let connector = match self.axis {
-            Some(axis) => Connector::axis(anchor, self.pose.position, axis),
-            None if self.is_frame => Connector::frame(anchor, self.pose),
-            None => Connector::point(anchor, self.pose.position),
+    fn on(&self, anchor: impl Into<Anchor>) -> Connector {
+        let connector = match &self.form {
+            SpotForm::Point => Connector::point(anchor, self.pose.position),
+            SpotForm::Axis(axis) => Connector::axis(anchor, self.pose.position, *axis),
+            SpotForm::Frame => Connector::frame(anchor, self.pose),
+            SpotForm::Curve(curve) => Connector::curve(anchor, curve),
+            SpotForm::Surface(form) => {
+                Connector::surface(anchor, Shape::clone(form).pose(self.pose))
+            }
         };
         connector.user_data(self.user_data)
     }
 }
 
-/// A Connector in an Object's own description.
-pub(super) fn inner_connector(value: Value, members: &Members, root: &str) -> Result<Connector> {
-    let fields = value.fields(&[&["part"], SPOT_FIELDS])?;
-    let part = fields.read("part", |name| members.parts.check("part", name))?;
-    Ok(Spot::read(&fields)?.on(part.unwrap_or(root)))
-}
-
 impl Reader<'_> {
+    fn spot(&mut self, fields: &Fields) -> Result<Spot> {
+        fields.exclusive("axis", &["rotation", "surface"])?;
+        fields.exclusive("curve", &["at", "axis", "rotation", "surface"])?;
+        let form = (fields.read("axis", Value::direction)?.map(SpotForm::Axis))
+            .or(fields.read("curve", relation::curve)?.map(SpotForm::Curve))
+            .or(fields
+                .read("surface", |it| self.form(it))?
+                .map(|it| SpotForm::Surface(Box::new(it.shape()))))
+            .or(fields.get("rotation").map(|_| SpotForm::Frame));
+        Ok(Spot {
+            pose: fields.pose()?,
+            form: form.unwrap_or_default(),
+            user_data: fields.read("user_data", Value::whole)?.unwrap_or_default(),
+        })
+    }
+
+    /// A Connector in an Object's own description.
+    pub fn inner_connector(
+        &mut self,
+        value: Value,
+        members: &Members,
+        root: &str,
+    ) -> Result<Connector> {
+        let fields = value.fields(&[&["part"], SPOT_FIELDS])?;
+        let part = fields.read("part", |name| members.parts.check("part", name))?;
+        Ok(self.spot(&fields)?.on(part.unwrap_or(root)))
+    }
+
     /// One of the scene's own Connectors.
-    pub fn shared_site(&self, value: Value) -> Result<Site> {
+    pub fn shared_site(&mut self, value: Value) -> Result<Site> {
         self.site(&value.fields(&[&["object", "part"], SPOT_FIELDS])?)
     }
 
-    fn site(&self, fields: &Fields) -> Result<Site> {
+    fn site(&mut self, fields: &Fields) -> Result<Site> {
         let has_spot = SPOT_FIELDS.iter().any(|name| fields.get(name).is_some());
         let mut site =
-            Site { spot: has_spot.then(|| Spot::read(fields)).transpose()?, ..Site::default() };
+            Site { spot: has_spot.then(|| self.spot(fields)).transpose()?, ..Site::default() };
         if fields.get("object").or(fields.get("part")).is_some() {
             let &(entry, object) = self.objects.find("object", fields.required("object")?)?;
             site.object = Some(object);
@@ -107,7 +130,7 @@ impl Reader<'_> {
         Ok(site)
     }
 
-    pub fn end(&self, value: Value) -> Result<EndEntry> {
+    pub fn end(&mut self, value: Value) -> Result<EndEntry> {
         if value.as_text().is_some() {
             let &(_, object) = self.objects.find("object", value)?;
             return Ok(EndEntry::Site(Site { object: Some(object), ..Site::default() }));
@@ -133,20 +156,18 @@ impl Reader<'_> {
         })
     }
 
-    pub fn constraint(&self, value: Value, names: &mut Names<()>) -> Result<ConstraintEntry> {
+    pub fn constraint(&mut self, value: Value, names: &mut Names<()>) -> Result<ConstraintEntry> {
         let fields = joint::constraint_fields(value)?;
+        let basis = self.basis(value.variant(&KINDS)?, &fields, names)?;
         let define = |name: Value| {
             names.define("constraint", name.text()?, name, ())?;
             name.text().map(str::to_owned)
         };
-        let length = || fields.required("length")?.not_negative();
         Ok(ConstraintEntry {
-            kind: value.variant(&KINDS)?,
+            basis,
             name: fields.read("name", define)?,
-            ends: fields.required("between")?.array(|end| self.end(end))?,
             at: fields.read("at", Value::vector)?,
             axis: fields.read("axis", Value::direction)?,
-            rope_length: (value.kind() == "Rope").then(length).transpose()?,
             enabled: fields.read("enabled", Value::flag)?,
             breaks_at: fields.read("breaks_at", Value::ceiling)?,
             breaks_at_torque: fields.read("breaks_at_torque", Value::ceiling)?,
@@ -165,7 +186,7 @@ impl Site {
     }
 
     pub fn connector(&self, universe: &Universe, handles: &Handles) -> Result<Connector> {
-        Ok(self.spot.unwrap_or_default().on(self.anchor(universe, handles)?))
+        Ok(self.spot.clone().unwrap_or_default().on(self.anchor(universe, handles)?))
     }
 }
 
@@ -179,7 +200,7 @@ impl EndEntry {
         }
     }
 
-    fn end(&self, universe: &Universe, handles: &Handles) -> Result<End> {
+    pub fn end(&self, universe: &Universe, handles: &Handles) -> Result<End> {
         Ok(match self {
             Self::Site(site) if site.spot.is_some() => site.connector(universe, handles)?.into(),
             Self::Site(site) => site.anchor(universe, handles)?.into(),
@@ -193,12 +214,7 @@ impl EndEntry {
 
 impl ConstraintEntry {
     pub fn constraint(&self, universe: &Universe, handles: &Handles) -> Result<Constraint> {
-        let (first, second) =
-            (self.ends[0].end(universe, handles)?, self.ends[1].end(universe, handles)?);
-        let mut constraint = match self.rope_length {
-            Some(length) => Constraint::rope(first, second, length),
-            None => Constraint::new(self.kind, first, second),
-        };
+        let mut constraint = self.basis.constraint(universe, handles)?;
         constraint = self.enabled.into_iter().fold(constraint, Constraint::enabled);
         constraint = self.breaks_at.into_iter().fold(constraint, Constraint::breaks_at);
         constraint =

@@ -24,7 +24,7 @@ pub(super) fn control(value: Value, members: &Members) -> Result<Control> {
 }
 
 /// `joint`, or `joint.coordinate`.
-fn coordinate_name<'a>(name: Value<'a>, members: &Members) -> Result<&'a str> {
+pub(super) fn coordinate_name<'a>(name: Value<'a>, members: &Members) -> Result<&'a str> {
     match name.text()?.rsplit_once('.') {
         Some((joint, _)) if members.joints.contains(joint) => name.text(),
         _ => members.joints.check("joint", name),

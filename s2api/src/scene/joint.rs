@@ -2,12 +2,13 @@
 
 use super::fields::Fields;
 use super::reader::Members;
+use super::relation::own_fields;
 use super::value::Value;
 use crate::{Constraint, Coordinate, ErrorKind, Joint, JointKind, Motor, Pose, Result, Softness};
 use glam::DVec3;
 
 /// Those that can be an inner joint come first.
-pub(super) const KINDS: [(&str, JointKind); 13] = [
+pub(super) const KINDS: [(&str, JointKind); 24] = [
     ("Hinge", JointKind::Hinge),
     ("Slider", JointKind::Slider),
     ("Ball", JointKind::Ball),
@@ -17,12 +18,23 @@ pub(super) const KINDS: [(&str, JointKind); 13] = [
     ("Cylindrical", JointKind::Cylindrical),
     ("Wheel", JointKind::Wheel),
     ("SteeredWheel", JointKind::SteeredWheel),
+    ("Screw", JointKind::Screw),
+    ("SixAxis", JointKind::SixAxis),
     ("Distance", JointKind::Distance),
     ("Rope", JointKind::Distance),
     ("PointOnLine", JointKind::PointOnLine),
     ("PointOnPlane", JointKind::PointOnPlane),
+    ("PointOnCurve", JointKind::PointOnCurve),
+    ("Rail", JointKind::Rail),
+    ("PointOnSurface", JointKind::PointOnSurface),
+    ("RollingBall", JointKind::Rolling),
+    ("RollingWheel", JointKind::Rolling),
+    ("Pulley", JointKind::Pulley),
+    ("Gear", JointKind::Gear),
+    ("RackAndPinion", JointKind::RackAndPinion),
+    ("Coupling", JointKind::Coupling),
 ];
-const INNER_KINDS: usize = 9;
+const INNER_KINDS: usize = 11;
 
 const COORDINATE_FIELDS: &[&str] =
     &["limits", "spring", "damper", "rest", "motor", "friction", "armature"];
@@ -42,19 +54,24 @@ const JOINT_FIELDS: &[&str] =
 const CONSTRAINT_FIELDS: &[&str] =
     &["between", "enabled", "breaks_at", "breaks_at_torque", "softness", "prescriptions"];
 /// Nothing that could push.
-const ROPE_FIELDS: &[&str] = &["length", "name", "at", "collide", "user_data"];
+const ROPE_FIELDS: &[&str] = &["name", "at", "collide", "user_data"];
 
 pub(super) fn joint_fields(value: Value<'_>) -> Result<Fields<'_>> {
     value.variant(&KINDS[..INNER_KINDS])?;
-    value.variant_fields(&[JOINT_FIELDS, WHOLE_FIELDS, COORDINATE_FIELDS])
+    value.variant_fields(&[own_fields(value.kind()), JOINT_FIELDS, WHOLE_FIELDS, COORDINATE_FIELDS])
 }
 
 pub(super) fn constraint_fields(value: Value<'_>) -> Result<Fields<'_>> {
     value.variant(&KINDS)?;
     if value.kind() == "Rope" {
-        return value.variant_fields(&[CONSTRAINT_FIELDS, ROPE_FIELDS]);
+        return value.variant_fields(&[own_fields(value.kind()), CONSTRAINT_FIELDS, ROPE_FIELDS]);
     }
-    value.variant_fields(&[CONSTRAINT_FIELDS, WHOLE_FIELDS, COORDINATE_FIELDS])
+    value.variant_fields(&[
+        own_fields(value.kind()),
+        CONSTRAINT_FIELDS,
+        WHOLE_FIELDS,
+        COORDINATE_FIELDS,
+    ])
 }
 
 /// The part that a joint hangs from, if it names one.
@@ -67,14 +84,23 @@ pub(super) fn joint(fields: &Fields, parent: &str) -> Result<Joint> {
     let kind = fields.whole.variant(&KINDS)?;
     if !matches!(
         kind,
-        JointKind::Ball | JointKind::Fixed | JointKind::Wheel | JointKind::SteeredWheel
+        JointKind::Ball
+            | JointKind::Fixed
+            | JointKind::Wheel
+            | JointKind::SteeredWheel
+            | JointKind::SixAxis
     ) {
         fields.required("axis")?;
     }
     if kind == JointKind::Universal {
         fields.required("second_axis")?;
     }
-    let mut joint = Joint::new(kind, parent, fields.pose()?);
+    let mut joint = match kind {
+        JointKind::Screw => {
+            Joint::screw(parent, fields.pose()?, DVec3::X, fields.required("lead")?.number()?)
+        }
+        _ => Joint::new(kind, parent, fields.pose()?),
+    };
     joint = fields.apply(joint, "axis", Value::direction, Joint::axis)?;
     joint = fields.apply(joint, "on_child", place, Joint::on_child)?;
     joint = fields.apply(joint, "start_velocity", Value::number, Joint::start_velocity)?;

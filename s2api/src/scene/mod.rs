@@ -24,6 +24,7 @@ mod joint;
 mod object;
 mod part;
 mod reader;
+mod relation;
 mod repeat;
 mod robot;
 mod settings;

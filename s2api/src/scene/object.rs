@@ -1,6 +1,5 @@
 //! An entry of `objects`: one Object, or many copies of one.
 
-use super::constraint::inner_connector;
 use super::control::control;
 use super::fields::Fields;
 use super::reader::{Members, Reader};
@@ -19,6 +18,7 @@ const FIELDS: &[&str] = &[
     "parts",
     "connectors",
     "controls",
+    "ties",
     "prescriptions",
     "drive_laws",
     "motion",
@@ -182,13 +182,18 @@ impl Reader<'_> {
         Ok(draft)
     }
 
-    /// Adds the Connectors and controls.
+    /// Adds the Connectors, ties and controls.
     fn equip(&mut self, mut draft: Draft, fields: &Fields) -> Result<Draft> {
         for (name, value) in fields.entries("connectors")? {
             self.count(1, value)?;
             draft.members.connectors.define("connector", name, value, ())?;
-            draft.object =
-                draft.object.connector(name, inner_connector(value, &draft.members, &draft.root)?);
+            draft.object = draft
+                .object
+                .connector(name, self.inner_connector(value, &draft.members, &draft.root)?);
+        }
+        for value in fields.items("ties")? {
+            self.count(1, value)?;
+            draft.object = super::relation::tie(draft.object, value, &draft.members)?;
         }
         for (name, value) in fields.entries("controls")? {
             self.count(1, value)?;

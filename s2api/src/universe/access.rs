@@ -180,8 +180,7 @@ impl Description for Constraint {
 
     fn add_to(&self, universe: &mut Universe) -> Result<ConstraintHandle> {
         let (def, conduct) = (self.lower(universe)?, self.lower_conduct()?);
-        let key = universe.core.add_constraint(def.spec, &def.sites, &def.connectors, self.enabled);
-        universe.core.set_strength(key, def.strength);
+        let key = def.add_to(universe, self);
         conduct.give_to(key, universe);
         Ok(ConstraintHandle { lineage: universe.lineage, key })
     }

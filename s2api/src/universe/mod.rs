@@ -168,6 +168,7 @@ impl Universe {
         self.core.clear_report();
         for remaining in (0..count).rev() {
             self.core.step(hook);
+            self.set_failed_constraints_aside();
             self.keep_bounds();
             if stops_at_fault && !(self.faults.is_empty() && self.core.diverged().is_empty()) {
                 break;

@@ -45,7 +45,7 @@ impl ObjectRef<'_> {
         Ok((coordinates, speeds))
     }
 
-    fn dof_index(&self, name: &str) -> Result<usize> {
+    pub(super) fn dof_index(&self, name: &str) -> Result<usize> {
         dof::find(&self.dofs()?, name).map_err(|error| self.universe.blame(self.key, error))
     }
 }
@@ -56,9 +56,11 @@ impl ObjectMut<'_> {
     /// its generalised speeds, and angles that count whole turns take them as given.
     ///
     /// Locked coordinates can be set too, which reshapes a lump. Limits aren't checked, and like
-    /// springs and position controls they pull from the next step on.
+    /// springs and position controls they pull from the next step on. A [tied](crate::Object::tie)
+    /// coordinate goes where its leader says, whatever is given for it, and so does its speed.
     pub fn set_coordinates(&mut self, coordinates: &[f64]) -> Result<()> {
         let mut mechanism = self.read().mechanism()?;
+        let coordinates = &self.read().tied(coordinates, false);
         mechanism.set_coordinates(coordinates)?;
         let states = self.checked_states(&mechanism)?;
         self.universe.core.write_coordinates(self.key, coordinates, &states);
@@ -70,6 +72,7 @@ impl ObjectMut<'_> {
     pub fn set_speeds(&mut self, speeds: &[f64]) -> Result<()> {
         let mut mechanism = self.read().mechanism()?;
         let old = mechanism.speeds().to_vec();
+        let speeds = &self.read().tied(speeds, true);
         mechanism.set_speeds(speeds)?;
         for (dof, (&new, old)) in mechanism.dofs().iter().zip(speeds.iter().zip(old)) {
             // A lock holds the centre of mass, so the root's origin may have a speed all the same.
@@ -86,14 +89,14 @@ impl ObjectMut<'_> {
     /// Changes the coordinate of this [name](Dof::name), and keeps the others.
     pub fn set_coordinate(&mut self, name: &str, coordinate: f64) -> Result<()> {
         let mut coordinates = self.read().coordinates()?;
-        coordinates[self.read().dof_index(name)?] = coordinate;
+        coordinates[self.read().untied_index(name)?] = coordinate;
         self.set_coordinates(&coordinates)
     }
 
     /// Changes the speed of this [name](Dof::name), and keeps the others.
     pub fn set_speed(&mut self, name: &str, speed: f64) -> Result<()> {
         let mut speeds = self.read().speeds()?;
-        speeds[self.read().dof_index(name)?] = speed;
+        speeds[self.read().untied_index(name)?] = speed;
         self.set_speeds(&speeds)
     }
 

@@ -70,6 +70,7 @@ mod frame;
 mod joint;
 mod object;
 mod part;
+mod relation;
 mod shape;
 mod softness;
 mod system;
@@ -81,6 +82,7 @@ pub use fit::Fit;
 pub use joint::{ConstraintMut, ConstraintRef, CoordinateState, JointMut, JointRef};
 pub use object::{ObjectMut, ObjectRef};
 pub use part::{PartMut, PartRef};
+pub use relation::Condition;
 pub use shape::{ShapeMut, ShapeRef};
 pub use system::{SystemMut, SystemRef};
 

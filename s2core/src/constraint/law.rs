@@ -1,10 +1,12 @@
 //! Any Constraint behind one face, in f64: those of the registry, and [`Relation`]s.
 
 use super::{Constraint, ConstraintVisitor, Coordinate, Ends, JointKind, MAX_LOCKS, Row};
+use crate::model::PartState;
 use crate::sim::Twist;
 use crate::tree::Element;
 use glam::DVec3;
 use s2math::Pose;
+use s2math::spatial::MotionVector;
 use smallvec::SmallVec;
 use std::any::Any;
 use std::fmt::Debug;
@@ -32,6 +34,12 @@ pub trait Relation: Any + Debug + Send + Sync {
         &[]
     }
 
+    /// The limits of a coordinate that is its own affair, such as the ends of a curve. Such ones
+    /// come last, and users never see them.
+    fn stops(&self, _coordinate: usize) -> Option<[f64; 2]> {
+        None
+    }
+
     /// Whether a lock is a function of the poses. If not, only its rate is held at zero.
     fn is_holonomic(&self, _lock: usize) -> bool {
         true
@@ -42,8 +50,19 @@ pub trait Relation: Any + Debug + Send + Sync {
         Vec::new()
     }
 
-    /// Fills in rows that are zero, for ends at these poses in the world, and brings its memory to
-    /// them. It is also called at trial poses, with a copy of that memory, and from any thread.
+    /// Brings its memory to ends that have moved. It is called between substeps, and not at trial
+    /// poses, so that what it picks here, such as a triangle, holds through a substep.
+    fn follow(&self, _ends: &[Pose], _memory: &mut [f64]) {}
+
+    /// Takes hold again, of ends that may have gone anywhere while it was disabled.
+    fn engage(&self, _ends: &[Pose], _memory: &mut [f64]) {}
+
+    /// Picks the whole turns or laps that bring its first coordinate nearest to a value, if they
+    /// are in its memory.
+    fn pick_turns(&self, _ends: &[Pose], _memory: &mut [f64], _near: f64) {}
+
+    /// Fills in rows that are zero, for ends at these poses in the world, which may be trial ones.
+    /// It is called from any thread, and changes its memory only to note that it has failed.
     fn write(&self, ends: &[Pose], memory: &mut [f64], rows: &mut Rows);
 
     /// What takes its first end to its second, in the order of its coordinates, if it can be in a tree.
@@ -93,6 +112,13 @@ impl Rows {
     pub fn add_gradient(&mut self, row: usize, end: usize, linear: DVec3, angular: DVec3) {
         let gradient = &mut self.gradients[row * self.ends + end];
         *gradient = gradient.add_scaled(Twist { linear, angular }, 1.0);
+    }
+
+    /// Adds to a row's gradient that of a force on B at a point in the world, and back on A.
+    pub(crate) fn add_push(&mut self, row: usize, ends: &[Pose], point: DVec3, force: DVec3) {
+        for (end, force) in [-force, force].into_iter().enumerate() {
+            self.add_gradient(row, end, force, (point - ends[end].position).cross(force));
+        }
     }
 
     /// Adds a multiple of a row between two ends, from [`Ends::between`].
@@ -164,6 +190,26 @@ impl Law {
         }
     }
 
+    /// See [`Relation::follow`].
+    pub fn follow(&self, ends: &[Pose], memory: &mut [f64]) {
+        if let Self::Relation(relation) = self {
+            relation.follow(ends, memory);
+        }
+    }
+
+    /// Its second frame as seen from its first, for a position and a speed of each of its first few
+    /// coordinates. They are those of [elements](Self::elements) that are screws.
+    pub fn state_at(&self, coordinates: &[[f64; 2]]) -> PartState {
+        let mut state = PartState::default();
+        for (element, &[position, speed]) in self.elements().into_iter().flatten().zip(coordinates)
+        {
+            let MotionVector { angular, linear } = element.direction(0, state.pose.rotation);
+            state.twist = state.twist.add_scaled(Twist { linear, angular }, speed);
+            state = state.carrying(&element.displacement(&[position]));
+        }
+        state
+    }
+
     /// How many generalised coordinates it has in a tree.
     pub fn dof_count(&self) -> usize {
         self.elements().into_iter().flatten().map(|element| element.dof_count()).sum()
@@ -188,6 +234,12 @@ impl Law {
     /// Replaces `rows` with its locks and then at least its first few `coordinates`. An angle that
     /// winds may be off by whole turns.
     pub fn write(&self, ends: &[Pose], coordinates: usize, memory: &mut [f64], rows: &mut Rows) {
+        self.follow(ends, memory);
+        self.try_at(ends, coordinates, memory, rows);
+    }
+
+    /// The same at trial poses, which its memory doesn't follow.
+    pub fn try_at(&self, ends: &[Pose], coordinates: usize, memory: &mut [f64], rows: &mut Rows) {
         match self {
             Self::Joint(kind) => {
                 kind.visit(Write { ends: Ends::between(ends[0], ends[1]), coordinates, rows });

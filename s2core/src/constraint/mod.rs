@@ -9,6 +9,7 @@
 //! One that has parameters, a memory or more than two ends is a [`Relation`], and needs no line.
 
 mod ball;
+mod coupling;
 mod cylindrical;
 mod distance;
 mod ends;
@@ -16,19 +17,35 @@ mod fixed;
 mod guide;
 mod hinge;
 mod law;
+mod on_curve;
+mod on_surface;
 mod planar;
 mod point_on_line;
 mod point_on_plane;
+mod pulley;
+mod rolling;
+mod screw;
+mod six_axis;
 mod slider;
 mod steered_wheel;
+mod surface;
 mod universal;
 mod wheel;
 
+pub use coupling::{Coupling, CouplingKind, Term};
 pub(crate) use ends::{Ends, Row};
 pub use guide::{FIRST_TURN, Guide};
 pub use law::{Law, MAX_FREEDOMS, MAX_ROWS, Relation, Rows};
+pub use on_curve::OnCurve;
+pub use on_surface::OnSurface;
+pub use pulley::Pulley;
+pub use rolling::Rolling;
 use s2math::Pose;
 use s2math::lanes::Lanes;
+pub use screw::Screw;
+pub use six_axis::SixAxis;
+use std::f64::consts::TAU;
+pub use surface::Surface;
 
 /// The most locks of any Constraint.
 pub(crate) const MAX_LOCKS: usize = 6;
@@ -61,6 +78,11 @@ impl Coordinate {
     pub const fn winding(name: &'static str) -> Self {
         Self { name, angular: true, winds: true }
     }
+}
+
+/// An angle, with the whole turns that bring it nearest to another.
+pub(crate) fn nearest_turn(angle: f64, near: f64) -> f64 {
+    angle + TAU * libm::round((near - angle) / TAU)
 }
 
 /// A relation between two frames. Its functions must be `#[inline(always)]`.

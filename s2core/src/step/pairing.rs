@@ -40,9 +40,10 @@ impl Pairing<'_> {
         }
         let fewer = if body_a.joints.len() < body_b.joints.len() { body_a } else { body_b };
         let keeps_apart = |&link: &u32| {
-            let link = &self.links[link];
-            (link.bodies == [a.body, b.body] || link.bodies == [b.body, a.body])
-                && !self.joints[link.item].def.collide
+            let def = &self.joints[self.links[link].item].def;
+            let ends = def.ends.map(|end| end.body.map(|body| body.0));
+            !def.collide
+                && (ends == [a.body, b.body].map(Some) || ends == [b.body, a.body].map(Some))
         };
         (!fewer.joints.iter().any(keeps_apart)).then_some(purpose)
     }

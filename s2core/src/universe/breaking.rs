@@ -3,6 +3,7 @@
 use super::Universe;
 use glam::DVec3;
 use s2utils::Key;
+use std::iter::once;
 
 /// Whether a Constraint is meant to hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,12 +48,22 @@ impl Universe {
     pub fn set_constraint_enabled(&mut self, joint: Key, enabled: bool) {
         let record = &mut self.joints[joint];
         if enabled && !record.is_live() {
-            record.standing = Standing::Enabled;
-            self.seat_joint(joint);
+            let was_off =
+                std::mem::replace(&mut record.standing, Standing::Enabled) != Standing::Enabled;
+            for joint in once(joint).chain(self.couplings.of(joint)) {
+                if was_off {
+                    self.engage(joint);
+                }
+                self.seat_joint(joint);
+            }
         } else if !enabled && record.standing == Standing::Enabled {
-            record.standing = Standing::Disabled;
-            self.park_joint(joint);
+            self.let_go(joint, Standing::Disabled);
         }
+    }
+
+    fn let_go(&mut self, joint: Key, standing: Standing) {
+        self.joints[joint].standing = standing;
+        once(joint).chain(self.couplings.of(joint)).for_each(|joint| self.park_joint(joint));
     }
 
     /// What a Constraint bears.
@@ -80,9 +91,7 @@ impl Universe {
             }
         }
         for index in earlier..self.report.breaks.len() {
-            let joint = self.report.breaks[index].joint;
-            self.joints[joint].standing = Standing::Broken;
-            self.park_joint(joint);
+            self.let_go(self.report.breaks[index].joint, Standing::Broken);
         }
     }
 

@@ -1,9 +1,11 @@
 //! Places on parts and in the world.
 
 use super::{Name, Universe};
+use crate::constraint::Surface;
 use crate::model::PartState;
 use crate::sim::Twist;
 use s2math::Pose;
+use s2math::curve::Curve;
 use s2utils::Key;
 
 /// A frame that is fixed on a part or in the world.
@@ -21,6 +23,14 @@ impl Site {
     }
 }
 
+/// What a Connector is besides a frame, in that frame.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub enum Figure {
+    Curve(Curve),
+    Surface(Surface),
+}
+
 /// A Connector.
 #[derive(Clone, Debug)]
 pub struct ConnectorRecord {
@@ -30,6 +40,8 @@ pub struct ConnectorRecord {
     pub site: Site,
     /// Whether the X axis of its frame means anything.
     pub has_axis: bool,
+    /// None if it is only a frame.
+    pub figure: Option<Figure>,
     /// The user's own.
     pub user_data: u64,
     /// The Constraints that end on it.
@@ -39,7 +51,7 @@ pub struct ConnectorRecord {
 impl ConnectorRecord {
     /// A Connector that no Constraint uses yet.
     pub fn new(name: Option<Name>, site: Site, has_axis: bool, user_data: u64) -> Self {
-        Self { name, site, has_axis, user_data, users: Vec::new() }
+        Self { name, site, has_axis, figure: None, user_data, users: Vec::new() }
     }
 }
 

@@ -5,13 +5,13 @@
 
 use super::object::Seat;
 use super::{Holder, Name, Site, Standing, Universe};
-use crate::constraint::MAX_FREEDOMS;
-use crate::sim::{Axis, CoordinateState, JointDef, JointEnd, JointId, Law, Rows};
+use crate::constraint::{MAX_FREEDOMS, nearest_turn};
+use crate::sim::{Axis, CoordinateState, JointDef, JointEnd, JointId, Law, Relation, Rows};
 use glam::{DQuat, DVec3};
 use s2math::Pose;
 use s2utils::Key;
 use smallvec::{SmallVec, smallvec};
-use std::f64::consts::TAU;
+use std::borrow::Cow;
 
 /// A joint to add, but for its ends.
 #[derive(Clone, Debug)]
@@ -33,8 +33,11 @@ pub struct JointSpec {
 impl JointSpec {
     /// What a coordinate reads with the second frame at this pose in the first.
     pub fn position(&self, relative: &Pose, coordinate: usize) -> f64 {
-        let rows = rows_at(&self.law, &[Pose::IDENTITY, *relative], None);
-        position(&self.law, &rows, coordinate, self.nears()[coordinate])
+        position(&self.law, &self.rows_at(relative), coordinate, self.nears()[coordinate])
+    }
+
+    pub(super) fn rows_at(&self, relative: &Pose) -> Rows {
+        rows_at(&self.law, &[Pose::IDENTITY, *relative], None)
     }
 
     fn nears(&self) -> [f64; MAX_FREEDOMS] {
@@ -53,7 +56,7 @@ fn rows_at(law: &Law, ends: &[Pose], memory: Option<&[f64]>) -> Rows {
 fn position(law: &Law, rows: &Rows, coordinate: usize, near: f64) -> f64 {
     let position = rows.value(law.locks() + coordinate);
     let has_turns = law.coordinates()[coordinate].winds;
-    if has_turns { position + TAU * libm::round((near - position) / TAU) } else { position }
+    if has_turns { nearest_turn(position, near) } else { position }
 }
 
 /// The coordinates that count whole turns.
@@ -145,7 +148,11 @@ impl Universe {
         inner: bool,
     ) -> Key {
         let near = spec.nears();
-        let JointSpec { name, law, axes, collide, user_data, .. } = spec;
+        let JointSpec { name, law, mut axes, collide, user_data, .. } = spec;
+        if let Law::Relation(relation) = &law {
+            let own = (axes.len()..law.coordinates().len()).map(|index| relation.stops(index));
+            axes.extend(own.map(|limits| Axis { limits, ..Axis::default() }));
+        }
         let joint = self.joints.insert(JointRecord {
             name,
             law,
@@ -172,11 +179,15 @@ impl Universe {
         joint
     }
 
-    /// Removes a Constraint, or a joint of an Object that is going.
+    /// Removes a Constraint, or a joint of an Object that is going, and any coupling of it.
     pub fn remove_joint(&mut self, joint: Key) {
         self.drop_prescriptions(Holder::Joint(joint));
         self.drop_prescriptions(Holder::Turns(joint));
+        for coupling in self.couplings.of(joint) {
+            self.remove_joint(coupling);
+        }
         let Some(mut record) = self.joints.remove(joint) else { return };
+        self.couplings.forget(joint);
         self.strengths.remove(&joint);
         self.softnesses.remove(&joint);
         if let State::Live(id) = record.state {
@@ -204,6 +215,7 @@ impl Universe {
     /// Makes a Constraint part of an Object. Its Connectors no longer move it, or take it away.
     pub(super) fn make_inner(&mut self, joint: Key) {
         self.joints[joint].inner = true;
+        self.detach_couplings(joint);
         for connector in self.joints[joint].connectors.iter_mut().filter_map(Option::take) {
             self.connectors[connector].users.retain(|&user| user != joint);
         }
@@ -238,11 +250,14 @@ impl Universe {
     pub(super) fn seat_joint(&mut self, joint: Key) {
         let ends = self.joints[joint].sites.iter().map(|site| self.joint_end(site));
         let Some(ends) = ends.collect::<Option<SmallVec<[_; 4]>>>() else { return };
+        if !self.has_work(joint) {
+            return;
+        }
+        self.recall_sources(joint);
         let record = &mut self.joints[joint];
         match &mut record.state {
             State::Live(id) => self.sim.set_joint_frames(*id, ends.iter().map(|end| end.frame)),
-            State::Parked(_) if record.standing != Standing::Enabled => {}
-            State::Parked(parked) if ends.iter().any(|end| end.body != ends[0].body) => {
+            State::Parked(parked) => {
                 let def = JointDef {
                     more_ends: ends[2..].into(),
                     axes: std::mem::take(&mut parked.axes),
@@ -260,7 +275,6 @@ impl Universe {
                 }
                 record.state = State::Live(id);
             }
-            State::Parked(_) => {}
         }
     }
 
@@ -278,13 +292,55 @@ impl Universe {
     }
 
     /// Picks the whole turns that bring a coordinate nearest to `near`, if it counts them.
-    pub(super) fn set_joint_turns(&mut self, joint: Key, coordinate: usize, near: f64) {
+    pub fn set_joint_turns(&mut self, joint: Key, coordinate: usize, near: f64) {
         let record = &mut self.joints[joint];
         match &mut record.state {
-            _ if !record.law.coordinates()[coordinate].winds => {}
+            _ if !record.law.coordinates()[coordinate].winds => {
+                if coordinate == 0 {
+                    self.edit_memory(joint, |relation, ends, memory| {
+                        relation.pick_turns(ends, memory, near)
+                    });
+                }
+            }
             State::Live(id) => self.sim.set_joint_turns(*id, coordinate, near),
             State::Parked(parked) => parked.near[coordinate] = near,
         }
+        for coupling in self.couplings.of(joint) {
+            self.recall_sources(coupling);
+        }
+    }
+
+    /// What a joint's Relation remembers.
+    pub fn joint_memory(&self, joint: Key) -> Cow<'_, [f64]> {
+        let JointRecord { law, state, .. } = &self.joints[joint];
+        match state {
+            State::Live(id) => self.sim.joint_memory(*id).into(),
+            State::Parked(parked) => parked
+                .memory
+                .as_deref()
+                .map_or_else(|| law.first_memory(&self.joint_poses(joint)).into(), Cow::from),
+        }
+    }
+
+    pub(super) fn set_joint_memory(&mut self, joint: Key, memory: Vec<f64>) {
+        match &mut self.joints[joint].state {
+            State::Live(id) => self.sim.set_joint_memory(*id, &memory),
+            State::Parked(parked) => parked.memory = Some(memory),
+        }
+    }
+
+    fn edit_memory(&mut self, joint: Key, edit: impl FnOnce(&dyn Relation, &[Pose], &mut [f64])) {
+        if let Law::Relation(relation) = &self.joints[joint].law {
+            let mut memory = self.joint_memory(joint).into_owned();
+            edit(&**relation, &self.joint_poses(joint), &mut memory);
+            self.set_joint_memory(joint, memory);
+        }
+    }
+
+    /// Has a joint take hold of its ends as they are now, as far as its memory goes.
+    pub(super) fn engage(&mut self, joint: Key) {
+        self.recall_sources(joint);
+        self.edit_memory(joint, |relation, ends, memory| relation.engage(ends, memory));
     }
 
     /// The settings of a coordinate.
@@ -373,6 +429,11 @@ impl Universe {
                 CoordinateState { position, ..CoordinateState::default() }
             }
         }
+    }
+
+    /// The effort along one lock of a Relation, as a mean over the last step.
+    pub fn joint_lock_effort(&self, joint: Key, lock: usize) -> f64 {
+        self.joints[joint].id().map_or(0.0, |id| self.sim.joint_lock_effort(id, lock))
     }
 
     /// The force on the second end and the torque about its origin, as means over the last step.

@@ -3,6 +3,7 @@
 use super::names::Namer;
 use super::object::{Assembly, Child};
 use super::{Holder, ObjectRecord, ObjectSettings, ROOT_NAME, Standing, SwitchReason, Universe};
+use crate::constraint::Screw;
 use crate::model::{ModelId, Obstacle};
 use crate::sim::{Axis, JointKind};
 use s2utils::Key;
@@ -111,7 +112,10 @@ impl Universe {
         let (mut children, mut frontier) = (Vec::new(), BinaryHeap::new());
         let mut latest = self.objects[objects[0]].root;
         loop {
-            let in_tree = |joint: &Key| self.joints[*joint].inner || edges.contains(joint);
+            let in_tree = |joint: &Key| {
+                let record = &self.joints[*joint];
+                record.inner && record.law.elements().is_some() || edges.contains(joint)
+            };
             for joint in self.parts[latest].joints().filter(in_tree) {
                 for part in self.joints[joint].sites.iter().filter_map(|site| site.part) {
                     if let Some(rank) = waiting.remove(&part) {
@@ -132,7 +136,8 @@ impl Universe {
 
     /// Whether a joint acts the same after [`turn_joint_round`](Self::turn_joint_round).
     fn is_reversible(&self, joint: Key) -> bool {
-        let Some(kind) = self.joints[joint].law.kind() else { return false };
+        let law = &self.joints[joint].law;
+        let Some(kind) = law.kind() else { return law.relation::<Screw>().is_some() };
         match kind {
             JointKind::Fixed | JointKind::Hinge | JointKind::Slider | JointKind::Cylindrical => {
                 true

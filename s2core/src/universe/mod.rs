@@ -15,6 +15,7 @@ mod build;
 mod connector;
 mod control;
 mod coordinates;
+mod coupling;
 mod course;
 mod fit;
 mod joint;
@@ -33,14 +34,16 @@ mod softness;
 mod split;
 mod step;
 mod switch;
+mod tie;
 mod traction;
 mod wheels;
 
 pub use bounds::{Bounds, Departure, Fate};
 pub use breaking::{Break, Standing, Strength};
-pub use connector::{ConnectorRecord, Site};
+pub use connector::{ConnectorRecord, Figure, Site};
 pub use control::{ControlLaw, ControlMode, ControlRecord};
 pub use coordinates::{Freedom, Inexpressible};
+pub use coupling::Source;
 pub use course::{Course, Prescribed};
 pub use fit::{FIT_TOLERANCE, Misfit};
 pub use joint::{JointRecord, JointSpec};
@@ -53,6 +56,7 @@ pub use prescription::{Holder, MAX_TILT};
 pub use query::{Hit, Nearest};
 pub use shape::{ShapeDef, ShapeRecord};
 pub use switch::{Addition, Switch, SwitchReason};
+pub use tie::{Starts, Tie, TieDef, leaders_first};
 
 use crate::sim::{Settings, Simulation};
 use s2math::Pose;
@@ -76,6 +80,7 @@ pub struct Universe {
     strengths: BTreeMap<Key, Strength>,
     /// Of those that are soft.
     softnesses: BTreeMap<Key, crate::sim::Softness>,
+    couplings: coupling::Couplings,
     controls: Arena<ControlRecord>,
     prescriptions: BTreeMap<Holder, prescription::Group>,
     /// The Objects that have the drive law of wheels.
@@ -122,6 +127,7 @@ impl Universe {
             joints: Arena::default(),
             strengths: BTreeMap::new(),
             softnesses: BTreeMap::new(),
+            couplings: Default::default(),
             controls: Arena::default(),
             prescriptions: BTreeMap::new(),
             vehicles: BTreeMap::new(),

@@ -111,6 +111,8 @@ pub struct ObjectDef {
     pub connectors: Vec<(usize, ConnectorRecord)>,
     /// Each with the index of the joint and of the coordinate of all that it drives.
     pub controls: Vec<(ControlLaw, Vec<(usize, usize)>)>,
+    /// Leaders first. Each follower [starts](super::TieDef::start) as its tie says.
+    pub ties: Vec<super::TieDef>,
     /// The user's own.
     pub user_data: u64,
 }
@@ -305,6 +307,9 @@ impl Universe {
         for (part, mut connector) in def.connectors {
             connector.site.part = Some(self.objects[object].part(part));
             self.add_connector(connector);
+        }
+        for tie in def.ties {
+            self.add_tie(object, tie);
         }
         for (law, targets) in def.controls {
             let children = self.objects[object].children();

@@ -47,7 +47,6 @@ struct Sample {
     poses: Vec<Pose>,
     /// From each body's centre to its frame.
     arms: Vec<DVec3>,
-    memory: Vec<f64>,
     rows: Rows,
 }
 
@@ -75,7 +74,8 @@ impl Sample {
         &mut self,
         joint: &Joint,
         mounts: &[Mount],
-        memory: &[f64],
+        memory: &mut [f64],
+        is_trial: bool,
         pose_of: impl Fn(usize) -> Pose,
     ) {
         self.poses.clear();
@@ -86,9 +86,10 @@ impl Sample {
             self.poses.push(Pose::new(body.position + arm, body.rotation * end.frame.rotation));
             self.arms.push(arm);
         }
-        self.memory.clear();
-        self.memory.extend(memory);
-        joint.def.law.write(&self.poses, joint.def.axes.len(), &mut self.memory, &mut self.rows);
+        if !is_trial {
+            joint.def.law.follow(&self.poses, memory);
+        }
+        joint.def.law.try_at(&self.poses, joint.def.axes.len(), memory, &mut self.rows);
     }
 
     /// Of a row, with an angle that winds kept near to the last `positions`.
@@ -210,8 +211,9 @@ impl JointRows {
         let mount_range = self.add_mounts(joint, env, nodes);
         self.memories.extend(joint.related.iter().flat_map(|related| &related.memory));
         let Self { tasks, sample, .. } = self;
-        let (mounts, memory) = (&self.mounts[mount_range.clone()], &self.memories[first_memory..]);
-        sample.take(joint, mounts, memory, |node| nodes.places[node].pose());
+        let (mounts, memory) =
+            (&self.mounts[mount_range.clone()], &mut self.memories[first_memory..]);
+        sample.take(joint, mounts, memory, false, |node| nodes.places[node].pose());
         let positions =
             std::array::from_fn(|index| joint.memory.get(index).map_or(0.0, |it| it.angle));
 
@@ -277,7 +279,6 @@ impl JointRows {
         let group = &mut self.groups[group];
         let mounts = &mut self.mounts[group.mounts.clone()];
         mounts.iter_mut().zip(&sample.arms).for_each(|(mount, &arm)| mount.arm = arm);
-        self.memories[group.memory.clone()].copy_from_slice(&sample.memory);
         for (index, row) in (0..joint.def.axes.len()).zip(joint.def.law.locks()..) {
             group.positions[index] = sample.value(joint, row, &group.positions);
         }
@@ -294,18 +295,25 @@ impl JointRows {
         &mut self,
         group: usize,
         env: &Env<'a>,
+        is_trial: bool,
         pose_of: impl Fn(usize) -> Pose,
     ) -> &'a Joint {
         let JointGroup { id, mounts, memory, .. } = self.groups[group].clone();
         let joint = &env.problem.joints[id];
-        self.sample.take(joint, &self.mounts[mounts], &self.memories[memory], pose_of);
+        self.sample.take(
+            joint,
+            &self.mounts[mounts],
+            &mut self.memories[memory],
+            is_trial,
+            pose_of,
+        );
         joint
     }
 
     /// Brings the rows to the bodies' present poses.
     pub fn write_rows(&mut self, env: &Env<'_>, nodes: &Nodes, elements: &mut Elements) {
         for group in 0..self.groups.len() {
-            let joint = self.take_sample(group, env, |node| nodes.places[node].pose());
+            let joint = self.take_sample(group, env, false, |node| nodes.places[node].pose());
             self.adopt_sample(group, joint, elements);
         }
     }
@@ -319,7 +327,7 @@ impl JointRows {
             if !self.tasks[self.groups[index].tasks.clone()].iter().any(is_aimed) {
                 continue;
             }
-            let joint = self.take_sample(index, env, |node| nodes.trials[node].place.pose());
+            let joint = self.take_sample(index, env, true, |node| nodes.trials[node].place.pose());
             let (group, sample) = (&self.groups[index], &self.sample);
             for task in self.tasks[group.tasks.clone()].iter_mut().filter(|task| is_aimed(task)) {
                 let rate =
@@ -352,7 +360,7 @@ impl JointRows {
         for (index, time) in
             (0..self.groups.len()).flat_map(|index| [(index, -moment), (index, moment)])
         {
-            self.take_sample(index, env, |node| {
+            self.take_sample(index, env, true, |node| {
                 split(&nodes.velocities[node]).advance(nodes.places[node].pose(), time)
             });
             let group = &self.groups[index];
