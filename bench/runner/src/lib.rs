@@ -30,7 +30,7 @@ pub trait Engine: Sized + Send + Sync {
     /// Builds `world`, to be stepped by `threads` threads in all.
     fn build(world: &World, threads: usize) -> Result<Self>;
 
-    /// Advances by [`TIME_STEP`](bench_scenes::TIME_STEP). This is the call that is timed.
+    /// Advances by the world's time step. This is the call that is timed.
     fn step(&mut self) -> Result<()>;
 
     /// The states of the bodies, in the world's order.

@@ -169,7 +169,9 @@ const fn stepped(
 pub static SCENES: &[Scene] = {
     use Figure::*;
     const AT_REST: &[Check] = &[reported(Speed)];
-    // From a converged Runge-Kutta integration of the pendulum's two angles.
+    // From converged Runge-Kutta integrations of the joints' angles.
+    const SHORT_TIP: Figure = Tip { step: 500, expected: dvec3(-0.58105, -0.21987, -0.00002) };
+    const LONG_TIP: Figure = Tip { step: 20, expected: dvec3(-0.000_850_50, -0.000_488_89, 0.0) };
     const PENDULUM_TIP: Figure = Tip { step: 30, expected: dvec3(-0.63460, -1.15265, 0.0) };
     &[
         stepped(
@@ -208,6 +210,18 @@ pub static SCENES: &[Scene] = {
                 at_most(Escaped(16.0), 0.0),
             ],
         ),
+        stepped(
+            "chain-32",
+            layouts::chain::<32>,
+            5000,
+            &[at_most(Energy, 0.004), at_most(SHORT_TIP, 0.06)],
+        ),
+        stepped(
+            "chain-320",
+            layouts::chain::<320>,
+            20,
+            &[at_most(Energy, 0.004), at_most(LONG_TIP, 0.06)],
+        ),
         Scene {
             name: "many-worlds",
             workload: Workload::Worlds { count: 1024, build: layouts::small_world },
@@ -217,16 +231,16 @@ pub static SCENES: &[Scene] = {
         },
         Scene { warm_up: 120, ..stepped("sleeping", layouts::sleeping, 2000, AT_REST) },
         Scene { warm_up: 120, ..stepped("sleeping-base", layouts::sleeping_base, 2000, AT_REST) },
-        stepped("heavy-box", layouts::heavy_box, 600, &[reported(Sink)]),
-        stepped("heavy-chain", layouts::heavy_chain, 600, &[reported(Stretch(5.0))]),
-        stepped("column", layouts::column, 3600, &[reported(Sink)]),
+        stepped("heavy-box", layouts::heavy_box, 600, &[at_most(Sink, 0.01)]),
+        stepped("heavy-chain", layouts::heavy_chain, 600, &[at_most(Stretch(5.0), 0.01)]),
+        stepped("column", layouts::column, 3600, &[at_most(Sink, 0.025)]),
         stepped(
             "double-pendulum",
             layouts::double_pendulum,
             600,
-            &[reported(Energy), reported(PENDULUM_TIP)],
+            &[at_most(Energy, 0.02), at_most(PENDULUM_TIP, 0.02)],
         ),
-        stepped("spinner", layouts::spinner, 600, &[reported(Momentum)]),
+        stepped("spinner", layouts::spinner, 600, &[at_most(Momentum, 0.001)]),
     ]
 };
 
@@ -241,6 +255,8 @@ mod tests {
             ("pile", 4608, 5, 0),
             ("joint-grid", 6320, 80, 12_561),
             ("ragdolls", 2200, 1, 2000),
+            ("chain-32", 32, 0, 32),
+            ("chain-320", 320, 0, 320),
             ("many-worlds", 8, 1, 3),
             ("sleeping", 50_100, 1, 0),
             ("sleeping-base", 100, 1, 0),

@@ -25,14 +25,22 @@ fn on_ground() -> World {
     world
 }
 
-/// Adds boxes that collide with nothing, end to end along X of `root`, and joined about its Z.
-fn add_links(world: &mut World, count: usize, half: DVec3, root: Frame, kind: JointKind) {
+/// Adds boxes that collide with nothing, end to end along X of `root`, and joined about each of its
+/// `axes` in turn.
+fn add_links(
+    world: &mut World,
+    count: usize,
+    half: DVec3,
+    root: Frame,
+    kind: JointKind,
+    axes: &[DVec3],
+) {
     let mut parent = None;
     for index in 0..count {
         let start = DVec3::X * half.x * (2 * index) as f64;
         let frame = root.place(Frame::at(start + DVec3::X * half.x));
         let link = world.add(Body { collides: false, ..Body::dynamic(Shape::Cuboid(half), frame) });
-        world.join(kind, parent, link, root.place(Frame::along(start, DVec3::Z)));
+        world.join(kind, parent, link, root.place(Frame::along(start, axes[index % axes.len()])));
         parent = Some(link);
     }
 }
@@ -92,13 +100,29 @@ pub(crate) fn joint_grid() -> World {
     world
 }
 
+pub(crate) fn chain<const LINKS: usize>() -> World {
+    let mut world = World { time_step: 0.001, is_reduced: true, ..World::default() };
+    let rotation =
+        DQuat::from_rotation_z(-60f64.to_radians()) * DQuat::from_rotation_x(30f64.to_radians());
+    let root = Frame { position: DVec3::ZERO, rotation };
+    add_links(
+        &mut world,
+        LINKS,
+        dvec3(0.05, 0.01, 0.01),
+        root,
+        JointKind::Hinge(None),
+        &[DVec3::Z, DVec3::Y],
+    );
+    world
+}
+
 /// World `index` of `count`: they differ in the angle at which the chain starts.
 pub(crate) fn small_world(index: usize, count: usize) -> World {
     let mut world = on_ground();
     let angle = -80.0 + 40.0 * index as f64 / count as f64;
     let rotation = DQuat::from_rotation_z(angle.to_radians());
     let root = Frame { position: dvec3(3.0, 3.0, 0.0), rotation };
-    add_links(&mut world, 3, dvec3(0.25, 0.025, 0.025), root, JointKind::Hinge(None));
+    add_links(&mut world, 3, dvec3(0.25, 0.025, 0.025), root, JointKind::Hinge(None), &[DVec3::Z]);
     for level in (0..5).map(f64::from) {
         let frame = Frame::at([0.02 * level, 0.3 + 0.55 * level, 0.0]);
         world.add(Body::dynamic(Shape::Cuboid(DVec3::splat(0.25)), frame));
@@ -135,7 +159,14 @@ pub(crate) fn heavy_box() -> World {
 
 pub(crate) fn heavy_chain() -> World {
     let mut world = World::default();
-    add_links(&mut world, 20, dvec3(0.125, 0.025, 0.025), Frame::default(), JointKind::Ball);
+    add_links(
+        &mut world,
+        20,
+        dvec3(0.125, 0.025, 0.025),
+        Frame::default(),
+        JointKind::Ball,
+        &[DVec3::Z],
+    );
     world.bodies[19].density *= 1000.0;
     world
 }
@@ -148,12 +179,19 @@ pub(crate) fn column() -> World {
 
 pub(crate) fn double_pendulum() -> World {
     let mut world = World::default();
-    add_links(&mut world, 2, dvec3(0.5, 0.05, 0.05), Frame::default(), JointKind::Hinge(None));
+    add_links(
+        &mut world,
+        2,
+        dvec3(0.5, 0.05, 0.05),
+        Frame::default(),
+        JointKind::Hinge(None),
+        &[DVec3::Z],
+    );
     world
 }
 
 pub(crate) fn spinner() -> World {
     let brick = Body::dynamic(Shape::Cuboid(dvec3(0.5, 0.25, 0.1)), Frame::default());
     let bodies = vec![Body { spin: dvec3(0.1, 10.0, 0.1), ..brick }];
-    World { gravity: DVec3::ZERO, bodies, joints: Vec::new() }
+    World { gravity: DVec3::ZERO, bodies, ..World::default() }
 }

@@ -14,9 +14,6 @@ pub use catalog::{Check, Figure, SCENES, Scene, Workload};
 pub use rays::{RAY_COUNT, RAY_RANGE, Ray};
 pub use world::{Body, Frame, Joint, JointKind, Mesh, Shape, State, World};
 
-/// The length of a step, in seconds.
-pub const TIME_STEP: f64 = 1.0 / 60.0;
-
 /// The coefficient of friction between any two bodies.
 pub const FRICTION: f64 = 0.6;
 

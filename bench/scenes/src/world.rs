@@ -153,6 +153,10 @@ pub struct Joint {
 pub struct World {
     /// In m/s².
     pub gravity: DVec3,
+    /// In seconds.
+    pub time_step: f64,
+    /// Whether its joints, which then make a tree from the world, are in reduced coordinates.
+    pub is_reduced: bool,
     /// The bodies, static ones included.
     pub bodies: Vec<Body>,
     /// The joints.
@@ -161,7 +165,13 @@ pub struct World {
 
 impl Default for World {
     fn default() -> Self {
-        Self { gravity: DVec3::new(0.0, -9.81, 0.0), bodies: Vec::new(), joints: Vec::new() }
+        Self {
+            gravity: DVec3::new(0.0, -9.81, 0.0),
+            time_step: 1.0 / 60.0,
+            is_reduced: false,
+            bodies: Vec::new(),
+            joints: Vec::new(),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use bench_runner::{Engine, Result};
-use bench_scenes::{self as scenes, FRICTION, Frame, JointKind, RAY_RANGE, State, TIME_STEP};
+use bench_scenes::{self as scenes, FRICTION, Frame, JointKind, RAY_RANGE, State};
 use glam::DVec3;
 use rapier3d::prelude::*;
 
@@ -25,7 +25,7 @@ impl Engine for Rapier {
     fn build(scene: &scenes::World, _threads: usize) -> Result<Self> {
         let mut world = PhysicsWorld::new();
         world.gravity = scene.gravity.as_vec3();
-        world.integration_parameters.dt = TIME_STEP as f32;
+        world.integration_parameters.dt = scene.time_step as f32;
         let mut bodies = Vec::with_capacity(scene.bodies.len());
         for body in &scene.bodies {
             bodies.push(world.insert(rigid_body(body), collider(body)?).0);
@@ -37,7 +37,21 @@ impl Engine for Rapier {
                 Some(parent) => bodies[parent],
                 None => *anchor.get_or_insert_with(|| world.insert_body(RigidBodyBuilder::fixed())),
             };
-            world.insert_impulse_joint(parent, bodies[joint.child], generic_joint(joint));
+            let (child, joint) = (bodies[joint.child], generic_joint(joint));
+            if scene.is_reduced {
+                let handle = world
+                    .insert_multibody_joint(parent, child, joint)
+                    .ok_or("the joints make a loop")?;
+                world
+                    .multibody_joints
+                    .get_mut(handle)
+                    .ok_or("the joint is gone")?
+                    .0
+                    .damping_mut()
+                    .fill(0.0);
+            } else {
+                world.insert_impulse_joint(parent, child, joint);
+            }
         }
         Ok(Self { world, bodies })
     }

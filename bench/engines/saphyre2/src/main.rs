@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use bench_runner::{Engine, Result};
-use bench_scenes::{self as scenes, FRICTION, Frame, RAY_RANGE, Ray, State, TIME_STEP};
+use bench_scenes::{self as scenes, FRICTION, Frame, RAY_RANGE, Ray, State};
 use s2api::prelude::*;
 
 fn main() -> ExitCode {
@@ -12,22 +12,32 @@ fn main() -> ExitCode {
 
 struct Saphyre2 {
     universe: Universe,
-    objects: Vec<ObjectHandle>,
+    parts: Vec<PartHandle>,
 }
 
 impl Engine for Saphyre2 {
     fn build(world: &scenes::World, threads: usize) -> Result<Self> {
-        let mut universe = Universe::with_system(System::new().time_step(TIME_STEP))?;
+        let mut universe = Universe::with_system(System::new().time_step(world.time_step))?;
         universe.set_thread_pool(ThreadPool::new(threads)?);
         universe.set_gravity(world.gravity)?;
         let mut objects = Vec::with_capacity(world.bodies.len());
         for body in &world.bodies {
             objects.push(universe.add(object(body))?);
         }
+        let root = |&object: &ObjectHandle| Ok(universe.get(object)?.root().handle());
+        let parts = objects.iter().map(root).collect::<s2api::Result<Vec<_>>>()?;
+        // A tree hangs from a part, so one stands for the world.
+        let base = world
+            .is_reduced
+            .then(|| universe.add(Object::dynamic(Part::empty()).fixed_base(true)))
+            .transpose()?;
         for joint in &world.joints {
-            universe.add(constraint(joint, &objects))?;
+            universe.add(constraint(joint, base.map_or(World.into(), Into::into), &parts))?;
         }
-        Ok(Self { universe, objects })
+        if let Some(base) = base {
+            universe.merge([base].into_iter().chain(objects), Model::Reduced)?;
+        }
+        Ok(Self { universe, parts })
     }
 
     fn step(&mut self) -> Result<()> {
@@ -35,10 +45,10 @@ impl Engine for Saphyre2 {
     }
 
     fn states(&self) -> impl ExactSizeIterator<Item = Result<State>> {
-        self.objects.iter().map(|&handle| {
-            let object = self.universe.get(handle)?;
-            let frame = Frame { position: object.position(), rotation: object.rotation() };
-            Ok(State { frame, velocity: object.velocity(), spin: object.angular_velocity() })
+        self.parts.iter().map(|&handle| {
+            let part = self.universe.get(handle)?;
+            let frame = Frame { position: part.position(), rotation: part.rotation() };
+            Ok(State { frame, velocity: part.velocity(), spin: part.angular_velocity() })
         })
     }
 
@@ -72,13 +82,13 @@ fn object(body: &scenes::Body) -> Object {
     moving.angular_velocity(body.spin).can_sleep(body.can_sleep)
 }
 
-fn constraint(joint: &scenes::Joint, objects: &[ObjectHandle]) -> Constraint {
+fn constraint(joint: &scenes::Joint, world: s2api::Anchor, parts: &[PartHandle]) -> Constraint {
     let [on_parent, on_child] = joint.frames.map(pose);
     let first = match joint.parent {
-        Some(parent) => Connector::frame(objects[parent], on_parent),
-        None => Connector::frame(World, on_parent),
+        Some(parent) => Connector::frame(parts[parent], on_parent),
+        None => Connector::frame(world, on_parent),
     };
-    let second = Connector::frame(objects[joint.child], on_child);
+    let second = Connector::frame(parts[joint.child], on_child);
     match joint.kind {
         scenes::JointKind::Ball => Constraint::ball(first, second),
         scenes::JointKind::Cone { swing, twist } => {
