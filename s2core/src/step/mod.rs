@@ -13,6 +13,7 @@ mod solve;
 #[cfg(test)]
 mod tests;
 mod tunnelling;
+mod whole_tree;
 
 use crate::dag::{Context, Graph, GraphError, block};
 use crate::sim::body::Bodies;

@@ -8,6 +8,7 @@
 use super::bounds::{Moves, refit};
 use super::pairing::Pairing;
 use super::shards::Shards;
+use super::whole_tree::shift_with;
 use super::{Env, Joints};
 use crate::sim::body::Bodies;
 use crate::sim::collider::Colliders;
@@ -34,9 +35,15 @@ pub(super) fn stop_tunnelling(
         let overshoots =
             bodies[id].colliders.iter().map(|&it| overshoot(it, &pairing, broad_phase));
         let overshoot = overshoots.fold(0.0, f64::max);
-        if overshoot > 0.0 {
+        if overshoot == 0.0 {
+            continue;
+        }
+        let (tree, back) = shift_with(id, bodies[id].shift.normalize() * overshoot, &pairing);
+        for id in tree {
             let body = &mut bodies[id];
-            body.pose.position -= body.shift.normalize() * overshoot;
+            body.pose.position -= back;
+            // Another link may be a stray too, and must not go back for the same wall again.
+            body.shift -= back;
             for &collider in &body.colliders {
                 let mut cursor = pairs.cursor(collider);
                 while let Some(pair) = cursor.next(pairs) {

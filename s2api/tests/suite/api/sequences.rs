@@ -77,6 +77,18 @@ fn call(universe: &mut Universe, known: &mut Known, [action, first, second]: [u8
                 .get_mut(object)?
                 .set_drive_law(Model::ALL[pick(second, Model::ALL.len())], law)?;
         }
+        22 if second % 8 == 0 => {
+            let fit = [Fit::Exact, Fit::Nearest][pick(first, 2)];
+            let parts = universe.get(object)?.parts();
+            let poses: Vec<_> = parts.map(|it| it.pose() * Pose::from_position(place)).collect();
+            universe.get_mut(object)?.set_part_poses(&poses, fit)?;
+        }
+        22 if second % 8 == 1 => {
+            let count = universe.get(object)?.parts().count();
+            let fit = [Fit::Exact, Fit::Nearest][pick(first, 2)];
+            universe.mobility([object, other])?;
+            universe.get_mut(object)?.set_part_velocities(&vec![(place, place); count], fit)?;
+        }
         // A policy may ask for a Model that has lost its mass since.
         _ => assert!(
             universe.step_n(3).is_ok()

@@ -2,7 +2,10 @@
 
 mod coordinates;
 mod dynamics;
+mod fit;
+mod mobility;
 mod reach;
+mod switching;
 
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
@@ -116,6 +119,26 @@ fn arm(shoulder: [f64; 2], elbow: [f64; 2]) -> Object {
 }
 
 const ANY: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
+
+/// Each part has the pose and the velocity that the coordinates and speeds give it, to rounding.
+#[track_caller]
+fn assert_closed(object: s2api::ObjectRef) {
+    let mechanism = object.mechanism().unwrap();
+    let (speeds, count) = (mechanism.speeds().to_vec(), mechanism.speeds().len());
+    for part in object.parts() {
+        let pose = mechanism.pose(part.handle()).unwrap();
+        assert_alike(&pose.position.to_array(), &part.position().to_array(), 1e-11);
+        assert!((pose.rotation * part.rotation().inverse()).xyz().length() < 1e-11);
+        let mut jacobian = vec![0.0; 6 * count];
+        mechanism.jacobian(part.handle(), DVec3::ZERO, &mut jacobian).unwrap();
+        let found: Vec<_> = (0..6).map(|row| dot(&jacobian[row * count..], &speeds)).collect();
+        assert_alike(
+            &found,
+            &[part.velocity().to_array(), part.angular_velocity().to_array()].concat(),
+            1e-10,
+        );
+    }
+}
 
 fn alone(object: Object) -> s2api::Result<(Universe, ObjectHandle)> {
     let mut universe = Universe::new();

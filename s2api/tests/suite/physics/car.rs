@@ -32,10 +32,10 @@ struct Road {
 
 impl Road {
     /// The car has settled on its springs.
-    fn new() -> Result<Self> {
+    fn new(model: Model) -> Result<Self> {
         let mut universe = awake()?;
         universe.add(ground().friction(0.9))?;
-        let car = universe.add(sedan())?;
+        let car = universe.add(sedan().model(model))?;
         universe.run(2.0)?;
         Ok(Self { universe, car })
     }
@@ -59,9 +59,9 @@ impl Road {
 /// Each wheel's inertia, m·r²/2, counts as 10 kg more.
 const ROLLING_MASS: f64 = MASS + 40.0;
 
-#[test]
-fn it_sags_on_its_springs_and_drives_straight() -> Result<()> {
-    let (mut road, mut expect) = (Road::new()?, Expect::default());
+in_both_models!(it_sags_on_its_springs_and_drives_straight);
+fn it_sags_on_its_springs_and_drives_straight(model: Model) -> Result<()> {
+    let (mut road, mut expect) = (Road::new(model)?, Expect::default());
     expect.that("it has 16 degrees of freedom", road.universe.get(road.car)?.dof() == 16);
     for wheel in WHEELS {
         let sag = road.read(wheel, "suspension")?.position;
@@ -82,16 +82,16 @@ fn it_sags_on_its_springs_and_drives_straight() -> Result<()> {
     Ok(())
 }
 
+in_both_models!(it_turns_on_the_radius_that_its_steering_sets);
 /// Each front wheel is aimed for a circle of the rear axle's middle: tan δ = wheelbase / (R − x).
 /// With one angle for both, they ask for circles a track apart. The outer wheel then scrubs, which
 /// pushes the car inwards with more than the turn needs, so the inner one grips and has its way.
-#[test]
-fn it_turns_on_the_radius_that_its_steering_sets() -> Result<()> {
+fn it_turns_on_the_radius_that_its_steering_sets(model: Model) -> Result<()> {
     let aim = |radius: f64, x: f64| (WHEELBASE / (radius - x)).atan();
     let mut expect = Expect::default();
     for (radius, [left, right]) in [(15.0, [0.8, -0.8]), (-6.0, [0.8, -0.8]), (15.0, [0.8; 2])] {
         expect.case(format_args!("{radius} m, right wheel aimed from {right}"));
-        let mut road = Road::new()?;
+        let mut road = Road::new(model)?;
         road.set("left", aim(radius, left))?;
         road.set("right", aim(radius, right))?;
         let car = road.car;
@@ -112,12 +112,12 @@ fn it_turns_on_the_radius_that_its_steering_sets() -> Result<()> {
     Ok(())
 }
 
+in_both_models!(it_parks_on_a_slope_if_its_brakes_are_strong_enough);
 /// On 15° the brakes must hold m·g·sin 15°·r between them, which is 228 N·m each.
-#[test]
-fn it_parks_on_a_slope_if_its_brakes_are_strong_enough() -> Result<()> {
+fn it_parks_on_a_slope_if_its_brakes_are_strong_enough(model: Model) -> Result<()> {
     let slope = 15.0_f64.to_radians();
     let needed = MASS * GRAVITY * slope.sin() * RADIUS;
-    let (mut road, mut expect) = (Road::new()?, Expect::default());
+    let (mut road, mut expect) = (Road::new(model)?, Expect::default());
     road.brake(400.0)?;
     road.universe.set_gravity(GRAVITY * dvec3(0.0, -slope.cos(), slope.sin()))?;
     road.universe.run(3.0)?;
@@ -128,5 +128,24 @@ fn it_parks_on_a_slope_if_its_brakes_are_strong_enough() -> Result<()> {
     road.brake(100.0)?;
     let acceleration = (needed - 400.0) / RADIUS / ROLLING_MASS;
     expect.percent("the run away", road.universe.travel(road.car, 4.0)?.z, 8.0 * acceleration, 1.0);
+    Ok(())
+}
+
+/// Its tyres' contacts and its springs keep their forces. Started from none, it would drop at
+/// up to g·h, 16 cm/s.
+#[test]
+fn it_does_not_stir_when_it_is_switched_at_rest() -> Result<()> {
+    let (mut road, mut expect) = (Road::new(Model::Maximal)?, Expect::default());
+    road.universe.run(3.0)?;
+    for model in
+        [Model::Reduced, Model::Maximal, Model::Rigid, Model::Reduced, Model::Rigid, Model::Maximal]
+    {
+        expect.case(model);
+        road.universe.switch(road.car, model)?;
+        let load = road.universe.get(road.car)?.contact_force();
+        expect.vector_percent("the load", load, DVec3::Y * MASS * GRAVITY, 1.0);
+        let speeds = road.universe.record(0.5, |it| Ok(it.get(road.car)?.velocity().length()))?;
+        expect.at_most("the speed", worst(speeds), REST);
+    }
     Ok(())
 }

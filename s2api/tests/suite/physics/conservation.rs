@@ -95,6 +95,11 @@ proptest! {
             _ => Constraint::distance(first, second),
         };
         universe.add(joint)?;
+        if kind < 4 {
+            let mut reduced = universe.clone();
+            reduced.merge([first, second], Model::Reduced)?;
+            expect_conservation(&mut reduced)?;
+        }
         expect_conservation(&mut universe)?;
     }
 
@@ -118,8 +123,8 @@ proptest! {
     }
 }
 
-#[test]
-fn a_tumbling_chain_of_thin_links_gains_no_energy() -> Result<()> {
+in_both_models!(a_tumbling_chain_of_thin_links_gains_no_energy);
+fn a_tumbling_chain_of_thin_links_gains_no_energy(model: Model) -> Result<()> {
     let link = Part::new(Shape::cuboid([0.8, 0.1, 0.1])).mass(1.0);
     let hinge = |parent| Joint::hinge(parent, [0.5, 0.0, 0.0], DVec3::Z).on_child([-0.5, 0.0, 0.0]);
     let chain = Object::new("first", &link).part("second", &link, hinge("first").start(0.5)).part(
@@ -133,7 +138,7 @@ fn a_tumbling_chain_of_thin_links_gains_no_energy() -> Result<()> {
     {
         expect.case(format!("{spin:?} rad/s"));
         let mut universe = weightless()?;
-        let chain = universe.add(chain.clone().angular_velocity(spin))?;
+        let chain = universe.add(chain.clone().model(model).angular_velocity(spin))?;
         let start = universe.get(chain)?.kinetic_energy();
         let shares = universe.record(10.0, |it| Ok(it.get(chain)?.kinetic_energy() / start))?;
         expect.at_least("the last share of the energy", shares[shares.len() - 1], least);
@@ -194,15 +199,15 @@ fn thin_rods_that_are_tossed_gain_no_energy() -> Result<()> {
     Ok(())
 }
 
-#[test]
-fn jointed_rods_that_are_tossed_gain_no_energy() -> Result<()> {
+in_both_models!(jointed_rods_that_are_tossed_gain_no_energy);
+fn jointed_rods_that_are_tossed_gain_no_energy(model: Model) -> Result<()> {
     let mut expect = Expect::default();
     for width in [0.02, 0.06, 0.1] {
         expect.case(format!("{width} m wide"));
         let (rod, end) = (Shape::cuboid([1.0, width, width]), DVec3::X * 0.5);
         for joint in [Joint::ball("first", end), Joint::hinge("first", end, DVec3::Z)] {
             let flail = Object::new("first", &rod).part("second", &rod, joint.on_child(-end));
-            expect.at_most("the energy", greatest_energy_in_tosses(&flail)?, 1.01);
+            expect.at_most("the energy", greatest_energy_in_tosses(&flail.model(model))?, 1.01);
         }
     }
     Ok(())

@@ -5,6 +5,7 @@ pub use s2api::prelude::*;
 pub use s2api::{Contact, CoordinateState, Error, Event, Result};
 
 pub use super::expect::{Expect, worst};
+pub use super::jointed::*;
 
 pub const GRAVITY: f64 = 9.81;
 pub const STEP: f64 = 1.0 / 60.0;

@@ -134,3 +134,32 @@ fn locked_axes_stay_still_and_leave_the_others_free() -> Result<()> {
     expect.vector_percent("the spin", body.angular_velocity(), DVec3::Y * 0.1 / moment, 1.0);
     Ok(())
 }
+
+in_both_models!(a_box_of_two_welded_halves_spins_as_one);
+/// The time of the flip is from an accurate integration of Euler's equations, to three steps.
+fn a_box_of_two_welded_halves_spins_as_one(model: Model) -> Result<()> {
+    let half = |z: f64| Part::new(Shape::cuboid([0.1, 0.4, 0.5]).at([0.0, 0.0, z])).mass(1.0);
+    let halves = Object::new("front", half(0.25)).part(
+        "back",
+        half(-0.25),
+        Joint::fixed("front", DVec3::ZERO),
+    );
+    let (mut universe, mut expect) = (weightless()?, Expect::default());
+    let fast = universe.add(halves.clone().model(model).angular_velocity([20.0, 5.0, 30.0]))?;
+    let slow =
+        universe.add(halves.model(model).at(DVec3::X * 5.0).angular_velocity([0.0, 10.0, 0.1]))?;
+    let (momentum, energy) =
+        universe.get(fast).map(|it| (it.angular_momentum(), it.kinetic_energy()))?;
+    let history = universe.record(60.0, |universe| {
+        let (fast, slow) = (universe.get(fast)?, universe.get(slow)?);
+        let middle = (slow.rotation().inverse() * slow.angular_velocity()).y;
+        Ok([fast.angular_momentum().distance(momentum), fast.kinetic_energy() / energy, middle])
+    })?;
+    let [drifts, shares, middle] =
+        [0, 1, 2].map(|index| history.iter().map(|at| at[index]).collect::<Vec<_>>());
+    expect.at_most("the drift in angular momentum", worst(drifts) / momentum.length(), 0.01);
+    expect.at_least("the least energy", shares.iter().copied().fold(1.0, f64::min), 0.9);
+    expect.at_most("the most", worst(shares), 1.01);
+    expect.near("the first flip", crossings(&middle)[0], 0.743, 3.0 * STEP);
+    Ok(())
+}

@@ -8,15 +8,15 @@ use proptest::test_runner::RngSeed;
 use super::fixture::*;
 use super::menagerie::movable_shapes;
 
-#[test]
-fn a_light_cube_carries_one_a_thousand_times_as_heavy() -> Result<()> {
+in_both_models!(a_light_cube_carries_one_a_thousand_times_as_heavy);
+fn a_light_cube_carries_one_a_thousand_times_as_heavy(model: Model) -> Result<()> {
     let mut expect = Expect::default();
     for drop in [0.0, 0.1] {
         expect.case(format_args!("dropped {drop} m"));
         let mut universe = awake()?;
         let floor = universe.add(ground())?;
-        let light = universe.add(cube().at([0.0, 0.25, 0.0]))?;
-        let heavy = universe.add(cube().mass(1000.0).at([0.0, 0.75 + drop, 0.0]))?;
+        let light = universe.add(cube().model(model).at([0.0, 0.25, 0.0]))?;
+        let heavy = universe.add(cube().model(model).mass(1000.0).at([0.0, 0.75 + drop, 0.0]))?;
         universe.run(5.0)?;
         expect.vector("the top", universe.get(heavy)?.position(), DVec3::Y * 0.75, GIVE);
         for body in [light, heavy] {
@@ -45,16 +45,19 @@ fn late_peak(series: &[f64], count: usize) -> f64 {
     worst(series[series.len() - count..].iter().copied())
 }
 
+in_both_models!(a_rod_of_ten_grams_swings_a_hundred_kilograms);
 /// At 60°, T = 2π·√(L/g) × 1.0732, and the tension at the bottom is m·g·(3 − 2·cos 60°).
-#[test]
-fn a_rod_of_ten_grams_swings_a_hundred_kilograms() -> Result<()> {
+fn a_rod_of_ten_grams_swings_a_hundred_kilograms(model: Model) -> Result<()> {
     let (mut universe, tilt) = (awake()?, DQuat::from_rotation_z(TAU / 6.0));
     let end = tilt * DVec3::NEG_Y;
     let rod = Object::dynamic(Shape::cylinder(DVec3::Y, 0.005, 1.0)).mass(0.01);
     let rod = universe.add(rod.pose((end / 2.0, tilt)))?;
     let bob = universe.add(ball(0.05).mass(100.0).at(end))?;
-    let pivot = universe.add(Constraint::ball(World, rod).at(DVec3::ZERO))?;
+    let post = universe.add(post())?;
+    universe.add(Constraint::ball(post, rod).at(DVec3::ZERO))?;
     universe.add(Constraint::ball(rod, bob).at(end))?;
+    let (parts, joints) = assemble(&mut universe, model, &[post, rod, bob])?;
+    let (bob, pivot) = (parts[2], joints[0]);
     let swing = universe
         .record(60.0, |it| Ok((it.get(bob)?.position(), it.get(pivot)?.force().length())))?;
 
@@ -69,22 +72,24 @@ fn a_rod_of_ten_grams_swings_a_hundred_kilograms() -> Result<()> {
     Ok(())
 }
 
+in_both_models!(a_redundant_loop_swings_as_a_parallelogram);
 /// Four hinges about one axis make three equations too many. The bar only translates, so
 /// T = 2π·√((50 + 2/3) / (51·g)), times 1.0077 at 20°.
-#[test]
-fn a_redundant_loop_swings_as_a_parallelogram() -> Result<()> {
+fn a_redundant_loop_swings_as_a_parallelogram(model: Model) -> Result<()> {
     let (mut universe, tilt) = (awake()?, DQuat::from_rotation_z(20f64.to_radians()));
     let down = tilt * DVec3::NEG_Y;
     let bar =
         universe.add(Object::dynamic(Shape::cuboid([2.0, 0.01, 0.01])).mass(50.0).at(down))?;
-    let mut hinges = Vec::new();
+    let mut objects = vec![universe.add(post())?, bar];
     for pivot in [DVec3::NEG_X, DVec3::X] {
         let crank = Object::dynamic(Shape::cuboid([0.01, 1.0, 0.01])).mass(1.0);
         let crank = universe.add(crank.pose((pivot + down / 2.0, tilt)))?;
-        hinges.push(universe.add(Constraint::hinge(World, crank).axis(DVec3::Z).at(pivot))?);
-        hinges.push(universe.add(Constraint::hinge(crank, bar).axis(DVec3::Z).at(pivot + down))?);
+        universe.add(Constraint::hinge(objects[0], crank).axis(DVec3::Z).at(pivot))?;
+        universe.add(Constraint::hinge(crank, bar).axis(DVec3::Z).at(pivot + down))?;
+        objects.push(crank);
     }
-    let swing = universe.record(60.0, |it| Ok((it.get(bar)?.pose(), worst(gaps(it, &hinges)?))))?;
+    let bar = assemble(&mut universe, model, &objects)?.0[1];
+    let swing = universe.record(60.0, |it| Ok((it.get(bar)?.pose(), worst(all_gaps(it)))))?;
 
     let mut expect = Expect::default();
     let angles: Vec<_> = swing.iter().map(|(at, _)| at.position.x.asin().to_degrees()).collect();
@@ -106,34 +111,30 @@ fn a_redundant_loop_swings_as_a_parallelogram() -> Result<()> {
     Ok(())
 }
 
-fn gaps(universe: &Universe, joints: &[ConstraintHandle]) -> Result<Vec<f64>> {
-    let gap = |[a, b]: [Pose; 2]| a.position.distance(b.position);
-    joints.iter().map(|&joint| Ok(gap(universe.get(joint)?.frames()))).collect()
-}
-
-#[test]
-fn a_light_chain_whips_a_heavy_end_without_stretching_or_gaining_energy() -> Result<()> {
+in_both_models!(a_light_chain_whips_a_heavy_end_without_stretching_or_gaining_energy);
+fn a_light_chain_whips_a_heavy_end_without_stretching_or_gaining_energy(
+    model: Model,
+) -> Result<()> {
     let mut expect = Expect::default();
     for (count, ratio) in [(20, 1000.0), (6, 100.0), (12, 10_000.0)] {
         expect.case(format_args!("{count} links, {ratio} times"));
-        let (mut universe, mut links, mut joints) = (awake()?, Vec::new(), Vec::new());
+        let mut universe = awake()?;
+        let mut links = vec![universe.add(post())?];
         for index in 0..count {
             let shape = Shape::cuboid([0.25, 0.05, 0.05]).filter(Filter::NONE);
             let (mass, start) =
                 (if index + 1 == count { ratio } else { 1.0 }, DVec3::X * 0.25 * f64::from(index));
             let link = universe
                 .add(Object::dynamic(shape).mass(0.625 * mass).at(start + DVec3::X * 0.125))?;
-            let joint = links
-                .last()
-                .map_or(Constraint::ball(World, link), |&it| Constraint::ball(it, link));
-            joints.push(universe.add(joint.at(start))?);
+            universe.add(Constraint::ball(links[links.len() - 1], link).at(start))?;
             links.push(link);
         }
+        assemble(&mut universe, model, &links)?;
         let history = universe.record(10.0, |universe| {
             let energy = universe
                 .objects()
-                .map(|it| it.kinetic_energy() + it.mass() * GRAVITY * it.position().y);
-            Ok((gaps(universe, &joints)?.iter().sum::<f64>(), energy.sum::<f64>()))
+                .map(|it| it.kinetic_energy() + it.mass() * GRAVITY * it.center_of_mass().y);
+            Ok((all_gaps(universe).iter().sum::<f64>(), energy.sum::<f64>()))
         })?;
         let length = 0.25 * f64::from(count);
         expect.at_most("the stretch", worst(history.iter().map(|at| at.0)) / length, 0.01);
@@ -273,12 +274,12 @@ fn a_thin_rod_on_two_long_levers_is_pulled_back_calmly() -> Result<()> {
     let lump = universe.add(cube().mass(3.0).at([1.0, 2.0, 0.0]))?;
     let pins =
         [[2.0, 3.0, 0.2], [3.0, 0.0, 0.6]].map(|place| Constraint::ball(rod, lump).at(place));
-    let pins = universe.add_all(pins)?;
+    universe.add_all(pins)?;
     universe.get_mut(lump)?.set_position([3.0, 0.0, 0.3])?;
     let speeds = universe.record(4.0, |it| Ok(it.get(rod)?.velocity().length()))?;
     let mut expect = Expect::default();
     expect.at_most("the speed", worst(speeds), 3.0);
-    expect.at_most("the gap", worst(gaps(&universe, &pins)?), GIVE);
+    expect.at_most("the gap", worst(all_gaps(&universe)), GIVE);
     Ok(())
 }
 
@@ -287,17 +288,17 @@ fn a_thin_rod_on_two_long_levers_is_pulled_back_calmly() -> Result<()> {
 fn a_chain_follows_an_anchor_that_is_moved_far_away() -> Result<()> {
     let mut universe = weightless()?;
     let anchor = universe.add(Object::kinematic(Shape::sphere(0.1)))?;
-    let (mut links, mut joints) = (vec![anchor], Vec::new());
+    let mut links = vec![anchor];
     for start in (0..5).map(|index| DVec3::X * f64::from(index)) {
         let link = universe.add(level_bar(0.1).damping(1.0, 1.0).at(start + DVec3::X / 2.0))?;
-        joints.push(universe.add(Constraint::ball(links[links.len() - 1], link).at(start))?);
+        universe.add(Constraint::ball(links[links.len() - 1], link).at(start))?;
         links.push(link);
     }
     universe.get_mut(anchor)?.set_position([0.0, 20.0, 5.0])?;
     let speeds = universe.record(15.0, |it| Ok(it.get(links[5])?.velocity().length()))?;
     let mut expect = Expect::default();
     expect.at_most("the speed", worst(speeds), 5.0 * 12.0);
-    expect.at_most("the gap", worst(gaps(&universe, &joints)?), GIVE);
+    expect.at_most("the gap", worst(all_gaps(&universe)), GIVE);
     Ok(())
 }
 

@@ -7,17 +7,25 @@ use super::fixture::*;
 /// A body with one coordinate along or about Y, on which its mass or its moment of inertia is 2.
 #[derive(Clone, Copy, Debug)]
 enum Rig {
-    Hinge,
-    Slider,
+    Hinge(Model),
+    Slider(Model),
     Distance,
-    Ball,
+    Ball(Model),
 }
 
 impl Rig {
-    const ALL: [Self; 4] = [Self::Hinge, Self::Slider, Self::Distance, Self::Ball];
+    const ALL: [Self; 7] = [
+        Self::Hinge(Model::Maximal),
+        Self::Slider(Model::Maximal),
+        Self::Distance,
+        Self::Ball(Model::Maximal),
+        Self::Hinge(Model::Reduced),
+        Self::Slider(Model::Reduced),
+        Self::Ball(Model::Reduced),
+    ];
 
     fn turns(self) -> bool {
-        matches!(self, Self::Hinge | Self::Ball)
+        matches!(self, Self::Hinge(_) | Self::Ball(_))
     }
 
     /// The coordinate's value at the start. A distance needs room to shrink.
@@ -28,23 +36,25 @@ impl Rig {
     fn build(self, settings: impl Fn(Constraint) -> Constraint) -> Result<Running> {
         let mut universe = weightless()?;
         let body = if self.turns() { flywheel(2.0) } else { ball(0.5).mass(2.0) };
-        let body = universe.add(body.at(DVec3::Y * self.start()))?;
-        let joint = match self {
-            Self::Hinge => Constraint::hinge(World, body).axis(DVec3::Y),
-            Self::Slider => Constraint::slider(World, body).axis(DVec3::Y),
-            Self::Distance => Constraint::distance(World, body).at(DVec3::ZERO),
-            Self::Ball => Constraint::ball(World, body).axis(DVec3::Y),
-        };
-        let joint = universe.add(settings(joint))?;
-        Ok(Running { rig: self, universe, body, joint })
+        let (post, body) = (universe.add(post())?, universe.add(body.at(DVec3::Y * self.start()))?);
+        universe.add(settings(match self {
+            Self::Hinge(_) => Constraint::hinge(post, body).axis(DVec3::Y),
+            Self::Slider(_) => Constraint::slider(post, body).axis(DVec3::Y),
+            Self::Distance => Constraint::distance(post, body).at(DVec3::ZERO),
+            Self::Ball(_) => Constraint::ball(post, body).axis(DVec3::Y),
+        }))?;
+        let part = universe.get(body)?.root().handle();
+        if let Self::Hinge(model) | Self::Slider(model) | Self::Ball(model) = self {
+            universe.merge([post, body], model)?;
+        }
+        Ok(Running { rig: self, universe, body: part })
     }
 }
 
 struct Running {
     rig: Rig,
     universe: Universe,
-    body: ObjectHandle,
-    joint: ConstraintHandle,
+    body: PartHandle,
 }
 
 impl Running {
@@ -55,7 +65,9 @@ impl Running {
             let (mut body, load) = (universe.get_mut(self.body)?, DVec3::Y * effort);
             if self.rig.turns() { body.apply_torque(load) } else { body.apply_force(load) }
         })?;
-        let mut state = self.universe.get(self.joint)?.coordinates().next().expect("it has one");
+        let inner = self.universe.get(self.body)?.object().joints().flat_map(|it| it.coordinates());
+        let mut states = inner.chain(self.universe.constraints().flat_map(|it| it.coordinates()));
+        let mut state = states.next().expect("it has one");
         state.position -= self.rig.start();
         Ok(state)
     }
@@ -190,6 +202,7 @@ fn a_servo_falls_short_by_the_load_that_is_not_fed_forward() -> Result<()> {
 
 /// The hinge's rate and angle after a time, for each length of step and number of substeps.
 fn motor_runs(
+    model: Model,
     body: &Object,
     motor: Motor,
     seconds: f64,
@@ -200,9 +213,9 @@ fn motor_runs(
         for substeps in [1, 4, 16] {
             expect.case(format!("h = {step:.4}, {substeps} substeps"));
             let mut universe = awake_with(System::new().time_step(step).substeps(substeps))?;
-            let body = universe.add(body)?;
-            let hinge = Constraint::hinge(World, body).at(DVec3::ZERO).axis(DVec3::Z).motor(motor);
-            let hinge = universe.add(hinge)?;
+            let (_, hinge) = hang(&mut universe, model, body.clone(), |post, body| {
+                Constraint::hinge(post, body).at(DVec3::ZERO).axis(DVec3::Z).motor(motor)
+            })?;
             universe.run(seconds)?;
             check(&mut expect, universe.get(hinge)?.velocity(), universe.get(hinge)?.position());
         }
@@ -210,37 +223,38 @@ fn motor_runs(
     Ok(())
 }
 
+in_both_models!(a_motors_cap_is_a_torque_whatever_the_step);
 /// ω = τ·t/I.
-#[test]
-fn a_motors_cap_is_a_torque_whatever_the_step() -> Result<()> {
-    motor_runs(&flywheel(2.0), Motor::velocity(100.0, 10.0), 2.0, |expect, rate, _| {
+fn a_motors_cap_is_a_torque_whatever_the_step(model: Model) -> Result<()> {
+    motor_runs(model, &flywheel(2.0), Motor::velocity(100.0, 10.0), 2.0, |expect, rate, _| {
         expect.percent("the rate", rate, 10.0, 0.5);
     })
 }
 
+in_both_models!(a_motor_holds_a_bar_that_is_within_its_cap);
 /// Holding the bar level takes m·g·L/2 = 9.81 N·m.
-#[test]
-fn a_motor_holds_a_bar_that_is_within_its_cap() -> Result<()> {
-    motor_runs(&level_bar(0.01), Motor::velocity(0.0, 10.5), 5.0, |expect, _, angle| {
+fn a_motor_holds_a_bar_that_is_within_its_cap(model: Model) -> Result<()> {
+    motor_runs(model, &level_bar(0.01), Motor::velocity(0.0, 10.5), 5.0, |expect, _, angle| {
         expect.at_most("the sag in degrees", angle.to_degrees().abs(), 0.5);
     })
 }
 
+in_both_models!(a_motor_yields_to_a_bar_that_is_over_its_cap);
 /// ω = t·(9.81 − 9)/(m·L²/3). The small difference magnifies any error in the torques 12 times.
-#[test]
-fn a_motor_yields_to_a_bar_that_is_over_its_cap() -> Result<()> {
-    motor_runs(&level_bar(0.01), Motor::velocity(0.0, 9.0), 0.2, |expect, rate, _| {
+fn a_motor_yields_to_a_bar_that_is_over_its_cap(model: Model) -> Result<()> {
+    motor_runs(model, &level_bar(0.01), Motor::velocity(0.0, 9.0), 0.2, |expect, rate, _| {
         expect.percent("the rate", -rate, 0.2 * (GRAVITY - 9.0) / (2.0 / 3.0), 3.0);
     })
 }
 
+in_both_models!(a_motor_between_free_bodies_turns_them_opposite_ways);
 /// Inertias of 1 and 3 share a relative rate of 4 rad/s so that their momenta cancel.
-#[test]
-fn a_motor_between_free_bodies_turns_them_opposite_ways() -> Result<()> {
+fn a_motor_between_free_bodies_turns_them_opposite_ways(model: Model) -> Result<()> {
     let mut universe = weightless()?;
     let wheels = universe.add_all([flywheel(3.0), flywheel(1.0).at(DVec3::X)])?;
     let hinge = Constraint::hinge(wheels[0], wheels[1]).axis(DVec3::X);
     universe.add(hinge.motor(Motor::velocity(4.0, 10.0)))?;
+    let (wheels, _) = assemble(&mut universe, model, &wheels)?;
     universe.run(1.0)?;
     let mut expect = Expect::default();
     for (wheel, rate) in wheels.into_iter().zip([-1.0, 3.0]) {

@@ -69,9 +69,9 @@ fn guides_let_a_body_slide_down_an_incline() -> Result<()> {
     Ok(())
 }
 
+in_both_models!(angles_follow_a_torque_and_keep_their_whole_turns);
 /// A torque τ on a ball gives τ·t²/2I, which is two turns and more here. A rebuild keeps them.
-#[test]
-fn angles_follow_a_torque_and_keep_their_whole_turns() -> Result<()> {
+fn angles_follow_a_torque_and_keep_their_whole_turns(model: Model) -> Result<()> {
     let at = DVec3::ZERO;
     let mut expect = Expect::default();
     for (joint, angle, axis) in [
@@ -87,13 +87,13 @@ fn angles_follow_a_torque_and_keep_their_whole_turns() -> Result<()> {
         let object = Object::dynamic(Shape::cube(0.1)).fixed_base(true).part("rotor", rotor, joint);
         let torque = Control::effort([format!("rotor.{angle}")]).value(8.0);
         let mut universe = weightless()?;
-        let object = universe.add(object.control("torque", torque))?;
+        let object = universe.add(object.control("torque", torque).model(model))?;
         let joint = universe.joint(object, "rotor")?;
         expect.case(format_args!("{:?} {angle}", universe.get(joint)?.kind()));
         universe.run(2.0)?;
         let spin = universe.get(universe.part(object, "rotor")?)?.angular_velocity();
         expect.vector_percent("the spin", spin, 16.0 * axis, 1.0);
-        for model in [Model::Maximal, Model::Rigid, Model::Maximal] {
+        for model in [Model::Maximal, Model::Rigid, Model::Reduced, Model::Maximal] {
             universe.switch(object, model)?;
             expect.percent(
                 "the angle",
@@ -106,30 +106,35 @@ fn angles_follow_a_torque_and_keep_their_whole_turns() -> Result<()> {
     Ok(())
 }
 
+in_both_models!(a_wheel_bounces_on_its_spring_and_spins_on);
 /// T = 2π·√(m/k), about a sag of m·g/k. The spring leaves the spin and the steering alone.
-#[test]
-fn a_wheel_bounces_on_its_spring_and_spins_on() -> Result<()> {
+fn a_wheel_bounces_on_its_spring_and_spins_on(model: Model) -> Result<()> {
     let mut universe = awake()?;
-    let wheel = universe.add(ball(0.3).angular_velocity([20.0, 0.0, 0.0]))?;
-    let hub =
-        universe.add(Constraint::wheel(World, wheel).axis(DVec3::X).steered().spring(40.0))?;
+    let (_, hub) =
+        hang(&mut universe, model, ball(0.3).angular_velocity([20.0, 0.0, 0.0]), |post, wheel| {
+            Constraint::wheel(post, wheel).axis(DVec3::X).steered().spring(40.0)
+        })?;
     let heights = universe.record(3.0, |it| Ok(it.get(hub)?.position() + GRAVITY / 40.0))?;
     let mut expect = Expect::default();
     expect.percent("the period", period(&heights), TAU / 40.0_f64.sqrt(), 1.0);
-    expect.percent("the spin", read(&universe, hub, "spin")?.position, 60.0, 1.0);
-    expect.near("the steering", read(&universe, hub, "steer")?.position, 0.0, 1e-3);
+    expect.percent("the spin", universe.get(hub)?.coordinate("spin")?.position, 60.0, 1.0);
+    expect.near("the steering", universe.get(hub)?.coordinate("steer")?.position, 0.0, 1e-3);
     Ok(())
 }
 
+in_both_models!(a_steered_wheel_bears_the_gyroscopic_torque);
 /// Steering a spinning wheel at Ω takes the torque I·ω·Ω, square to both the strut and the axle.
-#[test]
-fn a_steered_wheel_bears_the_gyroscopic_torque() -> Result<()> {
+fn a_steered_wheel_bears_the_gyroscopic_torque(model: Model) -> Result<()> {
     let mut universe = weightless()?;
-    let wheel = universe.add(flywheel(2.0).angular_velocity([10.0, 0.5, 0.0]))?;
-    let hub = universe.add(Constraint::wheel(World, wheel).axis(DVec3::X).steered())?;
+    let (_, hub) = hang(
+        &mut universe,
+        model,
+        flywheel(2.0).angular_velocity([10.0, 0.5, 0.0]),
+        |post, wheel| Constraint::wheel(post, wheel).axis(DVec3::X).steered(),
+    )?;
     universe.run(2.0)?;
     let mut expect = Expect::default();
-    expect.percent("the steering", read(&universe, hub, "steer")?.position, 1.0, 1.0);
+    expect.percent("the steering", universe.get(hub)?.coordinate("steer")?.position, 1.0, 1.0);
     let axle = DQuat::from_rotation_y(1.0) * DVec3::X;
     let torque = 2.0 * 10.0 * 0.5 * DVec3::Y.cross(axle);
     expect.vector_percent("the torque", universe.get(hub)?.torque(), torque, 2.0);

@@ -4,17 +4,16 @@ use super::fixture::*;
 
 const HALF_DEGREE: f64 = 0.5_f64.to_radians();
 
+in_both_models!(hinge_limits_work_at_and_beyond_half_a_turn);
 /// With 2 N·m on an inertia of 1, the longest trip takes √(2·8π/2) = 5 s and ends at 10 rad/s.
-#[test]
-fn hinge_limits_work_at_and_beyond_half_a_turn() -> Result<()> {
+fn hinge_limits_work_at_and_beyond_half_a_turn(model: Model) -> Result<()> {
     let mut expect = Expect::default();
     for degrees in [[170.0, 180.0, 190.0], [-270.0, 0.0, 270.0], [-720.0, 0.0, 720.0]] {
         let [lower, start, upper] = degrees.map(f64::to_radians);
         let mut universe = weightless()?;
-        let wheel = universe.add(flywheel(1.0))?;
-        let hinge =
-            Constraint::hinge(World, wheel).axis(DVec3::Z).start(start).limits(lower, upper);
-        let hinge = universe.add(hinge)?;
+        let (wheel, hinge) = hang(&mut universe, model, flywheel(1.0), |post, wheel| {
+            Constraint::hinge(post, wheel).axis(DVec3::Z).start(start).limits(lower, upper)
+        })?;
         for (torque, limit) in [(2.0, upper), (-2.0, lower)] {
             expect.case(format!("{degrees:?}, {torque} N·m"));
             let states = universe.drive(6.0, |universe| {
@@ -35,16 +34,17 @@ fn hinge_limits_work_at_and_beyond_half_a_turn() -> Result<()> {
     Ok(())
 }
 
+in_both_models!(a_slider_stops_at_either_limit_without_overshoot);
 /// The rail is at 45° to gravity, so its stop carries m·g/√2.
-#[test]
-fn a_slider_stops_at_either_limit_without_overshoot() -> Result<()> {
+fn a_slider_stops_at_either_limit_without_overshoot(model: Model) -> Result<()> {
     let mut expect = Expect::default();
     for (up, limit) in [(1.0, -1.5), (-1.0, 0.5)] {
         expect.case(format!("limit {limit}"));
         let axis = dvec3(1.0, up, 0.0).normalize();
         let mut universe = awake()?;
-        let cube = universe.add(cube().mass(4.0))?;
-        let slider = universe.add(Constraint::slider(World, cube).axis(axis).limits(-1.5, 0.5))?;
+        let (cube, slider) = hang(&mut universe, model, cube().mass(4.0), |post, cube| {
+            Constraint::slider(post, cube).axis(axis).limits(-1.5, 0.5)
+        })?;
         let offsets = universe.record(2.0, |universe| Ok(universe.get(slider)?.position()))?;
         expect.at_most("the farthest", worst(offsets), f64::abs(limit) + GIVE);
         expect.vector("the position", universe.get(cube)?.position(), axis * limit, GIVE);
@@ -79,9 +79,9 @@ fn distance_limits_act_only_when_they_are_reached() -> Result<()> {
     Ok(())
 }
 
+in_both_models!(a_swing_limit_is_a_round_cone);
 /// A level bar of 2 kg and 1 m droops to the cone, which then holds m·g·L/2·cos θ.
-#[test]
-fn a_swing_limit_is_a_round_cone() -> Result<()> {
+fn a_swing_limit_is_a_round_cone(model: Model) -> Result<()> {
     let mut expect = Expect::default();
     for (roll, degrees) in [(0.0, 30.0), (45.0, 30.0), (110.0, 30.0), (200.0, 70.0)] {
         expect.case(format!("{degrees}° cone, gravity rolled {roll}°"));
@@ -89,9 +89,9 @@ fn a_swing_limit_is_a_round_cone() -> Result<()> {
         let cone = f64::to_radians(degrees);
         let mut universe = awake()?;
         universe.set_gravity(down * GRAVITY)?;
-        let bar = universe.add(level_bar(0.1))?;
-        let joint = Constraint::ball(World, bar).at(DVec3::ZERO).axis(DVec3::X).swing_limit(cone);
-        let joint = universe.add(joint)?;
+        let (bar, joint) = hang(&mut universe, model, level_bar(0.1), |post, bar| {
+            Constraint::ball(post, bar).at(DVec3::ZERO).axis(DVec3::X).swing_limit(cone)
+        })?;
         universe.run(2.0)?;
         let axis = universe.get(bar)?.rotation() * DVec3::X;
         expect.vector("the axis", axis, DVec3::X * cone.cos() + down * cone.sin(), HALF_DEGREE);
@@ -102,14 +102,15 @@ fn a_swing_limit_is_a_round_cone() -> Result<()> {
     Ok(())
 }
 
-#[test]
-fn each_angle_of_a_ball_joint_has_its_own_limits() -> Result<()> {
+in_both_models!(each_angle_of_a_ball_joint_has_its_own_limits);
+fn each_angle_of_a_ball_joint_has_its_own_limits(model: Model) -> Result<()> {
     let mut expect = Expect::default();
     for (name, axis) in [("twist", DVec3::X), ("swing_y", DVec3::Y), ("swing_z", DVec3::Z)] {
         let mut universe = weightless()?;
-        let wheel = universe.add(flywheel(1.0))?;
         let range = Coordinate::new().limits(-0.3, 0.8);
-        let joint = universe.add(Constraint::ball(World, wheel).coordinate(name, range))?;
+        let (wheel, joint) = hang(&mut universe, model, flywheel(1.0), |post, wheel| {
+            Constraint::ball(post, wheel).coordinate(name, range)
+        })?;
         for (torque, limit) in [(2.0, 0.8), (-2.0, -0.3)] {
             expect.case(format!("{name}, {torque} N·m"));
             universe.drive(2.0, |universe| universe.get_mut(wheel)?.apply_torque(axis * torque))?;
@@ -123,14 +124,17 @@ fn each_angle_of_a_ball_joint_has_its_own_limits() -> Result<()> {
     Ok(())
 }
 
+in_both_models!(a_twist_limit_holds_while_the_joint_is_swung);
 /// Twist is measured about the body's own axis, however far that has swung.
-#[test]
-fn a_twist_limit_holds_while_the_joint_is_swung() -> Result<()> {
+fn a_twist_limit_holds_while_the_joint_is_swung(model: Model) -> Result<()> {
     let mut universe = weightless()?;
-    let wheel = universe.add(flywheel(1.0).damping(0.0, 3.0))?;
+
     let bent = Coordinate::new().limits(1.0, 1.0);
-    let joint = Constraint::ball(World, wheel).limits(-0.4, 0.4).coordinate("swing_z", bent);
-    universe.add(joint.coordinate("swing_y", Coordinate::new().limits(0.0, 0.0)))?;
+    let (wheel, _) = hang(&mut universe, model, flywheel(1.0), |post, wheel| {
+        let joint = Constraint::ball(post, wheel).limits(-0.4, 0.4).coordinate("swing_z", bent);
+        joint.coordinate("swing_y", Coordinate::new().limits(0.0, 0.0))
+    })?;
+    universe.get_mut(universe.get(wheel)?.object().handle())?.set_damping(0.0, 3.0)?;
     let swing = DQuat::from_rotation_z(1.0);
     universe.get_mut(wheel)?.set_rotation(swing)?;
     universe.drive(3.0, |universe| universe.get_mut(wheel)?.apply_torque(swing * DVec3::X))?;

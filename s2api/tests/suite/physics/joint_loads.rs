@@ -4,27 +4,34 @@ use std::f64::consts::TAU;
 
 use super::fixture::*;
 
+in_both_models!(a_cantilever_loads_its_joint_with_its_weight_and_moment);
 /// Gravity has no work to do along any of these joints, so each holds m·g and m·g·L/2.
-#[test]
-fn a_cantilever_loads_its_joint_with_its_weight_and_moment() -> Result<()> {
-    type Joining = fn(ObjectHandle) -> Constraint;
+fn a_cantilever_loads_its_joint_with_its_weight_and_moment(model: Model) -> Result<()> {
+    type Joining = fn(ObjectHandle, ObjectHandle) -> Constraint;
     let joints: [(&str, Joining); 5] = [
-        ("fixed", |bar| Constraint::fixed(World, bar)),
-        ("upright hinge", |bar| Constraint::hinge(World, bar).axis(DVec3::Y)),
-        ("locked hinge", |bar| Constraint::hinge(World, bar).axis(DVec3::Z).limits(0.0, 0.0)),
-        ("slider along", |bar| Constraint::slider(World, bar).axis(DVec3::X)),
-        ("slider across", |bar| Constraint::slider(World, bar).axis(DVec3::Z)),
+        ("fixed", |post, bar| Constraint::fixed(post, bar)),
+        ("upright hinge", |post, bar| Constraint::hinge(post, bar).axis(DVec3::Y)),
+        ("locked hinge", |post, bar| Constraint::hinge(post, bar).axis(DVec3::Z).limits(0.0, 0.0)),
+        ("slider along", |post, bar| Constraint::slider(post, bar).axis(DVec3::X)),
+        ("slider across", |post, bar| Constraint::slider(post, bar).axis(DVec3::Z)),
     ];
     let mut expect = Expect::default();
     for (name, join) in joints {
         expect.case(name);
         let mut universe = awake()?;
-        let bar = universe.add(level_bar(0.1))?;
-        let joint = universe.add(join(bar).at(DVec3::ZERO))?;
-        expect.vector("the travel", universe.travel(bar, 2.0)?, DVec3::ZERO, GIVE);
-        let joint = universe.get(joint)?;
-        expect.vector_percent("the force", joint.force(), DVec3::Y * 2.0 * GRAVITY, 1.0);
-        expect.vector_percent("the torque", joint.torque(), DVec3::Z * GRAVITY, 1.0);
+        let (post, bar) = (universe.add(post())?, universe.add(level_bar(0.1))?);
+        let weld = universe.add(join(post, bar).at(DVec3::ZERO))?;
+        let part = universe.get(bar)?.root().handle();
+        // Inside an Object, a weld would make one body of the two.
+        let inner = (name != "fixed").then(|| universe.merge([post, bar], model)).transpose()?;
+        universe.run(2.0)?;
+        expect.vector("the place", universe.get(part)?.position(), DVec3::X / 2.0, GIVE);
+        let (force, torque) = match inner {
+            Some(joints) => universe.get(joints[0].1).map(|it| (it.force(), it.torque()))?,
+            None => universe.get(weld).map(|it| (it.force(), it.torque()))?,
+        };
+        expect.vector_percent("the force", force, DVec3::Y * 2.0 * GRAVITY, 1.0);
+        expect.vector_percent("the torque", torque, DVec3::Z * GRAVITY, 1.0);
     }
     Ok(())
 }
@@ -80,16 +87,16 @@ fn a_whirling_body_pulls_with_the_centripetal_force() -> Result<()> {
     Ok(())
 }
 
+in_both_models!(an_arms_joints_carry_the_links_beyond_them);
 /// Links of 2 kg and 1 m, held level: the outer joint carries one at 0.5 m, and the inner one
 /// carries that at 1.5 m as well.
-#[test]
-fn an_arms_joints_carry_the_links_beyond_them() -> Result<()> {
+fn an_arms_joints_carry_the_links_beyond_them(model: Model) -> Result<()> {
     let link = Part::new(Shape::cuboid([1.0, 0.1, 0.1]).at([0.5, 0.0, 0.0])).mass(2.0);
     let held = |parent, x| Joint::hinge(parent, [x, 0.0, 0.0], DVec3::Z).limits(0.0, 1.0);
     let arm = Object::new("base", Part::empty()).fixed_base(true);
     let arm = arm.part("upper", &link, held("base", 0.0)).part("lower", &link, held("upper", 1.0));
     let mut universe = awake()?;
-    let arm = universe.add(arm)?;
+    let arm = universe.add(arm.model(model))?;
     universe.run(2.0)?;
     let mut expect = Expect::default();
     for (name, mass, moment) in [("upper", 4.0, 4.0), ("lower", 2.0, 1.0)] {

@@ -8,12 +8,29 @@ struct Chain {
     cube: ObjectHandle,
     links: Vec<ObjectHandle>,
     joints: Vec<ConstraintHandle>,
+    /// Those of the links, which outlast a merge.
+    parts: Vec<PartHandle>,
+    /// What the Constraints have become, if the chain is one Object.
+    inner: Vec<JointHandle>,
+}
+
+/// Cuts a link's inner joints, if it has any, and removes it.
+fn remove_link(universe: &mut Universe, link: PartHandle) -> Result<()> {
+    let joints = universe.get(link)?.object().joints();
+    let own = joints.filter(|joint| joint.parts().iter().flatten().any(|it| it.handle() == link));
+    for joint in own.map(|joint| joint.handle()).collect::<Vec<_>>() {
+        universe.split(joint)?;
+    }
+    universe.remove(universe.get(link)?.object().handle())
 }
 
 impl Chain {
-    fn after_a_second() -> Result<Self> {
+    /// In maximal coordinates each link is an Object.
+    fn after_a_second(model: Model) -> Result<Self> {
         let mut universe = awake()?;
-        let mut above = universe.add(Object::fixed(Shape::cube(1.0)).at([0.0, 0.5, 0.0]))?;
+        let block =
+            universe.add(Object::dynamic(Shape::cube(1.0)).fixed_base(true).at([0.0, 0.5, 0.0]))?;
+        let mut above = block;
         let cube = universe.add(cube().at([0.0, 1.25, 0.0]))?;
         let (mut links, mut joints) = (Vec::new(), Vec::new());
         for top in (0..5).map(|index| DVec3::NEG_Y * 0.5 * f64::from(index)) {
@@ -23,8 +40,13 @@ impl Chain {
             links.push(link);
             above = link;
         }
+        let parts = links.iter().map(|&link| Ok(universe.get(link)?.root().handle()));
+        let (parts, mut inner) = (parts.collect::<Result<_>>()?, Vec::new());
+        if model == Model::Reduced {
+            inner = assemble(&mut universe, model, &[&[block], &links[..]].concat())?.1;
+        }
         universe.run(1.0)?;
-        Ok(Self { universe, cube, links, joints })
+        Ok(Self { universe, cube, links, joints, parts, inner })
     }
 
     /// Every use of this chain's links and joints in `universe` must be refused as `kind`.
@@ -46,18 +68,29 @@ impl Chain {
             assert_eq!(errors.map(|error| error.map(|error| error.kind())), [Some(kind); 10]);
             assert!(!universe.contains(link) && !universe.contains(joint));
         }
+        for &part in &self.parts {
+            assert_eq!(universe.get_mut(part).err().map(|error| error.kind()), Some(kind));
+        }
+        for &joint in &self.inner {
+            assert_eq!(universe.split(joint).err().map(|error| error.kind()), Some(kind));
+        }
         assert_eq!((universe.state_hash(), universe.object_count()), before);
     }
 }
 
-#[test]
-fn removing_a_link_unloads_the_chain_above_and_frees_the_rest() -> Result<()> {
-    let Chain { mut universe, cube, links, joints } = Chain::after_a_second()?;
+in_both_models!(removing_a_link_unloads_the_chain_above_and_frees_the_rest);
+fn removing_a_link_unloads_the_chain_above_and_frees_the_rest(model: Model) -> Result<()> {
+    let Chain { mut universe, cube, parts: links, joints, inner, .. } =
+        Chain::after_a_second(model)?;
+    let load = |universe: &Universe| match inner.first() {
+        Some(&top) => universe.get(top).map(|top| top.force().y),
+        None => universe.get(joints[0]).map(|top| top.force().y),
+    };
     let mut expect = Expect::default();
-    expect.percent("the first load", universe.get(joints[0])?.force().y, 5.0 * GRAVITY, 1.0);
-    universe.remove(links[2])?;
+    expect.percent("the first load", load(&universe)?, 5.0 * GRAVITY, 1.0);
+    remove_link(&mut universe, links[2])?;
     expect.at_most("the cube's travel", universe.travel(cube, 0.5)?.length(), 1e-4);
-    expect.percent("the load left", universe.get(joints[0])?.force().y, 2.0 * GRAVITY, 1.0);
+    expect.percent("the load left", load(&universe)?, 2.0 * GRAVITY, 1.0);
     for &link in &links[3..] {
         let fall = DVec3::NEG_Y * 0.5 * GRAVITY;
         expect.vector_percent("the fall", universe.get(link)?.velocity(), fall, 1.0);
@@ -65,10 +98,12 @@ fn removing_a_link_unloads_the_chain_above_and_frees_the_rest() -> Result<()> {
     Ok(())
 }
 
-#[test]
-fn handles_stay_stale_after_removal_in_any_order_and_reuse_of_their_slots() -> Result<()> {
-    let mut chain = Chain::after_a_second()?;
-    chain.universe.remove(chain.links[2])?;
+in_both_models!(handles_stay_stale_after_removal_in_any_order_and_reuse_of_their_slots);
+fn handles_stay_stale_after_removal_in_any_order_and_reuse_of_their_slots(
+    model: Model,
+) -> Result<()> {
+    let mut chain = Chain::after_a_second(model)?;
+    remove_link(&mut chain.universe, chain.parts[2])?;
     chain.universe.run(0.5)?;
     let mut expect = Expect::default();
     for order in 0..24 {
@@ -76,9 +111,9 @@ fn handles_stay_stale_after_removal_in_any_order_and_reuse_of_their_slots() -> R
         let mut universe = chain.universe.clone();
         let start = universe.get(chain.cube)?.position();
         // The digits of `order` in the factorial base pick each of the 24 permutations once.
-        let (mut left, mut digits) = ([0, 1, 3, 4].map(|index| chain.links[index]).to_vec(), order);
+        let (mut left, mut digits) = ([0, 1, 3, 4].map(|index| chain.parts[index]).to_vec(), order);
         for count in (1..=4).rev() {
-            universe.remove(left.remove(digits % count))?;
+            remove_link(&mut universe, left.remove(digits % count))?;
             digits /= count;
             universe.step()?;
         }
@@ -93,10 +128,10 @@ fn handles_stay_stale_after_removal_in_any_order_and_reuse_of_their_slots() -> R
     Ok(())
 }
 
+in_both_models!(handles_of_an_unrelated_universe_are_refused);
 /// The two were built alike, so that their handles differ in nothing but their Universe.
-#[test]
-fn handles_of_an_unrelated_universe_are_refused() -> Result<()> {
-    let mut other = Chain::after_a_second()?.universe;
-    Chain::after_a_second()?.expect_refusals(&mut other, ErrorKind::ForeignHandle);
+fn handles_of_an_unrelated_universe_are_refused(model: Model) -> Result<()> {
+    let mut other = Chain::after_a_second(model)?.universe;
+    Chain::after_a_second(model)?.expect_refusals(&mut other, ErrorKind::ForeignHandle);
     Ok(())
 }

@@ -131,17 +131,21 @@ fn sleepers_rise_with_a_platform_that_starts_to_move() -> Result<()> {
     Ok(())
 }
 
+in_both_models!(a_sleeping_tray_springs_up_when_its_load_is_removed);
 /// The spring gives back the load's m·g/k.
-#[test]
-fn a_sleeping_tray_springs_up_when_its_load_is_removed() -> Result<()> {
+fn a_sleeping_tray_springs_up_when_its_load_is_removed(model: Model) -> Result<()> {
     let mut universe = Universe::new();
-    let tray = universe.add(Object::dynamic(Shape::cuboid([1.0, 0.1, 1.0])).mass(1.0))?;
+    let tray = Object::dynamic(Shape::cuboid([1.0, 0.1, 1.0])).mass(1.0);
     let load = universe.add(cube().mass(10.0).at([0.0, 0.3, 0.0]))?;
-    universe.add(Constraint::slider(World, tray).axis(DVec3::Y).spring(1000.0).damper(60.0))?;
+    let (tray, _) = hang(&mut universe, model, tray, |post, tray| {
+        Constraint::slider(post, tray).axis(DVec3::Y).spring(1000.0).damper(60.0)
+    })?;
     universe.run(6.0)?;
     assert!(universe.get(tray)?.is_asleep() && universe.get(load)?.is_asleep());
     universe.remove(load)?;
-    let rise = universe.travel(tray, 3.0)?.y;
+    let low = universe.get(tray)?.position().y;
+    universe.run(3.0)?;
+    let rise = universe.get(tray)?.position().y - low;
     Expect::default().near("the rise", rise, 10.0 * GRAVITY / 1000.0, GIVE);
     Ok(())
 }
@@ -194,13 +198,13 @@ fn what_starts_slowly_does_start() -> Result<()> {
     Ok(())
 }
 
+in_both_models!(a_slow_servo_arrives_before_it_sleeps);
 /// Its error decays in 2 s, so it is slower than 2 cm/s while it is still 4.6° short.
-#[test]
-fn a_slow_servo_arrives_before_it_sleeps() -> Result<()> {
+fn a_slow_servo_arrives_before_it_sleeps(model: Model) -> Result<()> {
     let mut universe = Universe::new();
-    let wheel = universe.add(flywheel(1.0))?;
-    let axle = Constraint::hinge(World, wheel).axis(DVec3::X);
-    let axle = universe.add(axle.motor(Motor::servo(1.0, 100.0, 200.0)))?;
+    let (wheel, axle) = hang(&mut universe, model, flywheel(1.0), |post, wheel| {
+        Constraint::hinge(post, wheel).axis(DVec3::X).motor(Motor::servo(1.0, 100.0, 200.0))
+    })?;
     universe.run(20.0)?;
     let mut expect = Expect::default();
     expect.near("the angle", universe.get(axle)?.position(), 1.0, 0.5f64.to_radians());
