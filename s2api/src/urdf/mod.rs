@@ -38,7 +38,7 @@ mod xml;
 
 use crate::source::wording::{quoted, suggestion};
 use crate::source::{Source, place};
-use crate::{Error, ErrorKind, Material, Object, Result, Shape, Universe, Warning};
+use crate::{Error, ErrorKind, Material, Model, Object, Result, Shape, Universe, Warning};
 use element::Element;
 use glam::DVec3;
 use robot::Robot;
@@ -95,7 +95,7 @@ impl Urdf {
         })?;
         let is_fixed = robot.links[0].name == "world" && !robot.floats;
         stand_ins::replace_lost_meshes(&mut robot, source);
-        masses::give_each_body_mass(&mut robot, source)?;
+        masses::check(&robot, source)?;
         if !is_fixed && robot.links.iter().all(|link| link.shapes.is_empty()) {
             source.warn(robot.line, "the robot has no collision shapes, so it touches nothing");
         }
@@ -162,6 +162,9 @@ impl Urdf {
     /// The robot, with its root link at the origin in the file's own axes, where Z is up. Its
     /// links don't [collide with each other](Object::self_collision).
     ///
+    /// It is in the reduced Model, unless that refuses it: a point mass that can spin needs the
+    /// inertia that the maximal one lends it.
+    ///
     /// Fails if the base is free and has no mass.
     pub fn object(&self) -> Result<Object> {
         let root = &self.robot.links[0];
@@ -173,6 +176,8 @@ impl Urdf {
             return Err(Error::new(ErrorKind::NoMass, cause).within(place(&self.file, root.line)));
         }
         let object = assemble::object(&self.robot, self.bones).fixed_base(self.base == Base::Fixed);
+        let reduced = object.clone().model(Model::Reduced);
+        let object = if reduced.lower().is_ok() { reduced } else { object };
         Ok(if self.hold { servo::hold(object, &self.robot, self.base) } else { object })
     }
 

@@ -77,8 +77,8 @@ fn the_hash_follows_the_physics_and_not_the_threads() {
         summary["state_hash"].as_str().unwrap().to_owned()
     };
     let plain = hash("--threads 1");
-    assert_eq!(plain, hash("--threads 3 --integrator euler --model maximal --profile"));
-    for options in ["--precision f64", "--model rigid", "--hold", "--base fixed"] {
+    assert_eq!(plain, hash("--threads 3 --integrator euler --model reduced --profile"));
+    for options in ["--model maximal", "--model rigid", "--hold", "--base fixed"] {
         assert_ne!(plain, hash(options), "{options}");
     }
 }
@@ -86,9 +86,11 @@ fn the_hash_follows_the_physics_and_not_the_threads() {
 #[test]
 fn info_gives_models_dof_and_masses() {
     let folder = folder();
-    for (options, model, dof) in
-        [("", "maximal", 7), ("--base fixed", "maximal", 1), ("--model rigid", "rigid", 6)]
-    {
+    for (options, model, dof) in [
+        ("", "reduced", 7),
+        ("--base fixed --model maximal", "maximal", 1),
+        ("--model rigid", "rigid", 6),
+    ] {
         let info = json(&folder, &format!("info arm.urdf {options}"));
         let objects = info["objects"].as_array().unwrap();
         let arm = objects.iter().find(|object| object["name"] == "arm").unwrap();
@@ -97,7 +99,7 @@ fn info_gives_models_dof_and_masses() {
             (&model.into(), &dof.into(), &3.0.into())
         );
     }
-    assert!(expect(0, &folder, "info arm.urdf").0.contains("maximal"));
+    assert!(expect(0, &folder, "info arm.urdf").0.contains("reduced"));
 }
 
 #[test]

@@ -7,10 +7,12 @@ use serde_json::Value;
 
 const ROBOTS: [&str; 7] = ["anymal_c", "g1_d", "go2", "h1", "panda", "ur3e", "ur3e_rotated"];
 
+/// The answers have every joint move on its own.
 fn load(name: &str) -> (Urdf, Value) {
     let path = |extension| in_crate(&format!("../../shared/reference/robots/{name}.{extension}"));
     let answers = serde_json::from_slice(&std::fs::read(path("json")).unwrap()).unwrap();
-    (Urdf::load(path("urdf")).unwrap(), answers)
+    let text = std::fs::read_to_string(path("urdf")).unwrap().replace("<mimic", "<left_out");
+    (Urdf::parse(&text, path("urdf")).unwrap(), answers)
 }
 
 #[test]
@@ -73,8 +75,9 @@ fn assert_matches(what: &str, found: &[f64], expected: &[f64]) {
 #[test]
 #[ignore = "reads ../shared"]
 fn kinematics_and_dynamics_match_in_every_model() -> s2api::Result<()> {
-    let models = [Model::Maximal, Model::Rigid, Model::Particle];
-    for (name, model) in ROBOTS.into_iter().flat_map(|name| models.map(|model| (name, model))) {
+    for (name, &model) in
+        ROBOTS.into_iter().flat_map(|name| Model::ALL.iter().map(move |model| (name, model)))
+    {
         let (urdf, answers) = load(name);
         let mut universe = urdf.base(Base::Fixed).build()?;
         let robot = universe.objects().next().unwrap().handle();
@@ -150,10 +153,15 @@ fn the_poses_of_tools_hands_and_feet_are_reached() -> s2api::Result<()> {
 #[test]
 #[ignore = "reads ../shared"]
 fn dropped_robots_come_to_rest_in_one_piece() -> s2api::Result<()> {
-    for (name, hold) in
-        ["go2", "anymal_c", "h1"].into_iter().flat_map(|name| [(name, false), (name, true)])
+    let ways =
+        [Model::Reduced, Model::Maximal].map(|model| [(model, false), (model, true)]).concat();
+    for (name, &(model, hold)) in ["go2", "anymal_c", "h1"]
+        .into_iter()
+        .flat_map(|name| ways.iter().map(move |way| (name, way)))
     {
         let mut universe = load(name).0.hold(hold).build()?;
+        let robot = universe.objects().next().unwrap().handle();
+        universe.switch(robot, model)?;
         universe.step_n(600)?;
         let robot = universe.objects().next().unwrap();
         let gap = robot
@@ -163,9 +171,69 @@ fn dropped_robots_come_to_rest_in_one_piece() -> s2api::Result<()> {
         let speed = robot.parts().map(|part| part.velocity().length()).fold(0.0, f64::max);
         let height = robot.center_of_mass().z;
         assert!(
-            gap < 0.005 && speed < 0.05 && height > 0.0,
-            "{name}, held {hold}: gap {gap} m, {speed} m/s, {height} m up"
+            gap < if model == Model::Reduced { 1e-12 } else { 0.005 }
+                && speed < 0.05
+                && height > 0.0,
+            "{name}, {model}, held {hold}: gap {gap} m, {speed} m/s, {height} m up"
         );
     }
+    Ok(())
+}
+
+/// Its servos give at most 0.01 rad under the robot's whole weight, on legs under 1 m long.
+#[test]
+#[ignore = "reads ../shared"]
+fn a_held_quadruped_stands_on_the_ground_in_reduced_coordinates() -> s2api::Result<()> {
+    for name in ["go2", "anymal_c"] {
+        let mut universe = load(name).0.hold(true).build()?;
+        let start = universe.objects().next().unwrap().center_of_mass();
+        universe.allow_sleep(false);
+        universe.step_n(300)?;
+        let robot = universe.objects().next().unwrap();
+        let (sag, load) = (start.z - 0.01 - robot.center_of_mass().z, robot.contact_force().z);
+        assert_eq!(robot.model(), Model::Reduced);
+        assert!(sag.abs() < 0.02 && (robot.rotation() * DVec3::Z).z > 0.99, "{name} sags {sag} m");
+        assert!((load / (robot.mass() * 9.81) - 1.0).abs() < 0.01, "{name} weighs {load} N");
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "reads ../shared"]
+fn free_swings_match_with_rk4() -> s2api::Result<()> {
+    let system = System::new().integrator(s2api::Integrator::Rk4).precision(Precision::F64);
+    let mut misses = Vec::new();
+    for (name, model) in
+        ROBOTS.into_iter().flat_map(|name| [(name, Model::Reduced), (name, Model::Maximal)])
+    {
+        let (urdf, answers) = load(name);
+        let (swing, mut universe) =
+            (&answers["free_swing"], Universe::with_system(system.clone().time_step(0.001))?);
+        universe.set_gravity([0.0, 0.0, -9.81])?;
+        universe.allow_sleep(false);
+        let robot = universe.add(urdf.base(Base::Fixed).object()?.model(model))?;
+        let joints: Vec<_> = universe.get(robot)?.dofs()?.iter().map(|dof| dof.name()).collect();
+        for joint in &joints {
+            let mut joint = universe.get_mut(universe.joint(robot, joint)?)?;
+            let coordinate = joint.read().coordinates().next().unwrap().name;
+            joint.set_coordinate(coordinate, Coordinate::new())?;
+        }
+        let row = |of: &str, at: usize| -> Vec<f64> {
+            joints.iter().map(|joint| swing[of][joint][at].as_f64().unwrap()).collect()
+        };
+        universe.get_mut(robot)?.set_coordinates(&row("q", 0))?;
+        universe.get_mut(robot)?.set_speeds(&row("v", 0))?;
+        let mut worst = 0.0_f64;
+        for (at, growth) in swing["error_growth"].as_array().unwrap().iter().enumerate().skip(1) {
+            universe.step_n(100)?;
+            assert!((universe.time() - swing["t"][at].as_f64().unwrap()).abs() < 1e-9);
+            for (found, expected) in universe.get(robot)?.coordinates()?.iter().zip(row("q", at)) {
+                worst = worst.max((found - expected).abs() / growth.as_f64().unwrap());
+            }
+        }
+        println!("{name}, {model}: {worst:.1e} of the growth");
+        misses.extend((worst > 1e-6).then_some((name, model, worst)));
+    }
+    assert_eq!(misses, []);
     Ok(())
 }

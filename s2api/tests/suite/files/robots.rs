@@ -8,13 +8,15 @@ fn arm() -> Urdf {
     Urdf::parse(ARM, "arm.urdf").unwrap()
 }
 
+const MODELS: [Model; 2] = [Model::Reduced, Model::Maximal];
+
 /// The speed of a joint after 1 s under `effort`, with no gravity.
-fn speed_after_a_second(urdf: &Urdf, name: &str, effort: f64) -> s2api::Result<f64> {
+fn speed_after_a_second(urdf: &Urdf, model: Model, name: &str, effort: f64) -> s2api::Result<f64> {
     let mut universe =
         Universe::with_system(System::new().time_step(0.001).precision(Precision::F64))?;
     universe.set_gravity(DVec3::ZERO)?;
-    let robot =
-        universe.add(urdf.object()?.control("push", Control::effort([name]).value(effort)))?;
+    let robot = universe
+        .add(urdf.object()?.model(model).control("push", Control::effort([name]).value(effort)))?;
     universe.step_n(1000)?;
     Ok(universe.get(universe.joint(robot, name)?)?.velocity())
 }
@@ -87,29 +89,54 @@ fn inertia_follows_its_frame_and_the_axis_defaults_to_x() -> s2api::Result<()> {
             r#"<link name="world"/><link name="rotor"><inertial><mass value="3"/>{inertial}</inertial></link>"#
         );
         let urdf = robot(&(links + &joint("j", "continuous", "world", "rotor", axis)))?;
-        let speed = speed_after_a_second(&urdf, "j", 1.0)?;
-        assert!((speed * moment - 1.0).abs() < 1e-3, "{speed}");
+        for model in MODELS {
+            let speed = speed_after_a_second(&urdf, model, "j", 1.0)?;
+            assert!((speed * moment - 1.0).abs() < 1e-3, "{model}: {speed}");
+        }
     }
     Ok(())
 }
 
 #[test]
-fn a_massless_link_between_joints_borrows_mass_and_invents_none() -> s2api::Result<()> {
-    let slide = |axis| {
-        format!(r#"<origin xyz="0 0 0.2"/><axis xyz="{axis}"/><limit lower="-3" upper="3"/>"#)
+fn links_without_mass_join_joints_or_name_frames_and_invent_none() -> s2api::Result<()> {
+    let slide = |axis| format!(r#"<axis xyz="{axis}"/><limit lower="-3" upper="3"/>"#);
+    let carriage =
+        format!(r#"<link name="carriage">{}</link>"#, INERTIAL.replace("\"1\"", "\"5\""));
+    let frames = (0..10).map(|n| format!("frame{n}"));
+    let fixed = |name: String| {
+        format!(r#"<link name="{name}"/>"#) + &joint(&name, "fixed", "carriage", &name, "")
     };
-    let urdf = robot(&[
-        format!(r#"<link name="world"/><link name="bridge"/><link name="carriage">{INERTIAL}</link>"#),
-        joint("x", "prismatic", "world", "bridge", &slide("1 0 0")),
-        joint("y", "prismatic", "bridge", "carriage", &slide("0 1 0")),
-    ].concat())?;
-    assert!(warnings(&urdf).contains(
-        "`bridge` lies between joints with no mass, so it borrows 10% of the mass of `carriage`"
-    ));
-    assert!((speed_after_a_second(&urdf, "x", 2.0)? - 2.0).abs() < 2e-3);
-    assert!((speed_after_a_second(&urdf, "y", 2.0)? - 2.0 / 0.9).abs() < 2e-3);
+    let urdf = robot(
+        &[
+            format!(r#"<link name="world"/><link name="bridge"/>{carriage}"#),
+            joint("x", "prismatic", "world", "bridge", &slide("1 0 0")),
+            joint("y", "prismatic", "bridge", "carriage", &slide("0 1 0")),
+            frames.clone().map(fixed).collect(),
+        ]
+        .concat(),
+    )?;
+    assert_eq!(warnings(&urdf), "");
+    for (model, name) in MODELS.into_iter().flat_map(|model| [(model, "x"), (model, "y")]) {
+        let speed = speed_after_a_second(&urdf, model, name, 10.0)?;
+        assert!((speed - 2.0).abs() < 2e-3, "{model}, {name}: {speed}");
+    }
     let universe = urdf.build()?;
-    assert!(part(&universe, "test", "bridge").center_of_mass().abs_diff_eq(0.4 * DVec3::Z, 1e-12));
+    assert_eq!(universe.get(universe.object("test")?)?.mass(), 5.0);
+    frames.for_each(|name| assert_eq!(part(&universe, "test", &name).mass(), 0.0));
+    Ok(())
+}
+
+#[test]
+fn a_robot_is_reduced_unless_a_point_mass_can_spin() -> s2api::Result<()> {
+    for (place, model) in [("0 1 0", Model::Reduced), ("1 0 0", Model::Maximal)] {
+        let bob = format!(
+            r#"<inertial><origin xyz="{place}"/><mass value="1"/><inertia ixx="0" iyy="0" izz="0"/></inertial>"#
+        );
+        let links = format!(r#"<link name="world"/><link name="bob">{bob}</link>"#);
+        let urdf = robot(&(links + &joint("j", "continuous", "world", "bob", "")))?;
+        assert!(warnings(&urdf).contains("`bob` has no inertia"));
+        assert_eq!(part(&urdf.build()?, "test", "bob").object().model(), model);
+    }
     Ok(())
 }
 

@@ -40,7 +40,7 @@ impl Rig {
         universe.add(settings(match self {
             Self::Hinge(_) => Constraint::hinge(post, body).axis(DVec3::Y),
             Self::Slider(_) => Constraint::slider(post, body).axis(DVec3::Y),
-            Self::Distance => Constraint::distance(post, body).at(DVec3::ZERO),
+            Self::Distance => Constraint::distance(World, body).at(DVec3::ZERO),
             Self::Ball(_) => Constraint::ball(post, body).axis(DVec3::Y),
         }))?;
         let part = universe.get(body)?.root().handle();

@@ -3,6 +3,7 @@
 
 use std::f64::consts::TAU;
 
+use s2api::Integrator;
 use serde_json::Value;
 
 use super::fixture::*;
@@ -143,6 +144,23 @@ const ALL: [(&str, Build); 5] = [
     ("Bricard", bricard),
 ];
 
+in_both_models!(
+    #[ignore = "reads ../shared"]
+    rk4_follows_each_whole_series
+);
+fn rk4_follows_each_whole_series(model: Model) -> Result<()> {
+    let system =
+        System::new().integrator(Integrator::Rk4).precision(Precision::F64).time_step(0.001);
+    let mut expect = Expect::default();
+    for (name, build) in ALL {
+        expect.case(name);
+        let error = build(system.clone(), model)?.error(|_, _| Ok(()))?;
+        println!("{name}: {error:.1e} rad");
+        expect.at_most("the error", error, 1e-4);
+    }
+    Ok(())
+}
+
 /// A switch would erase any energy that a scheme keeps in its gaps, or in a staggered velocity.
 #[test]
 #[ignore = "reads ../shared"]
@@ -151,13 +169,15 @@ fn a_switch_at_every_step_strays_no_more_than_twice_the_worse_model() -> Result<
     for (name, build) in ALL {
         expect.case(name);
         let alone = |model| build(System::new(), model)?.error(|_, _| Ok(()));
-        let worse = worst([alone(Model::Maximal)?, alone(Model::Reduced)?]);
+        let [maximal, reduced] = [alone(Model::Maximal)?, alone(Model::Reduced)?];
         let switched = build(System::new(), Model::Maximal)?.error(|universe, object| {
             let is_reduced = universe.get(object)?.model() == Model::Reduced;
             universe.switch(object, if is_reduced { Model::Maximal } else { Model::Reduced })
         })?;
-        println!("{name}: {switched:.1e} rad switched, and {worse:.1e} alone");
-        expect.at_most("the error", switched, 2.0 * worse);
+        println!(
+            "{name}: {switched:.1e} rad switched, {maximal:.1e} maximal, {reduced:.1e} reduced"
+        );
+        expect.at_most("the error", switched, 2.0 * worst([maximal, reduced]));
     }
     Ok(())
 }

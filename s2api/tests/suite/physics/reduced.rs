@@ -130,7 +130,7 @@ fn a_stack_does_not_stir_when_its_cubes_are_switched() -> Result<()> {
     universe.add(ground())?;
     let cubes = stack(&mut universe, DVec3::ZERO, 5)?;
     universe.run(3.0)?;
-    for model in [Model::Particle, Model::Reduced, Model::Maximal, Model::Rigid] {
+    for model in [Model::Reduced, Model::Maximal, Model::Rigid] {
         expect.case(model);
         cubes.iter().try_for_each(|&cube| universe.switch(cube, model))?;
         let speeds = universe.record(0.25, |it| Ok(it.get(cubes[4])?.velocity().length()))?;
