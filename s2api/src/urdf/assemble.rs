@@ -23,6 +23,9 @@ pub(super) fn object(robot: &Robot, with_bones: bool) -> Object {
         if let Some(read) = &link.joint {
             object =
                 object.part(&link.name, part(index), joint(read, &robot.links[read.parent].name));
+            if let Some(mimic) = read.mimic.as_ref().filter(|it| it.multiplier != 0.0) {
+                object = object.tie_with(&read.name, &mimic.leader, mimic.multiplier, mimic.offset);
+            }
         }
     }
     // The shapes of most robots overlap at rest, and a URDF can't say which pairs to leave out.
@@ -51,12 +54,12 @@ fn joint(read: &robot::Joint, parent: &str) -> Joint {
             let turning = Coordinate::new().damper(read.damping).friction(read.friction);
             Joint::planar(parent, read.origin, read.axis).coordinate("angle", turning)
         }
-        // The one floating joint that is accepted has left the tree with the root.
-        JointKind::Fixed | JointKind::Floating => {
-            return Joint::fixed(parent, read.origin).name(&read.name);
-        }
+        JointKind::Fixed => return Joint::fixed(parent, read.origin).name(&read.name),
+        JointKind::Floating => return Joint::six_axis(parent, read.origin).name(&read.name),
     };
-    if let Some([lower, upper]) = read.limits {
+    // A joint that mimics none of its leader's motion stays at its offset.
+    let pin = read.mimic.as_ref().filter(|it| it.multiplier == 0.0).map(|it| [it.offset; 2]);
+    if let Some([lower, upper]) = pin.or(read.limits) {
         joint = joint.limits(lower, upper);
     }
     joint.name(&read.name).start(read.start).damper(read.damping).friction(read.friction)

@@ -39,6 +39,7 @@ pub(super) fn read_joint(element: Element, rank: usize, parent: usize) -> Result
         effort: None,
         damping: 0.0,
         friction: 0.0,
+        mimic: None,
     };
     if matches!(kind, JointKind::Hinge | JointKind::Slider | JointKind::Planar) {
         read_motion(element, &mut joint, matches!(written, "revolute" | "prismatic"))?;
@@ -75,9 +76,7 @@ fn read_motion(element: Element, joint: &mut Joint, is_limited: bool) -> Result<
         joint.damping = dynamics.amount_or_zero("damping")?;
         joint.friction = dynamics.amount_or_zero("friction")?;
     }
-    if let Some(mimic) = element.child("mimic") {
-        mimic.warn("<mimic> is not supported, so the joint moves on its own");
-    }
+    joint.mimic = element.child("mimic").map(super::mimic::read).transpose()?;
     Ok(())
 }
 

@@ -30,6 +30,7 @@ mod hulls;
 mod joint;
 mod link;
 mod masses;
+mod mimic;
 mod robot;
 mod servo;
 mod stand_ins;
@@ -94,6 +95,7 @@ impl Urdf {
             tree::read_robot(Element::new(document.root_element(), lines), source)
         })?;
         let is_fixed = robot.links[0].name == "world" && !robot.floats;
+        mimic::resolve(&mut robot, source)?;
         stand_ins::replace_lost_meshes(&mut robot, source);
         masses::check(&robot, source)?;
         if !is_fixed && robot.links.iter().all(|link| link.shapes.is_empty()) {
@@ -129,7 +131,8 @@ impl Urdf {
     }
 
     /// Sets where a joint starts, in radians or metres, in place of zero or the nearest limit.
-    /// Fails if no moving joint has that name, if it is planar, or if the position is not finite.
+    /// Those that mimic it go along. Fails if no moving joint has that name, if it is planar or
+    /// floating or mimics another, or if the position is not finite.
     pub fn start(mut self, joint: &str, position: f64) -> Result<Self> {
         if !position.is_finite() {
             let cause = format!("joint {} can't start at {position}", quoted(joint));
@@ -146,12 +149,18 @@ impl Urdf {
                 format!("no moving joint is named {}{}", quoted(joint), suggestion(joint, names));
             return Err(Error::new(ErrorKind::UnknownName, cause).within(&self.file));
         };
-        if found.kind == robot::JointKind::Planar {
-            let cause = format!("joint {} is planar, so no one number places it", quoted(joint));
-            return Err(Error::new(ErrorKind::Mismatch, cause).within(&self.file));
-        }
-        found.start = position;
-        Ok(self)
+        let refusal = match (found.kind, &found.mimic) {
+            (robot::JointKind::Planar, _) => "is planar, so no one number places it".to_owned(),
+            (robot::JointKind::Floating, _) => "is floating, so no one number places it".to_owned(),
+            (_, Some(mimic)) => format!("mimics {}, which places it", quoted(&mimic.leader)),
+            _ => {
+                found.start = position;
+                mimic::start_followers(&mut self.robot);
+                return Ok(self);
+            }
+        };
+        let cause = format!("joint {} {refusal}", quoted(joint));
+        Err(Error::new(ErrorKind::Mismatch, cause).within(&self.file))
     }
 
     /// What the file's author should know, such as meshes that were not found.

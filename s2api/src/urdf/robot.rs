@@ -1,5 +1,6 @@
 //! A URDF as plain, checked data.
 
+use super::mimic::Mimic;
 use cold::Geometry;
 use glam::DVec3;
 use s2math::{MassProperties, Pose, rotation};
@@ -49,6 +50,7 @@ pub(super) struct Joint {
     pub effort: Option<f64>,
     pub damping: f64,
     pub friction: f64,
+    pub mimic: Option<Mimic>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

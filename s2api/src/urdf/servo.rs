@@ -25,6 +25,7 @@ pub(super) fn hold(mut object: Object, robot: &Robot, base: Base) -> Object {
         .iter()
         .enumerate()
         .filter_map(|(index, link)| Some((index, link.moving_joint()?)))
+        .filter(|(_, joint)| joint.kind != JointKind::Floating && joint.mimic.is_none())
         .collect();
     joints.sort_by_key(|(_, joint)| joint.rank);
     for (index, joint) in joints {

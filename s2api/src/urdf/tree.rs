@@ -48,7 +48,7 @@ pub(super) fn read_robot(root: Element, source: &Source) -> Result<Robot> {
         }
     }
     let mut links = root_first(links, root, source)?;
-    let floats = drop_floating_world(&mut links, source)?;
+    let floats = drop_floating_world(&mut links);
     let name = root.text("name").filter(|name| !name.trim().is_empty()).unwrap_or("robot");
     Ok(Robot { name: name.to_owned(), line: root.line(), links, floats })
 }
@@ -136,24 +136,17 @@ fn cycle_error(links: &[Link], unreached: usize, source: &Source) -> Error {
 }
 
 /// A floating joint from a bare root to the rest only says that the base is free: the root goes.
-fn drop_floating_world(links: &mut Vec<Link>, source: &Source) -> Result<bool> {
-    let joints = || links.iter().filter_map(|link| link.joint.as_ref());
-    let root_is_bare = links[0].mass.mass == 0.0
+fn drop_floating_world(links: &mut Vec<Link>) -> bool {
+    let joints = links.iter().filter_map(|link| link.joint.as_ref());
+    let on_root = joints.filter(|joint| joint.parent == 0).map(|joint| joint.kind);
+    let floats = links[0].mass.mass == 0.0
         && links[0].shapes.is_empty()
-        && joints().filter(|joint| joint.parent == 0).count() == 1;
-    let floating: Vec<_> = joints().filter(|joint| joint.kind == JointKind::Floating).collect();
-    if let Some(joint) = floating.iter().find(|joint| !root_is_bare || joint.parent != 0) {
-        let cause = format!(
-            "joint {}: a floating joint is supported only as the one joint of a root with no mass or shape",
-            quoted(&joint.name)
-        );
-        return Err(source.error(ErrorKind::Unsupported, joint.line, cause));
-    }
-    let floats = !floating.is_empty();
+        && on_root.eq([JointKind::Floating]);
+
     if floats {
         links.remove(0);
         links[0].joint = None;
         links.iter_mut().filter_map(|link| link.joint.as_mut()).for_each(|joint| joint.parent -= 1);
     }
-    Ok(floats)
+    floats
 }

@@ -21,7 +21,7 @@ pub enum Fit {
 }
 
 /// All parts at once, in the order of [`parts`](crate::ObjectRef::parts). Every joint is closed
-/// afterwards, in any Model. Limits and Constraints are left to the next step.
+/// afterwards, in any Model. Limits, ties and Constraints are left to the next step.
 impl ObjectMut<'_> {
     /// Puts each part's frame at a pose in the world. A fixed base goes where it is asked to. The
     /// joints keep their speeds, and angles take the whole turns nearest to those that they had.

@@ -19,7 +19,7 @@ fn call(universe: &mut Universe, known: &mut Known, [action, first, second]: [u8
     let last_part = |universe: &Universe, object| {
         universe.get(object).map(|it: s2api::ObjectRef| it.parts().last().unwrap().handle())
     };
-    match action % 23 {
+    match action % 24 {
         0 => {
             let policy = LevelOfDetail::by_distance(Model::Maximal).beyond(2.0, Model::Rigid);
             known.objects.push(universe.add(arm().at(place).level_of_detail(policy))?);
@@ -77,13 +77,13 @@ fn call(universe: &mut Universe, known: &mut Known, [action, first, second]: [u8
                 .get_mut(object)?
                 .set_drive_law(Model::ALL[pick(second, Model::ALL.len())], law)?;
         }
-        22 if second % 8 == 0 => {
+        22 if second % 2 == 0 => {
             let fit = [Fit::Exact, Fit::Nearest][pick(first, 2)];
             let parts = universe.get(object)?.parts();
             let poses: Vec<_> = parts.map(|it| it.pose() * Pose::from_position(place)).collect();
             universe.get_mut(object)?.set_part_poses(&poses, fit)?;
         }
-        22 if second % 8 == 1 => {
+        22 => {
             let count = universe.get(object)?.parts().count();
             let fit = [Fit::Exact, Fit::Nearest][pick(first, 2)];
             universe.mobility([object, other])?;

@@ -237,3 +237,16 @@ fn free_swings_match_with_rk4() -> s2api::Result<()> {
     assert_eq!(misses, []);
     Ok(())
 }
+
+#[test]
+#[ignore = "reads ../shared"]
+fn the_fingers_of_a_gripper_open_together() -> s2api::Result<()> {
+    let urdf = Urdf::load(in_crate("../../shared/reference/robots/panda.urdf"))?;
+    let mut universe = urdf.base(Base::Fixed).hold(true).build()?;
+    let robot = universe.objects().next().unwrap().handle();
+    universe.set_control(universe.control(robot, "panda_finger_joint1")?, 0.03)?;
+    universe.step_n(120)?;
+    // A servo gives at most 1 mm under its load.
+    assert!((universe.get(robot)?.coordinate("panda_finger_joint2")? - 0.03).abs() < 0.001);
+    Ok(())
+}

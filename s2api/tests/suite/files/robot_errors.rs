@@ -104,12 +104,6 @@ fn a_link_that_moves_needs_mass() {
 fn what_is_not_supported_is_named() {
     assert_change_refused(
         "\"continuous\"",
-        "\"floating\"",
-        Unsupported,
-        "joint `slew`: a floating",
-    );
-    assert_change_refused(
-        "\"continuous\"",
         "\"continous\"",
         UnknownName,
         "did you mean `continuous`?",

@@ -1,6 +1,6 @@
 //! What URDF files mean.
 
-use super::{ARM, INERTIAL, joint, part, robot, warnings};
+use super::{ARM, INERTIAL, assert_refused, joint, part, robot, warnings};
 use s2api::prelude::*;
 use s2api::urdf::{Base, Urdf};
 
@@ -140,11 +140,60 @@ fn a_robot_is_reduced_unless_a_point_mass_can_spin() -> s2api::Result<()> {
     Ok(())
 }
 
+/// The follower moves −2 times as far, so 10 N meets 1 + 2² kg. The last follows it back.
+#[test]
+fn a_joint_that_mimics_another_starts_and_moves_with_it() -> s2api::Result<()> {
+    let slider = |name: &str, mimic: &str| {
+        let content = format!(r#"<limit lower="-9" upper="9"/>{mimic}"#);
+        format!(r#"<link name="{name}">{INERTIAL}</link>"#)
+            + &joint(name, "prismatic", "world", name, &content)
+    };
+    let pair = |first| {
+        let follower = slider("b", r#"<mimic joint="a" multiplier="-2" offset="0.5"/>"#);
+        format!("<link name=\"world\"/>{}{follower}", slider("a", first))
+    };
+    let urdf = robot(&pair(""))?;
+    for model in MODELS {
+        assert!((speed_after_a_second(&urdf, model, "a", 10.0)? - 2.0).abs() < 2e-3);
+        assert!((speed_after_a_second(&urdf, model, "b", 10.0)? - 8.0).abs() < 8e-3);
+    }
+    assert_eq!(urdf.start("b", 1.0).unwrap_err().kind(), ErrorKind::Mismatch);
+
+    let chain = robot(&(pair("") + &slider("c", r#"<mimic joint="b" offset="1"/>"#)))?;
+    let universe = chain.start("a", 1.0)?.hold(true).build()?;
+    let object = universe.get(universe.object("test")?)?;
+    assert!((object.coordinate("b")? + 1.5).abs() + (object.coordinate("c")? + 0.5).abs() < 1e-12);
+    assert_eq!((object.controls().count(), universe.mobility([object.handle()])?), (1, 1));
+    assert_refused(robot(&pair(r#"<mimic joint="b"/>"#)), ErrorKind::Mismatch, 1, "in a circle");
+    Ok(())
+}
+
+/// It falls g·t²/2, whatever the arm that it hangs from does.
+#[test]
+fn a_floating_joint_in_the_tree_lets_its_link_go() -> s2api::Result<()> {
+    let urdf = robot(&[
+        format!(r#"<link name="world"/><link name="arm">{INERTIAL}</link><link name="load">{INERTIAL}</link>"#),
+        joint("slew", "continuous", "world", "arm", r#"<axis xyz="0 0 1"/>"#),
+        joint("loose", "floating", "arm", "load", r#"<origin xyz="1 0 0"/>"#),
+    ].concat())?;
+    for model in MODELS {
+        let mut universe = urdf.clone().hold(true).build()?;
+        let robot = universe.object("test")?;
+        universe.switch(robot, model)?;
+        universe.set_control(universe.control(robot, "slew")?, 0.5)?;
+        universe.step_n(60)?;
+        let (place, fall) = (part(&universe, "test", "load").position(), 9.81 / 2.0);
+        assert!(place.distance(DVec3::new(1.0, 0.0, -fall)) < 0.01 * fall, "{model}: {place}");
+        assert_eq!(universe.get(robot)?.dof(), 7);
+    }
+    Ok(())
+}
+
 #[test]
 fn what_is_doubtful_is_accepted_with_a_warning() -> s2api::Result<()> {
     for (from, to, words) in [
         ("izz=\"0.06\"", "izz=\"0.09\"", "urdf:10: no real body has the inertia of `base`"),
-        ("<dynamics", "<mimic joint=\"slew\"/><dynamics", "joint `luff`: <mimic> is not supported"),
+        ("<dynamics", "<mimic joint=\"slw\"/><dynamics", "joint `luff` moves on its own"),
         ("<dynamics", "<dynamcs", "`dynamcs` is ignored; did you mean `dynamics`?"),
         ("lower=\"0.25\" upper=\"1.5\"", "", "joint `luff`: both limits are 0"),
         ("continuous", "revolute", "joint `slew`: it has no <limit>"),

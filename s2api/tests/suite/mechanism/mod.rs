@@ -50,7 +50,7 @@ impl Random {
 
     fn joint(&mut self, parent: &str) -> Joint {
         let (at, axis) = (self.pose(), self.vector());
-        let joint = match self.below(10) {
+        let joint = match self.below(12) {
             0 => Joint::fixed(parent, at),
             1 => Joint::slider(parent, at, axis),
             2 => Joint::ball(parent, at).axis(axis),
@@ -59,6 +59,8 @@ impl Random {
             5 => Joint::cylindrical(parent, at, axis),
             6 => Joint::wheel(parent, at),
             7 => Joint::wheel(parent, at).steered(),
+            8 => Joint::screw(parent, at, axis, self.number()),
+            9 => Joint::six_axis(parent, at),
             _ => Joint::hinge(parent, at, axis),
         };
         joint.on_child(self.pose())
