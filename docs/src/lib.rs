@@ -25,6 +25,10 @@ mod robots {}
 mod models {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../driving.md")]
+mod driving {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../extending.md")]
 mod extending {}
 

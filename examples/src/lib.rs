@@ -2,7 +2,9 @@
 //! test of what the scene should show.
 
 mod boxes;
+mod car;
 mod falling_box;
+mod pendulum;
 mod sweep;
 
 use s2api::{Result, Universe};
@@ -27,6 +29,16 @@ pub const SCENES: &[Scene] = &[
         name: "boxes",
         summary: "A tower of 20 boxes and a wall of 200, then a heavy ball",
         play: boxes::play,
+    },
+    Scene {
+        name: "pendulum",
+        summary: "One pendulum built three ways, and a fourth that changes its Model",
+        play: pendulum::play,
+    },
+    Scene {
+        name: "car",
+        summary: "A car tows a trailer through a slalom, changing its Model as it goes",
+        play: car::play,
     },
     Scene {
         name: "sweep",

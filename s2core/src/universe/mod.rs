@@ -29,6 +29,7 @@ mod object;
 mod planar;
 mod prescription;
 mod query;
+mod resume;
 mod shape;
 mod softness;
 mod split;

@@ -1,11 +1,11 @@
-//! The drive law of a vehicle whose Model has frozen its wheels, and its rule for a switch.
+//! The drive law of a vehicle whose Model has frozen its wheels.
 //!
 //! The frozen wheels still carry it, but glide. In place of their friction it gets the
 //! [`traction`] that they would have if they turned.
 
 use super::traction::{Chassis, Ground, Tyre, traction};
-use super::{Addition, Course, Holder, ObjectSettings, Universe};
-use crate::model::{ModelId, Unbuildable};
+use super::{Course, Holder, Universe};
+use crate::model::ModelId;
 use crate::sim::{Axis, BodyId, Drive, Law, Locks, Motion, Role, Twist};
 use glam::DVec3;
 use s2math::rotation;
@@ -19,7 +19,7 @@ const LEAST_TURN: f64 = 1e-12;
 /// An Object that has the law in some Models.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Vehicle {
-    models: Vec<ModelId>,
+    pub(super) models: Vec<ModelId>,
     /// The joint of each tyre. There are none while the law isn't in force.
     joints: Vec<Key>,
     tyres: Vec<Tyre>,
@@ -28,14 +28,14 @@ pub(super) struct Vehicle {
     /// Its angular velocity, while its Model has none.
     pub(super) spin: DVec3,
     /// From before a switch, after which its contacts start from no force.
-    last_footing: Option<Footing>,
+    pub(super) last_footing: Option<Footing>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Footing {
-    ground: Ground,
+pub(super) struct Footing {
+    pub(super) ground: Ground,
     /// The part that carries the most.
-    part: Key,
+    pub(super) part: Key,
 }
 
 fn coordinate(law: &Law, name: &str) -> Option<usize> {
@@ -49,7 +49,7 @@ impl Law {
     }
 }
 
-fn never_turns(model: ModelId) -> bool {
+pub(super) fn never_turns(model: ModelId) -> bool {
     model.get().locks(Locks::default()).rotation == [true; 3]
 }
 
@@ -82,7 +82,7 @@ impl Universe {
     }
 
     /// The joint, the radius and the inertia of each wheel that has a solid shape.
-    fn wheels(&self, object: Key) -> (Vec<Key>, Vec<Tyre>) {
+    pub(super) fn wheels(&self, object: Key) -> (Vec<Key>, Vec<Tyre>) {
         let measure = |joint: Key| {
             let (site, mut tyre) = (self.joints[joint].sites[1], Tyre::default());
             for &shape in &self.parts[site.part?].shapes {
@@ -123,7 +123,7 @@ impl Universe {
     }
 
     /// What the wheels stood on in the last step.
-    fn footing(&self, joints: &[Key], tyres: &[Tyre]) -> Option<Footing> {
+    pub(super) fn footing(&self, joints: &[Key], tyres: &[Tyre]) -> Option<Footing> {
         let (mut push, mut grip, mut drag, mut most) = (DVec3::ZERO, 0.0, 0.0, (0.0, Key::NONE));
         for (&joint, tyre) in joints.iter().zip(tyres) {
             let [mount, hub] = self.joints[joint].pair();
@@ -149,7 +149,7 @@ impl Universe {
     }
 
     /// The velocity of what a vehicle stands on, at a point in the world.
-    fn ground_twist(&self, footing: &Footing, point: DVec3) -> Twist {
+    pub(super) fn ground_twist(&self, footing: &Footing, point: DVec3) -> Twist {
         let state = self.parts.contains(footing.part).then(|| self.part_state(footing.part));
         let state = state.unwrap_or_default();
         Twist { linear: state.twist.at(point - state.pose.position), ..state.twist }
@@ -246,94 +246,5 @@ impl Universe {
         if self.parts.contains(footing.part) && !self.is_asleep(footing.part) {
             self.apply_field_force(footing.part, -force, up * -torque, pose.position);
         }
-    }
-
-    /// The rule before a switch: wheels that the law takes over are stopped, or their spin would
-    /// pitch the lump. Refuses a switch that can't be made.
-    pub(super) fn stop_wheels(
-        &mut self,
-        object: Key,
-        to: ModelId,
-    ) -> Result<Addition, Unbuildable> {
-        let settings = self.objects[object].settings;
-        let Some(vehicle) =
-            self.vehicles.get(&object).filter(|_| settings.motion == Motion::Dynamic)
-        else {
-            return Ok(Addition::default());
-        };
-        self.check_settings(object, &ObjectSettings { model: to, ..settings })?;
-        let (before, (joints, mut tyres)) = (self.totals(object), self.wheels(object));
-        let (takes_over, own_spin) = (vehicle.models.contains(&to), vehicle.spin);
-        let footing = self.footing(&joints, &tyres).or(vehicle.last_footing);
-        let spin = own_spin + self.part_state(self.objects[object].root).twist.angular;
-        self.vehicles.entry(object).and_modify(|vehicle| {
-            vehicle.last_footing = footing;
-            if takes_over && never_turns(to) {
-                vehicle.spin =
-                    footing.map_or(spin, |it| spin.project_onto_normalized(it.ground.up));
-            }
-        });
-        if takes_over {
-            for (&joint, tyre) in joints.iter().zip(&mut tyres) {
-                self.spin_wheel(joint, tyre, None);
-            }
-        }
-        Ok(Addition::default().plus(&before, &self.totals(object)))
-    }
-
-    /// The rule after it: the vehicle turns as it did under the law, and its wheels roll.
-    pub(super) fn resume_wheels(&mut self, object: Key, from: ModelId) {
-        let settings = self.objects[object].settings;
-        let Some(vehicle) = self.vehicles.get_mut(&object) else { return };
-        let keeps_spin = never_turns(settings.model) && vehicle.models.contains(&settings.model);
-        let spin = if keeps_spin { DVec3::ZERO } else { std::mem::take(&mut vehicle.spin) };
-        if settings.motion_of(true) != Motion::Dynamic || !vehicle.models.contains(&from) {
-            return;
-        }
-        let (footing, before) = (vehicle.last_footing, self.totals(object));
-        if !never_turns(settings.model) && spin != DVec3::ZERO {
-            let root = self.part_state(self.objects[object].root);
-            let linear = spin.cross(root.pose.position - before.center);
-            self.move_object(
-                object,
-                None,
-                Some(root.twist.add_scaled(Twist { linear, angular: spin }, 1.0)),
-            );
-        }
-        let (joints, mut tyres) = self.wheels(object);
-        for (&joint, tyre) in joints.iter().zip(&mut tyres) {
-            // In the air, it is to land on level ground that stands still.
-            let level = Ground {
-                up: -self.sim.settings().gravity.normalize_or_zero(),
-                grip: 0.0,
-                drag: 0.0,
-            };
-            self.spin_wheel(
-                joint,
-                tyre,
-                Some(&footing.unwrap_or(Footing { ground: level, part: Key::NONE })),
-            );
-        }
-        self.note_addition(object, &before);
-    }
-
-    /// Has a wheel that isn't frozen roll on a footing, or else stand still on its mount.
-    fn spin_wheel(&mut self, joint: Key, tyre: &mut Tyre, footing: Option<&Footing>) {
-        let record = &self.joints[joint];
-        let [mount, hub] = record.pair().map(|site| self.site_state(&site));
-        let Some(part) = record.sites[1].part else { return };
-        if self.objects[self.parts[part].object].settings.model.get().freezes(&record.law) {
-            return;
-        }
-        tyre.axle = hub.pose.rotation * DVec3::X;
-        let rate = footing.map_or(mount.twist.angular.dot(tyre.axle), |footing| {
-            let ground = self.ground_twist(footing, hub.pose.position);
-            tyre.rolling_rate(hub.twist.linear - ground.linear, footing.ground.up)
-        });
-        let (angular, mut state) =
-            (tyre.axle * (rate - hub.twist.angular.dot(tyre.axle)), self.part_state(part));
-        let linear = angular.cross(state.pose.position - hub.pose.position);
-        state.twist = state.twist.add_scaled(Twist { linear, angular }, 1.0);
-        self.put(part, state, false);
     }
 }
