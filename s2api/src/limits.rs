@@ -18,6 +18,10 @@ pub const MAX_COEFFICIENT: f64 = 1e6;
 pub const MIN_TIME_STEP: f64 = 1e-9;
 /// A time step, in seconds.
 pub const MAX_TIME_STEP: f64 = 10.0;
+/// A Universe's length scale, in metres.
+pub const MIN_LENGTH_SCALE: f64 = 1e-4;
+/// A Universe's length scale, in metres.
+pub const MAX_LENGTH_SCALE: f64 = 1e4;
 /// Substeps in one step.
 pub const MAX_SUBSTEPS: u32 = 10_000;
 /// Parts in one Object.

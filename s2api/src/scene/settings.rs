@@ -7,8 +7,16 @@ use crate::source::place;
 use crate::{Bounds, Error, Fate, Integrator, Plane, Precision, Result, Solver, System, Universe};
 use glam::DVec3;
 
-pub(super) const FIELDS: &[&str] =
-    &["up", "gravity", "allow_sleep", "bounce_threshold", "bounds", "plane", "system"];
+pub(super) const FIELDS: &[&str] = &[
+    "up",
+    "gravity",
+    "length_scale",
+    "allow_sleep",
+    "bounce_threshold",
+    "bounds",
+    "plane",
+    "system",
+];
 
 /// In m/s², against `up`, unless the scene gives its gravity.
 const GRAVITY: f64 = 9.81;
@@ -19,6 +27,7 @@ pub(super) struct Settings {
     up: Option<Located<DVec3>>,
     gravity: Option<Located<DVec3>>,
     bounce_threshold: Option<Located<f64>>,
+    length_scale: Option<Located<f64>>,
     allow_sleep: Option<bool>,
     bounds: Option<Located<Bounds>>,
     plane: Option<Plane>,
@@ -33,6 +42,7 @@ impl Settings {
             up,
             gravity: fields.read("gravity", located(Value::vector))?.or(downward),
             bounce_threshold: fields.read("bounce_threshold", located(Value::not_negative))?,
+            length_scale: fields.read("length_scale", located(Value::positive))?,
             allow_sleep: fields.read("allow_sleep", Value::flag)?,
             bounds: fields.read("bounds", located(bounds))?,
             plane: fields.read("plane", plane)?,
@@ -58,6 +68,9 @@ impl Settings {
         }
         if let Some((line, speed)) = self.bounce_threshold {
             universe.set_bounce_threshold(speed).map_err(at(line))?;
+        }
+        if let Some((line, metres)) = self.length_scale {
+            universe.set_length_scale(metres).map_err(at(line))?;
         }
         if let Some(allowed) = self.allow_sleep {
             universe.allow_sleep(allowed);

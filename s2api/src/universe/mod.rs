@@ -43,6 +43,8 @@ pub struct Universe {
     pub(crate) lineage: Lineage,
     pub(crate) system: System,
     up: DVec3,
+    /// Whether the user has set it, so that it no longer follows the length scale.
+    has_bounce_threshold: bool,
     pub(crate) detail: switching::Detail,
     pub(crate) extensions: Extensions,
     /// Of the last call that stepped.
@@ -107,6 +109,7 @@ impl Universe {
             lineage: Lineage::fresh(),
             system,
             up: DVec3::Y,
+            has_bounce_threshold: false,
             detail,
             extensions,
             faults,

@@ -1,7 +1,7 @@
 //! The settings that a Universe has once, whatever its Systems.
 
 use crate::error::mismatch;
-use crate::limits::MAX_SPEED;
+use crate::limits::{MAX_LENGTH_SCALE, MAX_SPEED, MIN_LENGTH_SCALE};
 use crate::{IntoVec3, Result, ThreadPool, Universe, check};
 use glam::DVec3;
 use s2core::sim::Settings;
@@ -44,6 +44,25 @@ impl Universe {
         Ok(())
     }
 
+    /// The size of a typical body, in metres.
+    pub fn length_scale(&self) -> f64 {
+        self.settings().length_scale
+    }
+
+    /// Sets the size of a typical body, in metres; it is 1 by default. Every tolerance in m, m/s or
+    /// m/s² is multiplied by it: contact margins, the speeds at which things sleep, bounce and are
+    /// pushed apart. Nothing in the scene is resized, and gravity stays as it is.
+    pub fn set_length_scale(&mut self, metres: f64) -> Result<()> {
+        let length_scale =
+            check::range("the length scale", metres, MIN_LENGTH_SCALE, MAX_LENGTH_SCALE)?;
+        let mut settings = Settings { length_scale, ..self.settings() };
+        if !self.has_bounce_threshold {
+            settings.bounce_threshold = Settings::default().bounce_threshold * length_scale;
+        }
+        self.core.set_settings(settings);
+        Ok(())
+    }
+
     /// The plane that dynamic bodies keep to, in planar mode.
     pub fn plane(&self) -> Option<Plane> {
         self.core.plane_normal().map(|normal| [Plane::YZ, Plane::XZ, Plane::XY][normal])
@@ -72,10 +91,12 @@ impl Universe {
         self.settings().bounce_threshold
     }
 
-    /// Sets the speed of approach under which nothing bounces, in m/s.
+    /// Sets the speed of approach under which nothing bounces, in m/s. Until this is called, it is
+    /// 0.5 m/s times the [length scale](Self::set_length_scale).
     pub fn set_bounce_threshold(&mut self, speed: f64) -> Result<()> {
         let bounce_threshold = check::range("the bounce threshold", speed, 0.0, MAX_SPEED)?;
         self.core.set_settings(Settings { bounce_threshold, ..self.settings() });
+        self.has_bounce_threshold = true;
         Ok(())
     }
 

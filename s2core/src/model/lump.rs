@@ -6,9 +6,9 @@ use s2math::{MassProperties, Pose};
 
 /// No principal moment is less than this share of the largest, so that a thin rod has an inverse.
 const LEAST_MOMENT_RATIO: f64 = 1e-6;
-/// A body whose radius of gyration is under this, in metres, is a point mass.
+/// A body whose radius of gyration is under this, in length scales, is a point mass.
 const POINT_RADIUS: f64 = 1e-6;
-/// A point mass turns like a ball of this radius, in metres: too small to change the period of a
+/// A point mass turns like a ball of this radius, in length scales: too small to change the period of a
 /// pendulum that one would build, and large enough for `f32` to solve its joint.
 const STAND_IN_RADIUS: f64 = 0.01;
 
@@ -91,22 +91,28 @@ impl Instance {
 
     /// The rigid body that has the members' mass and their linear and angular momentum:
     /// u = (JᵀMJ)⁻¹JᵀMv. It never has more kinetic energy than they do.
-    pub fn lump(members: &[Member]) -> Self {
-        Self::with_moments(members, floored)
+    pub fn lump(members: &[Member], length_scale: f64) -> Self {
+        Self::with_moments(members, length_scale, |_, floored| floored)
     }
 
     /// The same with no inertia but the members' own, for a body that a joint's coordinates place.
-    pub fn link(members: &[Member]) -> Self {
-        Self::with_moments(members, |moments, _| moments.max(DVec3::ZERO))
+    pub fn link(members: &[Member], length_scale: f64) -> Self {
+        Self::with_moments(members, length_scale, |own, _| own.max(DVec3::ZERO))
     }
 
-    fn with_moments(members: &[Member], adjust: fn(DVec3, f64) -> DVec3) -> Self {
+    /// `choose` is given the members' own moments, and those with a floor under them.
+    fn with_moments(
+        members: &[Member],
+        length_scale: f64,
+        choose: fn(DVec3, DVec3) -> DVec3,
+    ) -> Self {
         let first = members[0].state;
         let local =
             |member: &Member| member.mass.transformed(&first.pose.inverse_mul(&member.state.pose));
         let total = members[1..].iter().map(local).fold(members[0].mass, |sum, next| sum + next);
         let axes = total.principal_axes();
-        let moments = adjust(axes.moments, total.mass);
+        let divisors = floored(axes.moments, total.mass, length_scale);
+        let moments = choose(axes.moments, divisors);
         let frame = Pose::new(total.center, axes.rotation);
 
         // Only motion relative to the first member is averaged. So a motion that is rigid already
@@ -126,15 +132,14 @@ impl Instance {
                 + mass.inertia * (to_local * (state.twist.angular - first.twist.angular));
         }
         let principal = DMat3::from_quat(axes.rotation);
-        let divisors = floored(axes.moments, total.mass);
         let spin = principal * (principal.transpose() * angular_momentum / divisors);
         twist.angular += first.pose.rotation * spin;
         Self { frame, twist, mass: total.mass, moments }
     }
 }
 
-fn floored(moments: DVec3, mass: f64) -> DVec3 {
-    let largest = moments.max_element();
+fn floored(moments: DVec3, mass: f64, length_scale: f64) -> DVec3 {
+    let (largest, mass) = (moments.max_element(), mass * length_scale * length_scale);
     if largest < mass * POINT_RADIUS * POINT_RADIUS {
         DVec3::splat(0.4 * mass * STAND_IN_RADIUS * STAND_IN_RADIUS)
     } else {

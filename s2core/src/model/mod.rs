@@ -38,8 +38,8 @@ pub trait Model: Debug + Sync {
     }
 
     /// The body that stands for some parts, at its velocity nearest to theirs in kinetic energy.
-    fn instance(&self, members: &[Member], _root_body: bool) -> Instance {
-        Instance::lump(members)
+    fn instance(&self, members: &[Member], _root_body: bool, length_scale: f64) -> Instance {
+        Instance::lump(members, length_scale)
     }
 }
 

@@ -21,8 +21,8 @@ impl Model for Particle {
         Locks { rotation: [true; 3], ..asked }
     }
 
-    fn instance(&self, members: &[Member], _: bool) -> Instance {
-        let mut instance = Instance::lump(members);
+    fn instance(&self, members: &[Member], _: bool, length_scale: f64) -> Instance {
+        let mut instance = Instance::lump(members, length_scale);
         instance.twist.angular = DVec3::ZERO;
         instance
     }

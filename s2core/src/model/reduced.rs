@@ -21,7 +21,11 @@ impl Model for Reduced {
         true
     }
 
-    fn instance(&self, members: &[Member], root_body: bool) -> Instance {
-        if root_body { Instance::lump(members) } else { Instance::link(members) }
+    fn instance(&self, members: &[Member], root_body: bool, length_scale: f64) -> Instance {
+        if root_body {
+            Instance::lump(members, length_scale)
+        } else {
+            Instance::link(members, length_scale)
+        }
     }
 }

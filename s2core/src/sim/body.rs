@@ -282,9 +282,11 @@ impl Body {
         // A ball's surface doesn't move as it spins, but its mass does.
         let radius = self.turn_radius.max((2.5 * moments.max_element() / mass).sqrt());
         let speed = |twist: &Twist| twist.linear.length() + twist.angular.length() * radius;
-        if speed(end) < STILL_SPEED && speed(mean) < STILL_SPEED {
+        let still = STILL_SPEED * settings.length_scale;
+        if speed(end) < still && speed(mean) < still {
             let gain = speed(end) - speed(&self.twist);
-            let [pause, restart] = STILL_GAIN_RANGE.map(|rate| rate * settings.time_step);
+            let [pause, restart] =
+                STILL_GAIN_RANGE.map(|rate| rate * settings.length_scale * settings.time_step);
             if gain < restart {
                 self.still_time = if gain < pause { before + settings.time_step } else { before };
             }

@@ -115,12 +115,15 @@ impl Collider {
     /// How near another collider must be to get a contact, in metres. It is at least a step's fall
     /// from rest, which is not foreseen.
     #[inline]
-    pub fn margin(&self, fall: f64) -> f64 {
-        let [least, most] = MARGIN_RANGE;
+    pub fn margin(&self, settings: &Settings) -> f64 {
+        self.own_margin(settings).max(settings.fall())
+    }
+
+    #[inline]
+    fn own_margin(&self, settings: &Settings) -> f64 {
+        let [least, most] = MARGIN_RANGE.map(|margin| margin * settings.length_scale);
         let is_surface = self.thickness == 0.0;
-        if is_surface { most } else { self.thickness * MARGIN_PER_THICKNESS }
-            .clamp(least, most)
-            .max(fall)
+        if is_surface { most } else { self.thickness * MARGIN_PER_THICKNESS }.max(least).min(most)
     }
 
     #[inline]
@@ -141,7 +144,7 @@ impl Collider {
     /// How far its body may travel before its box is looked at again.
     #[inline]
     pub fn leeway(&self, settings: &Settings) -> f64 {
-        self.margin(settings.fall()) * REUSE_PER_MARGIN
+        self.margin(settings) * REUSE_PER_MARGIN
     }
 
     /// A box that holds it, with half its margin and its leeway, all through the next step.
@@ -155,20 +158,20 @@ impl Collider {
             bounds = Aabb::new(turned.min.max(ball.min), turned.max.min(ball.max));
             bounds = bounds.swept(body.foreseen.linear);
         }
-        bounds.grown(self.margin(settings.fall()) / 2.0 + self.leeway(settings))
+        bounds.grown(self.margin(settings) / 2.0 + self.leeway(settings))
     }
 
     /// The box to keep in the broad phase: with room to move, so that it lasts some steps.
     pub fn loose_bounds(&self, body: &Body, settings: &Settings) -> Aabb {
-        self.loosen(self.needed_bounds(body, settings), body)
+        self.loosen(self.needed_bounds(body, settings), body, settings)
     }
 
     #[inline]
-    fn loosen(&self, needed: Aabb, body: &Body) -> Aabb {
+    fn loosen(&self, needed: Aabb, body: &Body, settings: &Settings) -> Aabb {
         if body.is_static() {
             return needed;
         }
-        let slack = self.margin(0.0) * SLACK_PER_MARGIN;
+        let slack = self.own_margin(settings) * SLACK_PER_MARGIN;
         needed.grown(slack).swept(body.foreseen.linear.clamp_length_max(4.0 * slack))
     }
 
@@ -182,8 +185,8 @@ impl Collider {
         settings: &Settings,
     ) -> Option<Aabb> {
         let needed = self.needed_bounds(body, settings);
-        let roomy = needed.grown(8.0 * SLACK_PER_MARGIN * self.margin(0.0));
+        let roomy = needed.grown(8.0 * SLACK_PER_MARGIN * self.own_margin(settings));
         let fits = |kept: Aabb| kept.contains(&needed) && roomy.contains(&kept);
-        (!broad_phase.bounds(id).is_some_and(fits)).then(|| self.loosen(needed, body))
+        (!broad_phase.bounds(id).is_some_and(fits)).then(|| self.loosen(needed, body, settings))
     }
 }

@@ -73,9 +73,9 @@ pub(crate) type Contacts = Slab<Contact>;
 
 impl Contact {
     #[inline]
-    pub fn new(manifold: &Manifold, [a, b]: [&Body; 2]) -> Self {
+    pub fn new(manifold: &Manifold, [a, b]: [&Body; 2], length_scale: f64) -> Self {
         let (normal, time, found) = (manifold.normal, manifold.time, manifold.points());
-        let centre = centre_of_pressure(manifold);
+        let centre = centre_of_pressure(manifold, length_scale);
         let arm = |body: &Body| centre - body.pose.position - body.foreseen.linear * time;
         let mut contact = Self {
             normal,
@@ -99,8 +99,9 @@ impl Contact {
             contact.points[index] = Point { levers, separation, force: 0.0 };
             contact.features[index] = point.feature;
         }
-        contact.is_new = found.len() > 1 && contact.least_separation() <= TOUCH_RANGE[0];
-        contact.follow_carrier([a, b]);
+        contact.is_new =
+            found.len() > 1 && contact.least_separation() <= TOUCH_RANGE[0] * length_scale;
+        contact.follow_carrier([a, b], length_scale);
         contact
     }
 
@@ -112,7 +113,7 @@ impl Contact {
     /// A small body on a large one that turns would, with arms fixed through the step, follow the
     /// tangent, and creep outwards. So the surface gets the velocity that it has at mid-step.
     #[inline]
-    fn follow_carrier(&mut self, [a, b]: [&Body; 2]) {
+    fn follow_carrier(&mut self, [a, b]: [&Body; 2], length_scale: f64) {
         /// Less would move a body by under a millimetre in ten seconds, in m/s.
         const NEGLIGIBLE: f64 = 1e-4;
         let carries = |body: &Body, arm: DVec3, other: DVec3| {
@@ -131,7 +132,7 @@ impl Contact {
             (false, false) => return,
         };
         let velocity = (b.foreseen.linear - a.foreseen.linear).cross(spin) / 2.0;
-        if velocity.length_squared() > NEGLIGIBLE * NEGLIGIBLE {
+        if velocity.length_squared() > (NEGLIGIBLE * length_scale).powi(2) {
             self.add_surface_velocity(velocity);
         }
     }
@@ -247,11 +248,11 @@ impl Contact {
     /// Starts from the forces of the contact that this one replaces. Points that are new share the
     /// load of those that are gone, so that a stack doesn't sag when its features change.
     #[inline]
-    pub fn inherit(&mut self, old: &Self) {
+    pub fn inherit(&mut self, old: &Self, length_scale: f64) {
         self.is_new = false;
         let mut unclaimed = old.points.map(|point| point.force);
         let (mut is_heir, mut heirs) = ([false; MAX_POINTS], 0.0);
-        let bearing = self.least_separation().max(0.0) + TOUCH_RANGE[0];
+        let bearing = self.least_separation().max(0.0) + TOUCH_RANGE[0] * length_scale;
         let old_features = &old.features[..usize::from(old.count)];
         for (index, point) in self.points[..usize::from(self.count)].iter_mut().enumerate() {
             match old_features.iter().position(|&feature| feature == self.features[index]) {
@@ -278,7 +279,7 @@ impl Contact {
 
 /// Where friction acts: among the points that bear the load, and not those still in the air.
 #[inline]
-fn centre_of_pressure(manifold: &Manifold) -> DVec3 {
+fn centre_of_pressure(manifold: &Manifold, length_scale: f64) -> DVec3 {
     /// A point this much higher than the lowest counts a quarter as much, in metres.
     const FADE: f64 = 0.002;
     let (first, points) = (manifold.points()[0], manifold.points());
@@ -288,7 +289,7 @@ fn centre_of_pressure(manifold: &Manifold) -> DVec3 {
     let lowest = points.iter().map(|point| point.separation).fold(f64::INFINITY, f64::min).max(0.0);
     let (mut sum, mut total) = (DVec3::ZERO, 0.0);
     for point in points {
-        let weight = (FADE + (point.separation - lowest).max(0.0)).powi(-2);
+        let weight = (FADE * length_scale + (point.separation - lowest).max(0.0)).powi(-2);
         sum += (point.position - first.position) * weight;
         total += weight;
     }

@@ -4,7 +4,7 @@ use super::Axis;
 pub(crate) use super::axis::{DRIVES, MOTOR, ROLES};
 use super::body::{Bodies, BodyId};
 use super::link::Class;
-use super::settings::ARRIVED_SPEED;
+use super::settings::{ARRIVED_SPEED, Settings};
 use crate::constraint::{Law, MAX_LOCKS, Rows};
 use crate::model::PartState;
 use glam::DVec3;
@@ -181,13 +181,15 @@ impl Joint {
     }
 
     /// Whether a motor or a prescription asks for a velocity, or a drive is still creeping towards its target.
-    pub fn is_running(&self, bodies: &Bodies) -> bool {
+    pub fn is_running(&self, bodies: &Bodies, settings: &Settings) -> bool {
         self.def.axes.iter().enumerate().any(|(coordinate, axis)| {
             let pulls = [axis.spring, axis.motor].iter().flatten().any(|it| it.stiffness > 0.0);
             axis.motor.is_some_and(|motor| motor.velocity != 0.0)
                 || axis.prescription.is_some_and(|it| it.velocities != [0.0; 2])
                 || ((pulls || axis.prescription.is_some())
-                    && self.read(coordinate, bodies).velocity.abs() > ARRIVED_SPEED)
+                    && self.read(coordinate, bodies).velocity.abs()
+                        > ARRIVED_SPEED
+                            * settings.unit(self.def.law.coordinates()[coordinate].angular))
         })
     }
 

@@ -71,7 +71,9 @@ impl Simulation {
             self.state.iterative = solver::iterative(&settings);
         }
         self.state.links.note_change();
-        let wakes_all = old.gravity != settings.gravity || (old.sleeping && !settings.sleeping);
+        let wakes_all = (old.gravity, old.length_scale)
+            != (settings.gravity, settings.length_scale)
+            || (old.sleeping && !settings.sleeping);
         if wakes_all || old.time_step != settings.time_step {
             let bodies: Vec<u32> = self.state.bodies.slab.iter().map(|(id, _)| id).collect();
             for body in bodies {

@@ -152,24 +152,26 @@ impl Simulation {
     fn reports(&self, pair: &Pair) -> impl Iterator<Item = ContactReport> {
         let State { bodies, colliders, links, contacts, .. } = &self.state;
         let all = links.chain(pair.first_link).map(|link| &contacts[links[link].item]);
-        all.filter(|contact| contact.touches(TOUCH_RANGE[0])).map(|contact| {
-            let centre = contact.centre(pair.bodies.map(|body| &bodies[body]));
-            let points = contact.points().iter().zip(contact.mean_normal_forces);
-            ContactReport {
-                owners: pair.colliders.map(|collider| colliders[collider].def.owner),
-                pieces: contact.pieces,
-                normal: contact.normal,
-                force: contact.normal * contact.mean_normal_forces.iter().sum::<f64>()
-                    + contact.in_world(contact.mean_friction_forces),
-                points: points
-                    .map(|(point, normal_force)| PointReport {
-                        position: centre + contact.offset(point),
-                        separation: point.separation,
-                        normal_force,
-                    })
-                    .collect(),
-            }
-        })
+        all.filter(|contact| contact.touches(TOUCH_RANGE[0] * self.settings().length_scale)).map(
+            |contact| {
+                let centre = contact.centre(pair.bodies.map(|body| &bodies[body]));
+                let points = contact.points().iter().zip(contact.mean_normal_forces);
+                ContactReport {
+                    owners: pair.colliders.map(|collider| colliders[collider].def.owner),
+                    pieces: contact.pieces,
+                    normal: contact.normal,
+                    force: contact.normal * contact.mean_normal_forces.iter().sum::<f64>()
+                        + contact.in_world(contact.mean_friction_forces),
+                    points: points
+                        .map(|(point, normal_force)| PointReport {
+                            position: centre + contact.offset(point),
+                            separation: point.separation,
+                            normal_force,
+                        })
+                        .collect(),
+                }
+            },
+        )
     }
 
     /// What happened in the last step, and in the edits before it.

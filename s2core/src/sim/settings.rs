@@ -80,12 +80,20 @@ impl Settings {
         self.time_step / self.substeps() as f64
     }
 
+    /// What a tolerance for a coordinate or a row is multiplied by: radians follow no scale.
+    #[inline]
+    pub(crate) fn unit(&self, angular: bool) -> f64 {
+        if angular { 1.0 } else { self.length_scale }
+    }
+
     /// A bound on how far a body falls from rest in a step, in metres.
     #[inline]
     pub(crate) fn fall(&self) -> f64 {
         self.gravity.abs().element_sum() * self.time_step * self.time_step
     }
 }
+
+// Lengths, speeds and accelerations from here on are for a length scale of 1 m.
 
 /// Shapes this close get a contact before they touch, as a share of the thinner one's thickness.
 /// It covers the motion that a step's start can't foresee.
@@ -109,4 +117,5 @@ pub(crate) const ARRIVED_SPEED: f64 = 0.001;
 /// An island sleeps when all its bodies have been still for this long, in seconds.
 pub(crate) const TIME_TO_SLEEP: f64 = 0.5;
 /// A body faster than this has diverged, in m/s or rad/s. Its cube is still within f32's range.
+/// It alone doesn't follow the length scale.
 pub(crate) const DIVERGED_SPEED: f64 = 1e9;

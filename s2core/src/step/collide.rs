@@ -151,7 +151,7 @@ impl NarrowPhase<'_> {
             return Watch::EXPIRED;
         }
         let settings = self.env.settings;
-        let margin = a.margin(settings.fall()).min(b.margin(settings.fall()));
+        let margin = a.margin(settings).min(b.margin(settings));
         let continuous = bodies.iter().any(|body| body.properties.continuous && !body.is_static());
         let query = ContactQuery { margin, continuous, length_scale: settings.length_scale };
         let sweeps = [a.sweep(bodies[0]), b.sweep(bodies[1])];
@@ -165,7 +165,7 @@ impl NarrowPhase<'_> {
             return leeway + (distance - margin).max(0.0);
         }
         for manifold in manifolds.iter() {
-            let mut contact = Contact::new(manifold, bodies);
+            let mut contact = Contact::new(manifold, bodies, settings.length_scale);
             let mut material = a
                 .def
                 .material_of(manifold.pieces[0])
@@ -202,7 +202,7 @@ impl NarrowPhase<'_> {
             let alike =
                 heirless.filter_map(|(link, at)| Some((contact.likeness(stored(link))?, link, at)));
             if let Some((_, link, at)) = alike.max_by(|a, b| a.0.total_cmp(&b.0)) {
-                contact.inherit(stored(link));
+                contact.inherit(stored(link), self.env.settings.length_scale);
                 inherited |= 1 << at;
             }
         }

@@ -10,7 +10,7 @@ use crate::sim::pair::Pairs;
 use crate::sim::settings::TOUCH_RANGE;
 
 pub(super) fn report_contacts(
-    _: &Env<'_>,
+    env: &Env<'_>,
     bodies: &Bodies,
     colliders: &Colliders,
     links: &Links,
@@ -21,8 +21,8 @@ pub(super) fn report_contacts(
     for &id in pairs.reporting.ids() {
         let pair = &mut pairs.slab[id];
         let mut all = links.chain(pair.first_link).map(|link| &contacts[links[link].item]);
-        let touching =
-            all.find(|contact| contact.touches(TOUCH_RANGE[usize::from(pair.is_announced)]));
+        let gap = TOUCH_RANGE[usize::from(pair.is_announced)] * env.settings.length_scale;
+        let touching = all.find(|contact| contact.touches(gap));
         if touching.is_some() == pair.is_announced {
             continue;
         }

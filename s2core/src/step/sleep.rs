@@ -62,7 +62,8 @@ pub(super) fn sleep(
         return;
     }
     for (id, island) in members() {
-        let is_running = |&link: &u32| joints[network.links[link].item].is_running(network.bodies);
+        let is_running =
+            |&link: &u32| joints[network.links[link].item].is_running(network.bodies, env.settings);
         restless[island] = restless[island] || network.bodies[id].joints.iter().any(is_running);
     }
     members().filter(|&(_, island)| !restless[island]).for_each(|(id, _)| network.rest(id));

@@ -145,7 +145,9 @@ impl Universe {
         let instance = match settings.motion_of(root_body) {
             Motion::Dynamic => {
                 let members: SmallVec<[_; 1]> = group.iter().map(|&it| self.member(it)).collect();
-                settings.model.get().instance(&members, root_body || plane_normal.is_some())
+                // A body that is locked to the plane hangs from no absorbed joint.
+                let is_root = root_body || plane_normal.is_some();
+                settings.model.get().instance(&members, is_root, self.sim.settings().length_scale)
             }
             Motion::Kinematic => Instance::massless(leader.twist),
             Motion::Static => Instance::massless(Twist::default()),

@@ -149,7 +149,17 @@ impl Universe {
 
     /// Changes how the bodies are stepped.
     pub fn set_settings(&mut self, settings: Settings) {
+        let is_rescaled = settings.length_scale != self.sim.settings().length_scale;
         self.sim.set_settings(settings);
+        if is_rescaled {
+            // The inertia that stands in for a point mass's follows the scale.
+            let leaders = self.parts.iter().filter(|(_, part)| part.led_body().is_some());
+            leaders
+                .map(|(key, _)| key)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|it| self.refit(it));
+        }
     }
 
     /// Changes the threads that step them.

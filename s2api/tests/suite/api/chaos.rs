@@ -163,7 +163,8 @@ fn join(universe: &mut Universe, [a, b]: [ObjectHandle; 2], dice: &mut Dice) -> 
 
 fn edit_settings(universe: &mut Universe, dice: &mut Dice) -> Outcome {
     let system = universe.default_system();
-    match dice.below(6) {
+    match dice.below(7) {
+        6 => universe.set_length_scale(dice.of(&[0.5, 1.0, 2.0, f64::NAN]))?,
         4 => universe.set_plane(dice.of(&[None, None, Some(Plane::XY), Some(Plane::XZ)])),
         5 => {
             let fate = dice.of(&[Fate::Report, Fate::Disable, Fate::Remove, Fate::Wrap]);

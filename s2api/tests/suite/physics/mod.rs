@@ -24,6 +24,7 @@ mod joint_kinds;
 mod joint_limits;
 mod joint_loads;
 mod jointed;
+mod length_scale;
 mod linkages;
 mod menagerie;
 mod platforms;

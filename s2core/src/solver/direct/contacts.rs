@@ -102,6 +102,7 @@ impl ContactGroup {
         for (element, point) in elements[self.points.clone()].iter_mut().zip(contact.points()) {
             element.target.x = least_rate(
                 Self::separation(point.separation, element, terms, nodes),
+                nodes.length_scale,
                 recovery,
                 substep,
             );

@@ -99,6 +99,8 @@ pub(super) struct Task {
     pub duty: Duty,
     /// The row's, with whole turns.
     pub value: f64,
+    /// What its tolerances are multiplied by.
+    pub unit: f64,
     /// How much faster the value moves through the substep than the rate says.
     pub bend: f64,
     /// The row's inverse mass were its bodies free.
@@ -194,10 +196,10 @@ impl Task {
     pub fn aim(&self, element: &mut Element, stage: Stage, time: f64, substep: f64) {
         let recovery = if stage == Stage::Push { Recovery::FULL } else { Recovery::NONE };
         let rate = match self.duty {
-            Duty::Hold(at) => recovery.rate(at - self.value, substep),
+            Duty::Hold(at) => recovery.rate(at - self.value, self.unit, substep),
             Duty::Roll => 0.0,
             Duty::Stop { at, side } => {
-                side * least_rate(side * (self.value - at), recovery, substep)
+                side * least_rate(side * (self.value - at), self.unit, recovery, substep)
             }
             Duty::Follow(course) if stage == Stage::Push => {
                 let mean = (course.at(time + substep)[0] - course.at(time)[0]) / substep;

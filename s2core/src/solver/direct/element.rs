@@ -237,8 +237,8 @@ impl Element {
 
 /// The least rate of a row that must keep a gap from going below zero: while there is one, it may
 /// just close in the substep. `recovery` is the share of an overlap that is undone in it.
-pub(super) fn least_rate(gap: f64, recovery: Recovery, substep: f64) -> f64 {
-    if gap > 0.0 { -gap / substep } else { recovery.rate(-gap, substep) }
+pub(super) fn least_rate(gap: f64, unit: f64, recovery: Recovery, substep: f64) -> f64 {
+    if gap > 0.0 { -gap / substep } else { recovery.rate(-gap, unit, substep) }
 }
 
 /// How eagerly errors of position are undone, from 0 to 1.
@@ -249,9 +249,10 @@ impl Recovery {
     pub const NONE: Self = Self(0.0);
     pub const FULL: Self = Self(1.0);
 
-    pub fn rate(self, error: f64, substep: f64) -> f64 {
+    /// `unit` is the length scale for an error in metres, and 1 for one in radians.
+    pub fn rate(self, error: f64, unit: f64, substep: f64) -> f64 {
         const SHARE_PER_SUBSTEP: f64 = 0.5;
-        let limit = crate::solver::PUSH_SPEED;
+        let limit = crate::solver::PUSH_SPEED * unit;
         self.0 * (error * SHARE_PER_SUBSTEP / substep).clamp(-limit, limit)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::branch::Branch;
 use super::element::Elements;
-use super::node::{Nodes, Place, join, split};
+use super::node::{Nodes, Place, in_scale, join, split};
 use crate::sim::link::{Class, Link, NONE};
 use crate::solver::Problem;
 use glam::DVec3;
@@ -80,8 +80,11 @@ impl Nodes {
             let weight = &mut self.dynamic[branch.node].weight;
             weight.0 = if weight.0 > 0.0 { weight.0 } else { 1.0 };
             weight.1 = weight.1.max(DVec3::splat(weight.0 * branch.arms[1].length_squared()));
-            let least =
-                if weight.1 == DVec3::ZERO { weight.0 } else { weight.1.max_element() * 1e-6 };
+            let least = if weight.1 == DVec3::ZERO {
+                weight.0 * self.length_scale * self.length_scale
+            } else {
+                weight.1.max_element() * 1e-6
+            };
             weight.1 = weight.1.max(DVec3::splat(least));
             let lent = *weight;
             if let Some(parent) = self.dynamic.get_mut(branch.parent) {
@@ -130,7 +133,7 @@ impl Nodes {
     }
 
     /// Moves the trial of each body from where a straight drift leaves it to where its speeds do,
-    /// and bends its velocity to match. Returns how far the last bend was off, in metres or radians.
+    /// and bends its velocity to match. Returns the last bend's miss, in length scales or radians.
     pub(super) fn try_forest(&mut self, substep: f64) -> f64 {
         let mut miss = 0.0f64;
         for index in 0..self.forest.branches.len() {
@@ -151,6 +154,7 @@ impl Nodes {
                 self.forest.restriction(branch).follow(&self.aimed[branch.parent], &branch.speeds);
             add_scaled(&mut bend, &rigid, -1.0);
             let old = std::mem::replace(&mut self.forest.branches[index].bend, bend);
+            let [old, bend] = [old, bend].map(|it| in_scale(&it, self.length_scale));
             miss = old.iter().zip(bend).fold(miss, |miss, (old, new)| miss.max((new - old).abs()));
         }
         miss * substep

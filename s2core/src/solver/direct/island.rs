@@ -15,7 +15,7 @@ use glam::DVec2;
 const FRICTION_ROUNDS: usize = 4;
 /// The most solves for one push. What is left then is undone in later substeps.
 const MAX_ROUNDS: usize = 8;
-/// A substep may leave a joint this far open, in metres or radians.
+/// A substep may leave a joint this far open, in length scales or radians.
 const GAP_TOLERANCE: f64 = 1e-6;
 
 /// A substep that would leave one further open than this is not to be trusted.
@@ -51,7 +51,7 @@ impl Rows {
                 env.substep,
             )
         };
-        self.contacts.iter().map(aim).fold(0.0, f64::max) > PUSH_SPEED / 100.0
+        self.contacts.iter().map(aim).fold(0.0, f64::max) > PUSH_SPEED * nodes.length_scale / 100.0
     }
 
     fn aim_joints(&mut self, env: &Env<'_>, stage: Stage) {
@@ -194,7 +194,10 @@ pub(super) fn push(env: &Env<'_>, nodes: &mut Nodes, rows: &mut Rows, newton: &m
         rows.aim_joints(env, Stage::Push);
         newton.solve(nodes, &mut rows.elements);
         let rounds_left = MAX_ROUNDS - round;
-        if rounds_left > 1 && is_recovering && nodes.largest_change() > 3.0 * PUSH_SPEED {
+        if rounds_left > 1
+            && is_recovering
+            && nodes.largest_change() > 3.0 * PUSH_SPEED * nodes.length_scale
+        {
             // Undoing an overlap in a wedge could throw a body far, so it goes more slowly.
             recovery.0 /= 100.0;
         } else if rounds_left > 1 && rows.steady(env, nodes, false) {

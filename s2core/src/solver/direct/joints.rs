@@ -128,10 +128,15 @@ impl Sample {
         }
     }
 
+    /// Whether a row is in radians: no translation changes it.
+    fn is_angular(&self, row: usize) -> bool {
+        self.rows.gradient(row).iter().all(|it| it.linear == DVec3::ZERO)
+    }
+
     /// What stands in for a rigid row of a soft joint, unless that row stays rigid.
     fn softened(&self, joint: &Joint, row: usize, duty: Duty) -> Option<Duty> {
         let softness = joint.def.softness.as_deref()?;
-        let class = usize::from(self.rows.gradient(row).iter().all(|it| it.linear == DVec3::ZERO));
+        let class = usize::from(self.is_angular(row));
         let (stiffness, damping) = (softness.stiffness[class], softness.damping[class]);
         let (position, side, spring) = match duty {
             Duty::Hold(at) => (at, 0.0, stiffness),
@@ -252,6 +257,7 @@ impl JointRows {
                 role,
                 duty,
                 value: 0.0,
+                unit: env.problem.settings.unit(sample.is_angular(row)),
                 bend: 0.0,
                 response,
             });
@@ -319,7 +325,7 @@ impl JointRows {
     }
 
     /// Learns from the nodes' trial of a substep how the rows curve along it. Returns how far the
-    /// last such trial was off, in metres or radians.
+    /// last such trial was off, in length scales or radians.
     pub fn try_substep(&mut self, env: &Env<'_>, nodes: &Nodes, elements: &Elements) -> f64 {
         let mut miss = 0.0f64;
         let is_aimed = |task: &Task| task.is_aimed_in_position(&elements.list[task.element]);
@@ -346,8 +352,8 @@ impl JointRows {
                             - rate(&nodes.aimed)
                     }
                 };
-                miss =
-                    miss.max((bend - std::mem::replace(&mut task.bend, bend)).abs() * env.substep);
+                let old = std::mem::replace(&mut task.bend, bend);
+                miss = miss.max((bend - old).abs() * env.substep / task.unit);
             }
         }
         miss

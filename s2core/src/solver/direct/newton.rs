@@ -17,7 +17,7 @@ const MAX_STEPS: usize = 12;
 /// Softer problems, for when that is not enough: how many times the mass that it moves by itself a
 /// bounded row's stiffness may be, and the most steps.
 const LADDER: [(f64, usize); 2] = [(5.0, 40), (200.0, 10)];
-/// A step that changes no body's velocity by more than this is the last, in m/s.
+/// A step that changes no body's velocity by more than this is the last, in length scales/s.
 const TOLERANCE: f64 = 1e-6;
 
 #[derive(Debug, Default)]
@@ -131,6 +131,7 @@ impl Newton {
         self.take_step(nodes, 1.0);
 
         let lightest = nodes.dynamic.iter().map(|body| body.weight.0).fold(f64::INFINITY, f64::min);
+        let tolerance = TOLERANCE * nodes.length_scale;
         let (mut is_whole_step, mut is_negligible) = (true, false);
         for step in 0.. {
             let is_as_foreseen = self.react(nodes, elements);
@@ -144,7 +145,7 @@ impl Newton {
             self.take_step(nodes, length);
             is_whole_step = length == 1.0;
             // A descent that is not a number ends it too; the fault is caught when it is stored.
-            is_negligible = descent.partial_cmp(&(lightest * TOLERANCE * TOLERANCE))
+            is_negligible = descent.partial_cmp(&(lightest * tolerance * tolerance))
                 != Some(std::cmp::Ordering::Greater);
         }
 

@@ -21,6 +21,12 @@ pub(super) fn split(vector: &Vector6) -> Twist {
     Twist { linear: DVec3::from_slice(&vector[..3]), angular: DVec3::from_slice(&vector[3..]) }
 }
 
+/// With its linear part in length scales, so that it can be compared with the angular part.
+pub(super) fn in_scale(vector: &Vector6, length_scale: f64) -> Vector6 {
+    let Twist { linear, angular } = split(vector);
+    join(linear / length_scale, angular)
+}
+
 /// Where a body is.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Place {
@@ -121,6 +127,7 @@ pub(super) struct Nodes {
     pub masses: Vec<Matrix6>,
     /// The island's mass, and a bound on its inertia.
     pub bulk: [f64; 2],
+    pub length_scale: f64,
     pub forest: Forest,
     pub trials: Vec<Trial>,
     /// The velocities that would drift straight to the trials.
@@ -139,7 +146,7 @@ impl Nodes {
         self.places.clear();
         self.velocities.clear();
         self.dynamic.clear();
-        self.bulk = [0.0; 2];
+        (self.bulk, self.length_scale) = ([0.0; 2], problem.settings.length_scale);
         for &id in ids {
             let body @ &Body { mut properties, .. } = &problem.bodies[id];
             let is_shared = problem.plan.is_iterated(id);
@@ -166,8 +173,9 @@ impl Nodes {
                 weight: (properties.mass, properties.moments),
             });
 
-            // A micrometre stands for the size of a lone particle.
-            let reach = body.pose.position.distance_squared(self.places[0].start.position) + 1e-12;
+            // A millionth of the length scale stands for the size of a lone particle.
+            let reach = body.pose.position.distance_squared(self.places[0].start.position)
+                + 1e-12 * self.length_scale * self.length_scale;
             self.bulk[0] += properties.mass;
             self.bulk[1] += properties.moments.max_element() + properties.mass * reach;
         }
@@ -244,7 +252,7 @@ impl Nodes {
         )
     }
 
-    /// Tries a substep. Returns how far the last trial was off at any branch, in metres or radians.
+    /// Tries a substep. Returns how far the last trial was off at any branch, in length scales or radians.
     pub fn try_substep(&mut self, substep: f64) -> f64 {
         self.trials.clear();
         self.trials.extend(self.places.iter().zip(&self.velocities).map(|(&place, &velocity)| {

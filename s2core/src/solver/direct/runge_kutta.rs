@@ -11,7 +11,7 @@ use super::element::{Element, Elements};
 use super::island::{Rows, drift, push, relax};
 use super::joints::JointGroup;
 use super::newton::Newton;
-use super::node::{Nodes, Place, split};
+use super::node::{Nodes, Place, in_scale, split};
 use glam::{DVec2, DVec3};
 use s2math::rotation;
 use s2math::sparse::{Vector6, add_scaled};
@@ -19,7 +19,7 @@ use s2math::sparse::{Vector6, add_scaled};
 /// Each stage's place in the substep, and its weight.
 const STAGES: [(f64, f64); 4] =
     [(0.0, 1.0 / 6.0), (0.5, 1.0 / 3.0), (0.5, 1.0 / 3.0), (1.0, 1.0 / 6.0)];
-/// A row that is further off, or would be after a substep, needs an impulse. In metres or radians.
+/// A row that is further off, or would be after a substep, needs an impulse. In its own unit.
 const SMOOTH_GAP: f64 = 1e-5;
 
 /// What a substep changes, to start each stage from and to go back to.
@@ -62,14 +62,14 @@ impl Task {
     fn errand(&self, rate: f64, time: f64, substep: f64) -> Option<Errand> {
         // Small errors fade by 0.6 a substep. Being fixed through it, this costs no order.
         let steer = |lag: f64, slip: f64| {
-            (lag.abs().max(slip.abs() * substep) < SMOOTH_GAP)
+            (lag.abs().max(slip.abs() * substep) < SMOOTH_GAP * self.unit)
                 .then_some(Errand::Steer(0.75 * slip + 0.25 * lag / substep))
         };
         match self.duty {
             Duty::Hold(at) => steer(at - self.value, -rate),
             Duty::Roll => steer(0.0, -rate),
             Duty::Stop { at, side } => steer(at - self.value, -rate)
-                .or((side * (self.value - at) > -SMOOTH_GAP).then_some(Errand::Wait)),
+                .or((side * (self.value - at) > -SMOOTH_GAP * self.unit).then_some(Errand::Wait)),
             Duty::Follow(course) => steer(course.lag(self.value, time), course.at(time)[1] - rate),
             Duty::Grip { velocity, .. } => Some(Errand::Steer(velocity - rate)),
             Duty::Armature(_) => Some(Errand::Steer(0.0)),
@@ -209,8 +209,8 @@ impl Stages {
     ) {
         /// How far the fastest body moves in the moment over which rates are differenced.
         const NUDGE: f64 = 1e-5;
-        let fastest =
-            nodes.velocities.as_flattened().iter().fold(0.0f64, |most, it| most.max(it.abs()));
+        let speeds = nodes.velocities.iter().flat_map(|it| in_scale(it, nodes.length_scale));
+        let fastest = speeds.fold(0.0f64, |most, it| most.max(it.abs()));
         rows.joints.find_coasting(env, nodes, (NUDGE / fastest).min(env.substep));
         let Elements { list, terms } = &mut rows.elements;
         for (task, &errand) in rows.joints.tasks.iter().zip(&self.errands) {
@@ -245,10 +245,12 @@ impl Stages {
 
     /// The two middle stages differ by (λ·h)²/4 of the acceleration, for a mode of rate λ. So this
     /// is false once one with λ·h over about 1.4 is what the acceleration is made of.
-    fn is_resolved(&self) -> bool {
-        /// In m/s or rad/s.
+    fn is_resolved(&self, length_scale: f64) -> bool {
+        /// In length scales or radians, per second.
         const ROUNDING: f64 = 1e-10;
-        let gains = |stage: usize| self.slopes[stage].iter().flat_map(|slope| slope[1]);
+        let gains = |stage: usize| {
+            self.slopes[stage].iter().flat_map(move |slope| in_scale(&slope[1], length_scale))
+        };
         let largest = gains(0).chain(gains(1)).fold(0.0f64, |most, it| most.max(it.abs()));
         gains(1)
             .zip(gains(2))
@@ -289,8 +291,8 @@ impl Stages {
         }
         self.go(nodes, STAGES.map(|(_, weight)| weight));
         rows.catch_up(env, nodes, newton);
-        let is_smooth =
-            self.is_resolved() && self.find_errands(env, nodes, rows, rows.time + env.substep);
+        let is_smooth = self.is_resolved(nodes.length_scale)
+            && self.find_errands(env, nodes, rows, rows.time + env.substep);
         if is_smooth {
             rows.time += env.substep;
         } else {

@@ -238,7 +238,8 @@ impl<V: Lanes, const N: usize> Rows<'_, V, N> {
             (self.openings(velocities), [[V::zero(); 2]; N], [V::zero(); N]);
         for (index, point) in self.points.iter().enumerate() {
             let (target, firmness) = tuning.contact.one_sided(point.separation, tuning, is_biased);
-            softening[index] = [firmness, point.mass * (target - V::splat(PUSH_SPEED))];
+            softening[index] =
+                [firmness, point.mass * (target - V::splat(PUSH_SPEED * tuning.length_scale))];
             excess[index] -= target;
             old[index] = point.impulse;
         }

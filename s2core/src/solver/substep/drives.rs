@@ -24,6 +24,15 @@ pub(super) fn active_coordinates(
     all.filter(|&(index, roles)| roles != 0 || coordinates[index].winds)
 }
 
+/// One of those.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Active {
+    pub coordinate: usize,
+    pub roles: u16,
+    /// What its tolerances are multiplied by.
+    pub unit: f64,
+}
+
 /// The whole turns that are taken off an angle and its targets, so that f32 can hold them.
 #[inline]
 pub(super) fn whole_turns(joint: &Joint, coordinate: usize) -> f64 {
@@ -118,7 +127,7 @@ impl<V: Lanes> FreeRow<V> {
         &mut self,
         mut rate: V,
         response: V,
-        roles: u16,
+        Active { roles, unit, .. }: Active,
         tuning: &Tuning,
         is_biased: bool,
     ) -> V {
@@ -137,7 +146,7 @@ impl<V: Lanes> FreeRow<V> {
                     Some(drive) => {
                         drive.impulse(self.start, unaided, response, V::splat(tuning.substep))
                     }
-                    None => self.limit_impulse(unaided, tuning, is_biased),
+                    None => self.limit_impulse(unaided, unit, tuning, is_biased),
                 };
                 rate = response.mul_add(self.impulses[role], unaided);
                 added += self.impulses[role] - old;
@@ -147,11 +156,11 @@ impl<V: Lanes> FreeRow<V> {
     }
 
     #[inline(always)]
-    fn limit_impulse(&self, unaided: V, tuning: &Tuning, is_biased: bool) -> V {
+    fn limit_impulse(&self, unaided: V, unit: f64, tuning: &Tuning, is_biased: bool) -> V {
         let (value, [low, high]) = (self.row.value, self.limits);
         let (least, low_firmness) = tuning.joint.one_sided(value - low, tuning, is_biased);
         let (most, high_firmness) = tuning.joint.one_sided(high - value, tuning, is_biased);
-        let (fastest, zero) = (V::splat(PUSH_SPEED), V::zero());
+        let (fastest, zero) = (V::splat(PUSH_SPEED * unit), V::zero());
         let up = ((least - unaided) * low_firmness).min(fastest - unaided).max(zero);
         let down = ((most + unaided) * high_firmness).min(fastest + unaided).max(zero);
         self.mass * (up - down)

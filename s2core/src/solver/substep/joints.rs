@@ -6,7 +6,7 @@
 
 use super::Env;
 use super::bodies::Response;
-use super::drives::{FreeRow, active_coordinates};
+use super::drives::{Active, FreeRow, active_coordinates};
 use super::softness::{CLOSING_SPEED, Tuning};
 use super::sweep::{BatchBodies, Borrowed, PackBodies, Stage};
 use crate::constraint::{Constraint, ConstraintVisitor, Ends, MAX_COORDINATES, MAX_LOCKS, Row};
@@ -48,7 +48,8 @@ pub(super) struct JointPack<V> {
     /// A kick repeats what the last substep's impulses did, along the old rows and with the old
     /// inertias. This turns it to the new: an impulse on B, and what each body's spin gains.
     correction: (Vector3<V>, [Vector3<V>; 2]),
-    /// A row that responds less than this is one that the bodies' locks hold already.
+    /// A row that responds less than this, times its unit squared, is one that the bodies' locks
+    /// hold already.
     least_response: V,
     /// Whether any lane has `inverse_moments`.
     is_lopsided: bool,
@@ -128,13 +129,13 @@ pub(super) struct JointBatch<'a, V: Lanes> {
 }
 
 /// Writes the rows of a pack: the one part of the work that depends on the Constraint.
-type WriteRows<V> = fn(&Ends<V>, &mut [LockRow<V>], &mut [FreeRow<V>], &[(usize, u16)]);
+type WriteRows<V> = fn(&Ends<V>, &mut [LockRow<V>], &mut [FreeRow<V>], &[Active]);
 
 fn write_rows<V: Lanes, C: Constraint>(
     ends: &Ends<V>,
     locks: &mut [LockRow<V>],
     frees: &mut [FreeRow<V>],
-    active: &[(usize, u16)],
+    active: &[Active],
 ) {
     wide!(V, {
         let mut rows = [Row::default(); MAX_LOCKS];
@@ -142,7 +143,7 @@ fn write_rows<V: Lanes, C: Constraint>(
         for (lock, row) in locks[..C::LOCKS].iter_mut().zip(&rows) {
             lock.row = *row;
         }
-        for (free, &(coordinate, _)) in frees.iter_mut().zip(active) {
+        for (free, &Active { coordinate, .. }) in frees.iter_mut().zip(active) {
             let mut row = C::coordinate(ends, coordinate);
             if C::COORDINATES[coordinate].winds {
                 let turns = ((free.row.value - row.value) * V::splat(1.0 / TAU)).round();
@@ -157,15 +158,21 @@ impl<V: Lanes> ConstraintVisitor for JointBatch<'_, V> {
     type Output = ();
 
     fn visit<C: Constraint>(self) {
-        let (mut active, mut count) = ([(0, 0); MAX_COORDINATES], 0);
-        for coordinate in active_coordinates(C::COORDINATES, self.roles) {
-            (active[count], count) = (coordinate, count + 1);
+        let settings = self.env.problem.settings;
+        let (mut active, mut count) = ([Active::default(); MAX_COORDINATES], 0);
+        for (coordinate, roles) in active_coordinates(C::COORDINATES, self.roles) {
+            let unit = settings.unit(C::COORDINATES[coordinate].angular);
+            (active[count], count) = (Active { coordinate, roles, unit }, count + 1);
         }
+        // A lock that no translation changes is an angle.
+        let mut locks = [Row::default(); MAX_LOCKS];
+        C::locks(&Ends::between(Pose::IDENTITY, Pose::IDENTITY), &mut locks);
+        let units = locks.map(|lock| settings.unit(DVec3::from(lock.linear) == DVec3::ZERO));
         // The commonest counts get their loops unrolled.
         match C::LOCKS {
-            3 => self.solve::<3>(3, write_rows::<V, C>, &active[..count]),
-            5 => self.solve::<5>(5, write_rows::<V, C>, &active[..count]),
-            locks => self.solve::<ANY_COUNT>(locks, write_rows::<V, C>, &active[..count]),
+            3 => self.solve::<3>(3, &units, write_rows::<V, C>, &active[..count]),
+            5 => self.solve::<5>(5, &units, write_rows::<V, C>, &active[..count]),
+            locks => self.solve::<ANY_COUNT>(locks, &units, write_rows::<V, C>, &active[..count]),
         }
     }
 }
@@ -179,8 +186,9 @@ impl<V: Lanes> JointBatch<'_, V> {
     fn solve<const LOCKS: usize>(
         self,
         locks: usize,
+        units: &[f64; MAX_LOCKS],
         write_rows: WriteRows<V>,
-        active: &[(usize, u16)],
+        active: &[Active],
     ) {
         let Self { stage, env, bodies, storage, .. } = self;
         wide!(V, {
@@ -190,6 +198,7 @@ impl<V: Lanes> JointBatch<'_, V> {
                 let mut rows = Rows::<V, LOCKS> {
                     pack,
                     locks,
+                    units,
                     frees,
                     active,
                     write_rows,
@@ -210,9 +219,11 @@ impl<V: Lanes> JointBatch<'_, V> {
 struct Rows<'a, V: Lanes, const LOCKS: usize> {
     pack: &'a mut JointPack<V>,
     locks: &'a mut [LockRow<V>],
+    /// For each of `locks`, what its tolerances are multiplied by.
+    units: &'a [f64; MAX_LOCKS],
     frees: &'a mut [FreeRow<V>],
-    /// For each of `frees`, its coordinate and its roles.
-    active: &'a [(usize, u16)],
+    /// One for each of `frees`.
+    active: &'a [Active],
     write_rows: WriteRows<V>,
     bodies: PackBodies<'a, V>,
 }
@@ -250,7 +261,7 @@ impl<V: Lanes, const LOCKS: usize> Rows<'_, V, LOCKS> {
     }
 
     #[inline(always)]
-    fn eliminate(&self, row: &Row<V>, locks: usize) -> Eliminated<V> {
+    fn eliminate(&self, row: &Row<V>, unit: f64, locks: usize) -> Eliminated<V> {
         let [a, b] = &self.pack.responses;
         let angular = [a.angular.apply(row.angular[0]), b.angular.apply(row.angular[1])];
         let response = Wrench { linear: (a.linear + b.linear).product(row.linear), angular };
@@ -265,7 +276,8 @@ impl<V: Lanes, const LOCKS: usize> Rows<'_, V, LOCKS> {
             lower[index] = scaled[index] * lock.mass;
             pivot = pivot.sub_product(scaled[index], lower[index]);
         }
-        let rounding = whole.mul_add(V::splat(8.0 * V::Real::EPSILON), self.pack.least_response);
+        let least = self.pack.least_response * V::splat(unit * unit);
+        let rounding = whole.mul_add(V::splat(8.0 * V::Real::EPSILON), least);
         let mass = pivot.inverse_above(rounding);
         Eliminated { response, lower, scaled, pivot: pivot.max(V::zero()), mass }
     }
@@ -285,7 +297,7 @@ impl<V: Lanes, const LOCKS: usize> Rows<'_, V, LOCKS> {
             let count = self.lock_count();
             for index in 0..count {
                 let Eliminated { lower, pivot, mass, .. } =
-                    self.eliminate(&self.locks[index].row, index);
+                    self.eliminate(&self.locks[index].row, self.units[index], index);
                 let lock = &mut self.locks[index];
                 (lock.pivot, lock.mass) = (pivot, mass);
                 for (kept, entry) in lock.lower[..index].iter_mut().zip(&lower) {
@@ -294,7 +306,7 @@ impl<V: Lanes, const LOCKS: usize> Rows<'_, V, LOCKS> {
             }
             for index in 0..self.frees.len() {
                 let Eliminated { response, lower, scaled, pivot, mass } =
-                    self.eliminate(&self.frees[index].row, count);
+                    self.eliminate(&self.frees[index].row, self.active[index].unit, count);
                 for other in 0..index {
                     let mut coupling = response.dot(&self.frees[other].row);
                     for (&scaled, &lower) in scaled[..count].iter().zip(&self.frees[other].lower) {
@@ -327,7 +339,8 @@ impl<V: Lanes, const LOCKS: usize> Rows<'_, V, LOCKS> {
                 errors[index] = lock.row.rate(velocities);
                 if is_biased {
                     let closing = lock.row.value * V::splat(tuning.joint.rate);
-                    errors[index] += closing.clamp_magnitude(V::splat(CLOSING_SPEED));
+                    errors[index] +=
+                        closing.clamp_magnitude(V::splat(CLOSING_SPEED * self.units[index]));
                 }
                 for earlier in 0..index {
                     errors[index] = errors[index].sub_product(lock.lower[earlier], errors[earlier]);
@@ -345,7 +358,7 @@ impl<V: Lanes, const LOCKS: usize> Rows<'_, V, LOCKS> {
             }
 
             let (mut wrench, mut added) = (Wrench::default(), [V::zero(); MAX_COORDINATES]);
-            for (index, (free, &(_, roles))) in self.frees.iter_mut().zip(self.active).enumerate() {
+            for (index, (free, &active)) in self.frees.iter_mut().zip(self.active).enumerate() {
                 let mut rate = free.row.rate(velocities);
                 for (&lower, effect) in free.lower[..count].iter().zip(effects) {
                     rate = lower.mul_add(effect, rate);
@@ -353,7 +366,7 @@ impl<V: Lanes, const LOCKS: usize> Rows<'_, V, LOCKS> {
                 for (&coupling, added) in free.coupling[..index].iter().zip(added) {
                     rate = coupling.mul_add(added, rate);
                 }
-                added[index] = free.solve(rate, free.coupling[index], roles, tuning, is_biased);
+                added[index] = free.solve(rate, free.coupling[index], active, tuning, is_biased);
                 wrench.add(&free.row, added[index]);
                 for (change, lower) in changes[..count].iter_mut().zip(free.lower) {
                     *change = change.sub_product(lower, added[index]);
@@ -424,7 +437,7 @@ fn load<V: Lanes>(
     pack: &mut JointPack<V>,
     locks: &mut [LockRow<V>],
     frees: &mut [FreeRow<V>],
-    active: &[(usize, u16)],
+    active: &[Active],
 ) {
     wide!(V, {
         bodies.upcoming().for_each(|id| env.problem.joints.prefetch(id, size_of::<Joint>()));
@@ -478,7 +491,8 @@ fn load<V: Lanes>(
         ));
         (pack.correction, pack.total) = Default::default();
         let [a, b] = &pack.responses;
-        let sum = (a.linear + b.linear) + (a.angular.diagonal + b.angular.diagonal);
+        let per_area = V::splat(env.tuning.length_scale.powi(-2));
+        let sum = (a.linear + b.linear) * per_area + (a.angular.diagonal + b.angular.diagonal);
         pack.least_response = (sum.x + sum.y + sum.z).mul_add(V::splat(HELD), V::splat(1e-30));
 
         let substep = env.tuning.substep;
@@ -488,7 +502,7 @@ fn load<V: Lanes>(
                 |lane| lanes[lane].lock_forces[index] * substep,
             );
         }
-        for (free, &(coordinate, roles)) in frees.iter_mut().zip(active) {
+        for (free, &Active { coordinate, roles, .. }) in frees.iter_mut().zip(active) {
             free.load(&lanes, coordinate, roles, substep);
         }
     })

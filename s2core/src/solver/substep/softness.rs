@@ -57,6 +57,7 @@ pub(super) struct Tuning {
     pub substep: f64,
     /// Substeps per second.
     pub frequency: f64,
+    pub length_scale: f64,
     pub contact: Softness,
     pub joint: Softness,
 }
@@ -69,6 +70,7 @@ impl Tuning {
             substeps: settings.substeps(),
             substep,
             frequency: substep.recip(),
+            length_scale: settings.length_scale,
             contact: Softness::new(CONTACT_PHASE, CONTACT_DAMPING_RATIO, substep),
             joint: Softness::new(JOINT_PHASE, JOINT_DAMPING_RATIO, substep),
         }

@@ -10,6 +10,7 @@ use std::io::{self, Write};
 struct Info {
     gravity: [f64; 3],
     up: [f64; 3],
+    length_scale: f64,
     plane: Option<String>,
     bounds: Option<BoundsInfo>,
     systems: Vec<SystemInfo>,
@@ -46,6 +47,7 @@ pub fn info(universe: &Universe, json: bool) -> Result<(), Failure> {
     let info = Info {
         gravity: universe.gravity().into(),
         up: universe.up().into(),
+        length_scale: universe.length_scale(),
         plane: universe.plane().map(|plane| format!("{plane:?}")),
         bounds: universe.bounds().map(BoundsInfo::of),
         systems: universe.systems().map(SystemInfo::of).collect(),
@@ -102,6 +104,9 @@ impl Info {
         }
         let [x, y, z] = self.gravity.map(rounded);
         writeln!(out, "Gravity: ({x}, {y}, {z}) m/s²")?;
+        if self.length_scale != 1.0 {
+            writeln!(out, "Length scale: {} m", self.length_scale)?;
+        }
         if let Some(plane) = &self.plane {
             writeln!(out, "Plane: {plane}")?;
         }
