@@ -53,7 +53,7 @@ fn aim(universe: &mut Universe, trial: usize) -> s2api::Result<()> {
     let skein = universe.joint(universe.object("catapult")?, "skein")?;
     let mut skein = universe.get_mut(skein)?;
     skein.set_spring(2000.0 + 6000.0 * winding)?;
-    skein.set_limits(0.0, 0.3 + stop)
+    skein.set_limits(0.0, 0.5 + stop)
 }
 
 /// Runs every trial, and scores it by how far the crates have been knocked, in metres.
