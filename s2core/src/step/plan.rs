@@ -368,7 +368,7 @@ fn island_of(seats: &[Seat], link: &Link) -> usize {
 
 /// Halves the path as it goes.
 #[inline]
-pub(super) fn root(parents: &mut [u32], mut body: u32) -> u32 {
+pub(crate) fn root(parents: &mut [u32], mut body: u32) -> u32 {
     while parents[body as usize] != body {
         parents[body as usize] = parents[parents[body as usize] as usize];
         body = parents[body as usize];

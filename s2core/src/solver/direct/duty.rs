@@ -141,8 +141,10 @@ impl Duty {
         matches!(self, Self::Roll | Self::Follow(Course { has_position: false, .. }))
     }
 
-    pub fn firmness(&self) -> f64 {
+    /// `of_locks` is the island's.
+    pub fn firmness(&self, of_locks: f64) -> f64 {
         match self {
+            Self::Hold(_) | Self::Roll => of_locks,
             Self::Stop { .. } => firmness::STOP,
             _ if self.is_rigid() => firmness::LOCK,
             _ => firmness::GRIP,
@@ -214,7 +216,11 @@ impl Task {
         };
         element.target.x = rate - self.bend;
         if matches!(self.duty, Duty::Hold(_) | Duty::Roll) {
-            element.centre = element.held;
+            // Leaning on the last impulse makes a lock firmer under a steady load. Not wholly, or locks
+            // that can't all be met would wind up without end.
+            const TRUST: f64 = 0.9;
+            element.centre =
+                if stage == Stage::Push { element.impulse * TRUST } else { element.held };
         }
     }
 }

@@ -10,6 +10,11 @@ use std::ops::Range;
 pub(super) mod firmness {
     /// A joint's locks: under its island's weight, one opens by a nanometre.
     pub const LOCK: f64 = 1e6;
+    /// The same where joints make a loop. In a singular pose, a firmer lock would turn the least gap
+    /// into a sharp corner, at which the mechanism stops or folds.
+    pub const LOOP: f64 = 3e3;
+    /// The same for the Runge-Kutta method, which leaves smaller gaps.
+    pub const SMOOTH_LOOP: f64 = 3e4;
     /// Contacts and limits: softer, since Newton's method must find which of them push.
     pub const STOP: f64 = 1e5;
     /// Friction and motors. They give only as their impulse changes, so they don't creep.

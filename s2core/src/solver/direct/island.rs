@@ -156,7 +156,7 @@ pub(super) fn load_rows(env: &Env<'_>, nodes: &mut Nodes, rows: &mut Rows, newto
     elements.list.clear();
     elements.terms.clear();
     contacts.clear();
-    joints.clear();
+    joints.begin(env);
     *time = 0.0;
     nodes.push_weightless(env.problem, env.substep, elements);
     for &Link { item, bodies, class, .. } in env.island.links {

@@ -2,13 +2,14 @@
 
 use super::Env;
 use super::duty::{Course, Duty, Task};
-use super::element::{Elements, Term};
+use super::element::{Elements, Term, firmness};
 use super::node::{Nodes, join, split};
 use crate::constraint::{MAX_LOCKS, Rows};
 use crate::sim::joint::{DRIVES, Joint, MOTOR};
-use crate::sim::link::NONE;
-use crate::sim::{Axis, Drive, Settings, Twist};
+use crate::sim::link::{Class, NONE};
+use crate::sim::{Axis, Drive, Integrator, Settings, Twist};
 use crate::step::Joints;
+use crate::step::plan::root;
 use glam::{DVec2, DVec3};
 use s2math::Pose;
 use s2math::sparse::Vector6;
@@ -57,6 +58,9 @@ pub(super) struct JointRows {
     pub tasks: Vec<Task>,
     /// What the Relations remember.
     pub memories: Vec<f64>,
+    pub has_loops: bool,
+    /// By dynamic node, and then for the world: the sets that joints have joined.
+    sets: Vec<u32>,
     mounts: Vec<Mount>,
     gradients: Vec<Twist>,
     sample: Sample,
@@ -185,7 +189,24 @@ fn list_duties(
 }
 
 impl JointRows {
-    pub fn clear(&mut self) {
+    /// Makes ready to load an island's joints.
+    pub fn begin(&mut self, env: &Env<'_>) {
+        let world = env.island.bodies.len() as u32;
+        self.sets.clear();
+        self.sets.extend(0..=world);
+        self.has_loops = env
+            .island
+            .links
+            .iter()
+            .filter(|link| !matches!(link.class, Class::Contact(_)))
+            .any(|link| {
+                let node = |end: usize| {
+                    if link.dynamic[end] { env.problem.plan.node(link.bodies[end]) } else { world }
+                };
+                let [a, b] = [0, 1].map(|end| root(&mut self.sets, node(end)));
+                self.sets[a as usize] = b;
+                a == b
+            });
         self.groups.clear();
         self.tasks.clear();
         self.memories.clear();
@@ -215,6 +236,11 @@ impl JointRows {
         }
         let mount_range = self.add_mounts(joint, env, nodes);
         self.memories.extend(joint.related.iter().flat_map(|related| &related.memory));
+        let of_locks = match (self.has_loops, env.problem.settings.integrator) {
+            (false, _) => firmness::LOCK,
+            (true, Integrator::Rk4) => firmness::SMOOTH_LOOP,
+            (true, _) => firmness::LOOP,
+        };
         let Self { tasks, sample, .. } = self;
         let (mounts, memory) =
             (&self.mounts[mount_range.clone()], &mut self.memories[first_memory..]);
@@ -248,7 +274,7 @@ impl JointRows {
             let (element, terms) =
                 elements.add(terms, duty.bounds(env.substep), DVec2::X * effort * env.substep);
             sample.write_terms(row, mounts, terms);
-            element.stiffen(duty.firmness(), terms, nodes);
+            element.stiffen(duty.firmness(of_locks), terms, nodes);
             let response =
                 if matches!(duty, Duty::Spring { .. }) { nodes.free_response(terms) } else { 0.0 };
             tasks.push(Task {

@@ -9,7 +9,7 @@ use super::branch::Branch;
 use super::duty::{Duty, Task};
 use super::element::{Element, Elements};
 use super::island::{Rows, drift, push, relax};
-use super::joints::JointGroup;
+use super::joints::{JointGroup, JointRows};
 use super::newton::Newton;
 use super::node::{Nodes, Place, in_scale, split};
 use glam::{DVec2, DVec3};
@@ -239,22 +239,39 @@ impl Stages {
             .for_each(|(velocity, slope)| *velocity = slope[1]);
         rows.begin(nodes, false);
         newton.solve(nodes, &mut rows.elements);
+        if rows.joints.has_loops {
+            // Those locks are softer, so they lean on their impulses once more.
+            for task in rows
+                .joints
+                .tasks
+                .iter()
+                .filter(|task| matches!(task.duty, Duty::Hold(_) | Duty::Roll))
+            {
+                let element = &mut rows.elements.list[task.element];
+                element.centre = element.impulse;
+            }
+            newton.solve(nodes, &mut rows.elements);
+        }
         slopes.iter_mut().zip(&nodes.velocities).for_each(|(slope, &gain)| slope[1] = gain);
         nodes.forest.branches.iter().for_each(|branch| slopes[branch.node][1] = branch.speeds);
     }
 
     /// The two middle stages differ by (λ·h)²/4 of the acceleration, for a mode of rate λ. So this
     /// is false once one with λ·h over about 1.4 is what the acceleration is made of.
-    fn is_resolved(&self, length_scale: f64) -> bool {
+    fn is_resolved(&self, joints: &JointRows, length_scale: f64) -> bool {
         /// In length scales or radians, per second.
         const ROUNDING: f64 = 1e-10;
+        // They also differ where a loop passes a singular pose. With no spring, only its tension
+        // could make it stiff, and that would show in its locks.
+        let has_springs = joints.tasks.iter().any(|task| matches!(task.duty, Duty::Spring { .. }));
+        let share = if joints.has_loops && !has_springs { 20.0 } else { 0.5 };
         let gains = |stage: usize| {
             self.slopes[stage].iter().flat_map(move |slope| in_scale(&slope[1], length_scale))
         };
         let largest = gains(0).chain(gains(1)).fold(0.0f64, |most, it| most.max(it.abs()));
         gains(1)
             .zip(gains(2))
-            .all(|(first, second)| (second - first).abs() <= largest / 2.0 + ROUNDING)
+            .all(|(first, second)| (second - first).abs() <= largest * share + ROUNDING)
     }
 
     /// Says whether it took the substep. If not, all is as it was.
@@ -291,7 +308,7 @@ impl Stages {
         }
         self.go(nodes, STAGES.map(|(_, weight)| weight));
         rows.catch_up(env, nodes, newton);
-        let is_smooth = self.is_resolved(nodes.length_scale)
+        let is_smooth = self.is_resolved(&rows.joints, nodes.length_scale)
             && self.find_errands(env, nodes, rows, rows.time + env.substep);
         if is_smooth {
             rows.time += env.substep;
