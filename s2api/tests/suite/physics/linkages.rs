@@ -228,6 +228,25 @@ fn a_double_four_bar_turns_through_its_singular_poses(model: Model) -> Result<()
 
 in_both_models!(
     #[ignore = "reads ../shared"]
+    a_double_four_bar_keeps_its_energy_wherever_its_steps_fall
+);
+/// Of the 800 singular poses in these runs, some are hit almost exactly by a substep.
+fn a_double_four_bar_keeps_its_energy_wherever_its_steps_fall(model: Model) -> Result<()> {
+    let (energy, mut expect) = (number(&case("double_four_bar")["energy"]), Expect::default());
+    for rate in (0..40).map(|index| 60.0 + 0.13 * f64::from(index)) {
+        expect.case(format_args!("{rate} Hz"));
+        let system = System::new().solver(Solver::Direct).time_step(1.0 / rate).substeps(4);
+        let Linkage { mut universe, object, .. } = double_four_bar(system, model)?;
+        universe.run(20.0)?;
+        let it = universe.get(object)?;
+        let left = it.kinetic_energy() + it.mass() * GRAVITY * it.center_of_mass().y;
+        expect.percent("the energy", left, energy, 2.0);
+    }
+    Ok(())
+}
+
+in_both_models!(
+    #[ignore = "reads ../shared"]
     a_bricard_linkage_swings_with_its_period
 );
 fn a_bricard_linkage_swings_with_its_period(model: Model) -> Result<()> {
