@@ -41,7 +41,8 @@ fn build(universe: &mut Universe, angle: f64) -> s2api::Result<[Vec<ObjectHandle
     let on_ball = universe.add(loose_rod(pivots[0]))?;
     let first = hang_particle(universe, universe.part(on_ball, "root")?)?;
     universe.add(Constraint::ball(World, on_ball).at(pivots[0]))?;
-    universe.add(Constraint::point_on_plane(World, first).axis(DVec3::Z))?;
+    universe
+        .add(Constraint::point_on_plane(Connector::plane(World, pivots[0], DVec3::Z), first))?;
 
     // A hinge in place of the last two.
     let on_hinge = universe.add(loose_rod(pivots[1]))?;

@@ -79,3 +79,29 @@ fn armature_adds_to_the_inertia_of_its_coordinate_alone() -> Result<()> {
     }
     Ok(())
 }
+
+/// Weights of 1 and 3 kg hang from a pulley, so the tension is 2·m₁·m₂·g/(m₁ + m₂) = 1.5 g.
+#[test]
+fn a_rope_over_a_pulley_stretches_and_can_be_reeled_in() -> Result<()> {
+    let (mut expect, mut universe) = (Expect::default(), awake()?);
+    let [light, heavy] =
+        [(0.0, 1.0), (2.0, 3.0)].map(|(x, mass)| cube().mass(mass).at([x, -20.0, 0.0]));
+    let [left, right] = [0.0, 2.0].map(|x| Connector::point(World, [x, 0.0, 0.0]));
+    let (light, heavy) = (universe.add(light)?, universe.add(heavy)?);
+    let rope = Constraint::pulley(light, left, right, heavy, 1.0);
+    let rope = universe.add(rope.softness(Softness::new().linear(500.0, 40.0)))?;
+    universe.run(1.0)?;
+    expect.percent(
+        "the stretch",
+        universe.get(rope)?.position() - 40.0,
+        1.5 * GRAVITY / 500.0,
+        1.0,
+    );
+
+    universe.get_mut(rope)?.set_prescription("length", Prescription::position(39.0).ease(0.5))?;
+    universe.run(1.0)?;
+    let length = universe.get(rope)?.coordinate("length")?;
+    expect.near("the length", length.position, 39.0, 1e-6);
+    expect.percent("the winch's pull", length.motor_effort, -1.5 * GRAVITY, 1.0);
+    Ok(())
+}
