@@ -43,9 +43,11 @@ pub fn graph(universe: &Universe) -> Graph {
 
 /// The parts of each island that the last step solved: awake bodies that touch or are joined.
 pub fn islands(universe: &Universe) -> Vec<Vec<PartHandle>> {
-    let mut islands = BTreeMap::<u32, Vec<_>>::new();
+    let mut islands = BTreeMap::<_, Vec<_>>::new();
+    let sim = universe.core.sim();
     for (key, part) in universe.core.parts().iter() {
-        if let Some(island) = part.body().and_then(|body| universe.core.sim().island(body)) {
+        if let Some(island) = part.body().and_then(|body| Some((sim.host(body), sim.island(body)?)))
+        {
             islands.entry(island).or_default().push(PartHandle { lineage: universe.lineage, key });
         }
     }

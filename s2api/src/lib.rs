@@ -75,9 +75,9 @@ mod view;
 pub use cold::{Aabb, Filter, Geometry, GeometryError, GeometryView};
 pub use convert::{IntoPose, IntoQuat, IntoVec3};
 pub use describe::{
-    Anchor, Combine, Connector, Constraint, Control, Coordinate, Curve, End, Integrator, Joint,
-    JointCoordinate, JointKind, LevelOfDetail, Material, Model, Motion, Motor, Object, Part,
-    Precision, Role, Shape, Solver, System, World,
+    Anchor, Combine, Connector, Constraint, Control, Coordinate, Curve, End, Integrator,
+    Interaction, Joint, JointCoordinate, JointKind, LevelOfDetail, Material, Model, Motion, Motor,
+    Object, Part, Precision, Role, Shape, Solver, System, World,
 };
 pub use describe::{DriveLaw, Keyframes, Prescription, Softness};
 pub use error::{Error, ErrorKind, Result};
@@ -110,9 +110,9 @@ pub mod prelude {
     pub use crate::{
         Combine, Connector, ConnectorHandle, Constraint, ConstraintHandle, ContactEdit,
         ContactHook, Control, ControlHandle, Coordinate, ErrorKind, EventKind, Filter, Fit,
-        Geometry, Identity, Integrator, Joint, JointHandle, JointKind, MassProperties, Material,
-        Model, Motion, Motor, Multiverse, Object, ObjectHandle, Part, PartHandle, Pose, Precision,
-        Role, Shape, ShapeHandle, Solver, System, SystemHandle, ThreadPool, Universe,
+        Geometry, Identity, Integrator, Interaction, Joint, JointHandle, JointKind, MassProperties,
+        Material, Model, Motion, Motor, Multiverse, Object, ObjectHandle, Part, PartHandle, Pose,
+        Precision, Role, Shape, ShapeHandle, Solver, System, SystemHandle, ThreadPool, Universe,
         UniverseHandle, World,
     };
     pub use crate::{

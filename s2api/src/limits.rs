@@ -22,6 +22,12 @@ pub const MAX_TIME_STEP: f64 = 10.0;
 pub const MIN_LENGTH_SCALE: f64 = 1e-4;
 /// A Universe's length scale, in metres.
 pub const MAX_LENGTH_SCALE: f64 = 1e4;
+/// The longest step of a Universe's Systems, over the shortest.
+pub const MAX_STEP_RATIO: f64 = 10_000.0;
+/// Systems in one Universe.
+pub const MAX_SYSTEMS: usize = 254;
+/// The time that one frame may catch up, in seconds.
+pub const MAX_CATCH_UP: f64 = 60.0;
 /// Substeps in one step.
 pub const MAX_SUBSTEPS: u32 = 10_000;
 /// Parts in one Object.
@@ -77,3 +83,5 @@ const _: () = assert!(
 );
 
 const _: () = assert!(MAX_TILT == s2core::universe::MAX_TILT);
+
+const _: () = assert!(MAX_SYSTEMS == s2core::sim::SystemId::LIMIT);

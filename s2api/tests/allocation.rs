@@ -38,7 +38,8 @@ fn allocations_in(work: impl FnOnce() -> s2api::Result<()>) -> s2api::Result<usi
     Ok(ALLOCATIONS.load(Ordering::Relaxed) - before)
 }
 
-/// Adds Objects with policies, a prescription and a drive law, a force field that acts on them, and a controller.
+/// Adds Objects with policies, a prescription and a drive law, a force field that acts on them, a
+/// controller, and stacks that span Systems.
 fn extend(universe: &mut Universe) -> s2api::Result<()> {
     let camera = universe.add(Connector::point(World, DVec3::ZERO))?;
     universe.add_observer(camera)?;
@@ -58,6 +59,16 @@ fn extend(universe: &mut Universe) -> s2api::Result<()> {
     let roller = roller.part("wheel", Shape::sphere(0.5), Joint::wheel("root", DVec3::ZERO));
     let roller = roller.control("drive", Control::velocity(["wheel.spin"]).value(1.0));
     universe.add(roller.drive_law(Model::Particle, DriveLaw::wheels()))?;
+    for (z, interaction) in [(-50.0, Interaction::Adopt), (-60.0, Interaction::Exchange)] {
+        let fine = universe.add_system(System::new().time_step(0.004))?;
+        universe.set_interaction(universe.default_system(), fine, interaction)?;
+        let cube = |y| Object::dynamic(Shape::cube(1.0)).at([0.0, y, z]);
+        universe.add_all([
+            cube(50.0).motion(Motion::Kinematic),
+            cube(51.0),
+            cube(52.0).system(fine),
+        ])?;
+    }
     universe.add_field("updraught", |probe: &Probe| DVec3::Y * (probe.position.y - 99.0).max(0.0));
     universe.add_controller("pan", move |tick: &mut Tick| {
         let position = DVec3::Z * tick.time();

@@ -35,6 +35,11 @@ impl IdSet {
         Some(place)
     }
 
+    /// Removes every id, in time proportional to their number.
+    pub fn clear(&mut self) {
+        self.members.drain(..).for_each(|id| self.places[id as usize] = ABSENT);
+    }
+
     /// Where the id stands in [`IdSet::ids`].
     #[inline]
     pub fn place(&self, id: u32) -> Option<usize> {

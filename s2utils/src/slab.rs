@@ -35,6 +35,11 @@ impl<T> Slab<T> {
         self.slots[id as usize].take().expect(LIVE)
     }
 
+    /// Whether an id is live.
+    pub fn contains(&self, id: u32) -> bool {
+        self.slots.get(id as usize).is_some_and(Option::is_some)
+    }
+
     /// Starts loading the first `bytes` of an id's slot.
     #[inline(always)]
     pub fn prefetch(&self, id: u32, bytes: usize) {

@@ -57,7 +57,7 @@ pub use prescription::Prescription;
 pub use relation::JointCoordinate;
 pub use shape::{Role, Shape};
 pub use softness::Softness;
-pub use system::{Integrator, Precision, Solver, System};
+pub use system::{Integrator, Interaction, Precision, Solver, System};
 
 pub(crate) use connector::{Host, Placement};
 pub(crate) use constraint::EndKind;

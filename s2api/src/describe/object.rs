@@ -27,6 +27,7 @@ pub struct Object {
     pub(crate) ties: Vec<Tie<Name>>,
     pub(crate) prescriptions: Vec<(Name, crate::Prescription)>,
     pub(crate) drive_laws: Vec<(Model, crate::DriveLaw)>,
+    pub(crate) system: Option<crate::SystemHandle>,
     pub(crate) motion: Motion,
     pub(crate) model: Option<Model>,
     pub(crate) level_of_detail: Option<LevelOfDetail>,
@@ -125,6 +126,7 @@ impl Object {
             ties: Vec::new(),
             prescriptions: Vec::new(),
             drive_laws: Vec::new(),
+            system: None,
             motion: Motion::Dynamic,
             model: None,
             level_of_detail: None,
@@ -153,6 +155,11 @@ impl Object {
     /// An Object that stays where it is put.
     pub fn fixed(root: impl Into<Part>) -> Self {
         Self::dynamic(root).motion(Motion::Fixed)
+    }
+
+    /// Puts it in this System, and not in the default one.
+    pub fn system(self, system: crate::SystemHandle) -> Self {
+        Self { system: Some(system), ..self }
     }
 
     /// Names the Object, for errors and look-ups. Objects may share a name.

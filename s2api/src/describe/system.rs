@@ -1,9 +1,15 @@
 //! How Objects are stepped.
 
+use super::Name;
+use crate::{Aabb, Model, SystemHandle};
+
 /// The smallest simulated unit: Objects that share a time step, a precision and solvers.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct System {
+    pub(crate) name: Option<Name>,
+    pub(crate) region: Option<(Aabb, f64)>,
+    pub(crate) models: Option<Vec<Model>>,
     pub(crate) time_step: f64,
     pub(crate) substeps: Substeps,
     pub(crate) precision: Precision,
@@ -58,6 +64,24 @@ pub enum Integrator {
     Rk4,
 }
 
+/// What happens where Objects of two Systems touch or are joined. The *finer* of the two is the one
+/// with the shorter step; if those are equal, the more precise, and then the earlier.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Interaction {
+    /// The finer System steps the whole island, until a quarter of a second after it has parted at
+    /// most. It is exact, and dear if the island is a large pile.
+    #[default]
+    Adopt,
+    /// The finer System solves against proxies of what it touches and of up to 16 bodies round that,
+    /// and hands back the impulse. Momentum is exact, and the rest of a pile stays cheap.
+    Exchange,
+    /// Objects of this System push and pull those of the other, and feel nothing.
+    OneWay(SystemHandle),
+    /// They pass through each other, sensors too. Constraints hold, as with [`Adopt`](Self::Adopt).
+    Ignore,
+}
+
 impl Default for System {
     fn default() -> Self {
         Self::new()
@@ -66,8 +90,11 @@ impl Default for System {
 
 impl System {
     /// Steps of 1/60 s, substeps of at most 1/240 s, `f32`, and [`Solver::Auto`].
-    pub const fn new() -> Self {
+    pub fn new() -> Self {
         Self {
+            name: None,
+            region: None,
+            models: None,
             time_step: 1.0 / 60.0,
             substeps: Substeps::Longest(1.0 / 240.0),
             precision: Precision::F32,
@@ -76,33 +103,50 @@ impl System {
         }
     }
 
+    /// Names the System, for errors and look-ups.
+    pub fn name(self, name: impl AsRef<str>) -> Self {
+        Self { name: Some(name.as_ref().into()), ..self }
+    }
+
+    /// Has it own a box of the world. A dynamic Object comes in when its origin is inside, from the
+    /// default System or from another region. It leaves when that is `margin` metres outside.
+    pub fn region(self, bounds: Aabb, margin: f64) -> Self {
+        Self { region: Some((bounds, margin)), ..self }
+    }
+
+    /// Has it take only these Models. While it steps an Object that has another, the first of them
+    /// that can be built stands in.
+    pub fn models(self, models: impl IntoIterator<Item = Model>) -> Self {
+        Self { models: Some(models.into_iter().collect()), ..self }
+    }
+
     /// Sets the length of a step, in seconds. Collisions are detected once in each.
-    pub const fn time_step(self, seconds: f64) -> Self {
+    pub fn time_step(self, seconds: f64) -> Self {
         Self { time_step: seconds, ..self }
     }
 
     /// Cuts each step into the fewest equal substeps that are no longer than this.
-    pub const fn longest_substep(self, seconds: f64) -> Self {
+    pub fn longest_substep(self, seconds: f64) -> Self {
         Self { substeps: Substeps::Longest(seconds), ..self }
     }
 
     /// Cuts each step into this many substeps, whatever its length.
-    pub const fn substeps(self, count: u32) -> Self {
+    pub fn substeps(self, count: u32) -> Self {
         Self { substeps: Substeps::Count(count), ..self }
     }
 
     /// Sets the solver's arithmetic.
-    pub const fn precision(self, precision: Precision) -> Self {
+    pub fn precision(self, precision: Precision) -> Self {
         Self { precision, ..self }
     }
 
     /// Sets how a substep is taken.
-    pub const fn integrator(self, integrator: Integrator) -> Self {
+    pub fn integrator(self, integrator: Integrator) -> Self {
         Self { integrator, ..self }
     }
 
     /// Sets which solver takes the islands.
-    pub const fn solver(self, solver: Solver) -> Self {
+    pub fn solver(self, solver: Solver) -> Self {
         Self { solver, ..self }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     ConstraintHandle, ControlHandle, Description, Event, Handle, JointHandle, Model, ObjectHandle,
-    Removable, Result, Universe,
+    Removable, Result, SystemHandle, Universe,
 };
 use std::ops::Deref;
 
@@ -30,7 +30,7 @@ impl<F: FnMut(&mut Tick<'_>) -> Result<()> + Send + Sync + 'static> Controller f
 /// It derefs to the [`Universe`] for every read and query, and has the writes that make sense
 /// there: it can't be stepped. A clone of it can, to look ahead, and lacks the running controller.
 #[derive(Debug)]
-pub struct Tick<'a>(pub(super) &'a mut Universe);
+pub struct Tick<'a>(pub(super) &'a mut Universe, pub(super) Option<u64>);
 
 impl Deref for Tick<'_> {
     type Target = Universe;
@@ -44,13 +44,16 @@ impl Deref for Tick<'_> {
 impl Tick<'_> {
     /// The length of the step that is about to be taken, in seconds.
     pub fn time_step(&self) -> f64 {
-        self.0.settings().time_step
+        let sim = self.0.core.sim();
+        sim.turn().map_or(sim.time_step(), |system| sim.system_settings(system).time_step)
     }
 
     /// The events of the step before this one alone, so that each is seen once however the steps
-    /// are grouped into calls.
+    /// are grouped into calls. A System's controller gets all since it last ran.
     pub fn events(&self) -> impl ExactSizeIterator<Item = Event> {
-        self.0.core.latest_events().iter().map(|event| Event::lift(self.0.lineage, event))
+        let core = &self.0.core;
+        let events = self.1.map_or(core.latest_events(), |seen| core.events_since(seen));
+        events.iter().map(|event| Event::lift(self.0.lineage, event))
     }
 
     /// As [`Universe::get_mut`].
@@ -77,6 +80,11 @@ impl Tick<'_> {
     /// As [`Universe::switch`].
     pub fn switch(&mut self, object: ObjectHandle, model: Model) -> Result<()> {
         self.0.switch(object, model)
+    }
+
+    /// As [`Universe::transfer`].
+    pub fn transfer(&mut self, object: ObjectHandle, system: SystemHandle) -> Result<()> {
+        self.0.transfer(object, system)
     }
 
     /// As [`Universe::merge`].

@@ -8,8 +8,8 @@ use s2utils::Key;
 
 /// A force that depends on where a part is and how it moves: wind, drag, buoyancy, a planet.
 ///
-/// At the start of each step it is asked once for each part that is dynamic and awake, in any
-/// Model, and what it gives holds for that step. Like gravity, it lets what is at rest fall asleep,
+/// At the start of each System's step it is asked once for each part there that is dynamic and
+/// awake, in any Model, and what it gives holds for that step. Like gravity, it lets what is at rest fall asleep,
 /// and wakes everything when it is added, changed or removed.
 ///
 /// A closure from `&Probe` to a force is one too.
@@ -43,7 +43,7 @@ pub struct Probe<'a> {
     pub velocity: DVec3,
     /// In rad/s about world axes.
     pub angular_velocity: DVec3,
-    /// Of the Universe, in seconds.
+    /// Of the System that steps it, in seconds.
     pub time: f64,
 }
 
@@ -71,9 +71,14 @@ impl Universe {
     }
 
     /// Gathers all of a field's loads before any is applied, so that a bad one leaves no trace.
-    pub(super) fn sample(&self, field: &dyn ForceField, loads: &mut Vec<Load>) -> Result<()> {
+    pub(super) fn sample(
+        &self,
+        field: &dyn ForceField,
+        parts: impl Iterator<Item = Key>,
+        loads: &mut Vec<Load>,
+    ) -> Result<()> {
         loads.clear();
-        for part in self.core.awake_parts() {
+        for part in parts {
             let probe = self.probe(part);
             let checked = |what, value| {
                 check::vector(what, value, MAX_MAGNITUDE).map_err(|it| self.blame_part(part, it))

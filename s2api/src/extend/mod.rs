@@ -11,7 +11,8 @@ pub use field::{ForceField, Probe};
 
 use crate::error::{guarded, label};
 use crate::view::Cursor;
-use crate::{Error, ExtensionHandle, ExtensionRef, Universe};
+use crate::{Error, ExtensionHandle, ExtensionRef, Result, SystemHandle, Universe};
+use s2core::sim::SystemId;
 use s2core::universe::Name;
 use s2utils::{Arena, Key};
 use std::any::Any;
@@ -51,6 +52,8 @@ enum Code {
 pub(crate) struct Extension {
     pub(crate) name: Name,
     pub(crate) enabled: bool,
+    /// For a controller that runs at a System's rate: that, and how many events it has seen.
+    pace: Option<(SystemId, u64)>,
     code: Code,
 }
 
@@ -90,6 +93,7 @@ pub(crate) struct Extensions {
     pub(crate) constraints: Vec<Key>,
     /// Scratch.
     loads: Vec<field::Load>,
+    objects: Vec<Key>,
 }
 
 impl Clone for Extensions {
@@ -103,7 +107,7 @@ impl Clone for Extensions {
             all,
             order: self.order.clone(),
             constraints: self.constraints.clone(),
-            loads: Vec::new(),
+            ..Self::default()
         }
     }
 }
@@ -123,7 +127,8 @@ impl Universe {
         self.extend(name.as_ref(), Code::Field(Box::new(field)))
     }
 
-    /// Adds a controller. Controllers run in the order of adding: after the level-of-detail
+    /// Adds a controller that runs once in each of the Universe's steps. Controllers
+    /// run in the order of adding: after the level-of-detail
     /// policies, and before the force fields.
     pub fn add_controller(
         &mut self,
@@ -133,8 +138,36 @@ impl Universe {
         self.extend(name.as_ref(), Code::Controller(Box::new(controller)))
     }
 
+    /// Adds a controller that runs before each step of one System, at that System's time. The forces
+    /// and targets that it gives are for that step.
+    pub fn add_system_controller(
+        &mut self,
+        system: SystemHandle,
+        name: impl AsRef<str>,
+        controller: impl Controller + Clone,
+    ) -> Result<ExtensionHandle> {
+        let pace = (self.system_id(system)?, self.core.event_count());
+        let handle = self.add_controller(name, controller);
+        self.extensions.all[handle.key].pace = Some(pace);
+        Ok(handle)
+    }
+
+    pub(crate) fn remove_controllers_of(&mut self, system: SystemId) {
+        let Extensions { all, order, .. } = &mut self.extensions;
+        for &key in order.iter() {
+            if all.get(key).is_some_and(|it| it.pace.is_some_and(|(own, _)| own == system)) {
+                all.remove(key);
+            }
+        }
+    }
+
     fn extend(&mut self, name: &str, code: Code) -> ExtensionHandle {
-        let key = self.extensions.all.insert(Extension { name: name.into(), enabled: true, code });
+        let key = self.extensions.all.insert(Extension {
+            name: name.into(),
+            enabled: true,
+            pace: None,
+            code,
+        });
         self.extensions.order.push(key);
         ExtensionHandle { lineage: self.lineage, key }
     }
@@ -158,26 +191,26 @@ impl Universe {
         }
     }
 
-    /// Runs the controllers and then the fields, which so see what the controllers have done.
-    pub(crate) fn run_extensions(&mut self) {
+    /// Runs the controllers of one System, or else the Universe's own.
+    pub(crate) fn run_controllers(&mut self, system: Option<SystemId>) {
         let Extensions { all, order, .. } = &mut self.extensions;
         order.retain(|&key| all.contains(key));
-        for run in [Self::run_controller, Self::run_field] {
-            for index in 0..self.extensions.order.len() {
-                run(self, self.extensions.order[index]);
-            }
+        for index in 0..self.extensions.order.len() {
+            self.run_controller(self.extensions.order[index], system);
         }
     }
 
-    fn run_controller(&mut self, key: Key) {
+    fn run_controller(&mut self, key: Key, system: Option<SystemId>) {
         let Some(extension) = self.extensions.all.get_mut(key) else { return };
-        if !extension.enabled || extension.is_field() {
+        if !extension.enabled || extension.is_field() || extension.pace.map(|it| it.0) != system {
             return;
         }
+        let seen =
+            extension.pace.as_mut().map(|it| std::mem::replace(&mut it.1, self.core.event_count()));
         let name = extension.name.clone();
         let mut code = std::mem::replace(&mut extension.code, Code::Running);
         if let Code::Controller(controller) = &mut code
-            && let Err(error) = guarded(|| controller.control(&mut Tick(self)))
+            && let Err(error) = guarded(|| controller.control(&mut Tick(self, seen)))
         {
             self.set_extension_aside(key, error.within(label("controller", Some(&name))));
         }
@@ -186,12 +219,26 @@ impl Universe {
         }
     }
 
-    fn run_field(&mut self, key: Key) {
+    /// Samples the fields for a step of one System.
+    pub(crate) fn run_fields(&mut self, system: SystemId) {
+        if !self.extensions.all.iter().any(|(_, it)| it.enabled && it.is_field()) {
+            return;
+        }
+        let mut objects = std::mem::take(&mut self.extensions.objects);
+        self.core.list_awake([system].into_iter(), &mut objects);
+        for index in 0..self.extensions.order.len() {
+            self.run_field(self.extensions.order[index], &objects, system);
+        }
+        self.extensions.objects = objects;
+    }
+
+    fn run_field(&mut self, key: Key, objects: &[Key], system: SystemId) {
         let mut loads = std::mem::take(&mut self.extensions.loads);
+        let parts = objects.iter().flat_map(|&object| self.core.awake_parts(object, system));
         if let Some(extension @ Extension { enabled: true, code: Code::Field(field), .. }) =
             self.extensions.all.get(key)
         {
-            match guarded(|| self.sample(&**field, &mut loads)) {
+            match guarded(|| self.sample(&**field, parts, &mut loads)) {
                 Ok(()) => self.apply_loads(&loads),
                 Err(error) => self.set_extension_aside(key, error.within(extension.label())),
             }

@@ -128,6 +128,7 @@ impl Object {
         check_settings(ObjectSettings {
             motion: self.motion.lower(),
             model: self.model.unwrap_or(default).lower(),
+            system: Default::default(),
             enabled: self.enabled,
             fixed_base: self.fixed_base,
             self_collision: self.self_collision,

@@ -77,11 +77,11 @@ viewed! {
     JointHandle: JointRef, JointMut, |core, key| core.joints().get(key).is_some_and(|it| it.inner);
     ConstraintHandle: ConstraintRef, ConstraintMut,
         |core, key| core.joints().get(key).is_some_and(|it| !it.inner && !it.is_guide());
-    SystemHandle: SystemRef, SystemMut, |_, key| key == SystemHandle::default_key();
+    SystemHandle: SystemRef, SystemMut, |core, key| core.systems().contains(key);
 }
 
 /// Names something that [`Universe::remove`] can take away: an Object, a shape, a Connector, a
-/// Constraint, a force field or a controller.
+/// Constraint, a force field, a controller or a System.
 pub trait Removable: Handle {
     #[doc(hidden)]
     fn remove(handles: &[Self], universe: &mut Universe) -> Result<()>;
@@ -102,6 +102,12 @@ macro_rules! always_removable {
 always_removable! {
     ObjectHandle: remove_object, ConnectorHandle: core.remove_connector,
     ConstraintHandle: core.remove_joint, ExtensionHandle: remove_extension
+}
+
+impl Removable for SystemHandle {
+    fn remove(handles: &[Self], universe: &mut Universe) -> Result<()> {
+        universe.remove_systems(handles)
+    }
 }
 
 impl Removable for ShapeHandle {
@@ -140,12 +146,14 @@ impl Description for Object {
 
     fn check(&self, universe: &Universe, shapes: &mut usize) -> Result<()> {
         self.check_room(universe, shapes)?;
+        self.home(universe)?;
         self.lower_conduct(&self.lower()?).map(drop)
     }
 
     fn add_to(&self, universe: &mut Universe) -> Result<ObjectHandle> {
         self.check_room(universe, &mut 0)?;
-        let def = self.lower()?;
+        let mut def = self.lower()?;
+        def.settings.system = self.home(universe)?;
         let prescriptions = self.lower_conduct(&def)?;
         let key = universe.core.add_object(def);
         self.give_conduct(key, prescriptions, universe);

@@ -5,18 +5,10 @@ use crate::lower::object::{ROOT_NAME, obstacle};
 use crate::view::Cursor;
 use crate::{
     ConnectorHandle, ConnectorRef, ConstraintHandle, ConstraintRef, ControlHandle, Description,
-    Error, Handle, JointHandle, ObjectHandle, ObjectRef, PartHandle, Removable, Result,
-    SystemHandle, SystemRef, Universe,
+    Error, Handle, JointHandle, ObjectHandle, ObjectRef, PartHandle, Removable, Result, Universe,
 };
 use s2core::model::Unbuildable;
 use s2utils::Key;
-use std::iter::once;
-
-impl SystemHandle {
-    pub(crate) fn default_key() -> Key {
-        Key::from_bits(1 << 32)
-    }
-}
 
 /// What it holds.
 impl Universe {
@@ -40,10 +32,11 @@ impl Universe {
         descriptions.iter().map(|description| description.add_to(self)).collect()
     }
 
-    /// Removes an Object, a shape, a Connector, a Constraint, a force field or a controller, and
-    /// wakes what it held up. Constraints go with the Objects and Connectors that they join.
+    /// Removes an Object, a shape, a Connector, a Constraint, a force field, a controller or a
+    /// System, and wakes what it held up. Constraints go with the Objects and Connectors that they
+    /// join. A System takes its controllers with it, and its Objects but for those that are disabled.
     ///
-    /// A shape that a moving body needs for its mass is refused.
+    /// A shape that a moving body needs for its mass is refused, and so is the default System.
     pub fn remove<H: Removable>(&mut self, handle: H) -> Result<()> {
         H::remove(&[handle], self)
     }
@@ -100,16 +93,6 @@ impl Universe {
     /// Every Connector, on Objects and in the world.
     pub fn connectors(&self) -> impl Iterator<Item = ConnectorRef<'_>> {
         self.core.connectors().iter().map(move |(key, _)| Cursor::at(self, key))
-    }
-
-    /// Every System.
-    pub fn systems(&self) -> impl Iterator<Item = SystemRef<'_>> {
-        once(Cursor::at(self, SystemHandle::default_key()))
-    }
-
-    /// The System that Objects are added to.
-    pub fn default_system(&self) -> SystemHandle {
-        SystemHandle { lineage: self.lineage, key: SystemHandle::default_key() }
     }
 
     pub(crate) fn unbuildable(&self, object: Key, fault: Unbuildable) -> Error {

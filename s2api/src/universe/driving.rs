@@ -4,6 +4,7 @@ use crate::error::{guarded, mismatch};
 use crate::view::Cursor;
 use crate::{DriveLaw, Error, Model, Motion, ObjectMut, ObjectRef, Result, Universe};
 use s2core::constraint::Law;
+use s2core::sim::SystemId;
 use s2utils::Key;
 use std::collections::BTreeMap;
 use std::ops::Bound;
@@ -47,16 +48,18 @@ impl Universe {
         laws.extend(law.map(|law| (model, law)));
     }
 
-    /// Runs the users' own laws. The core runs that of wheels.
-    pub(super) fn run_drive_laws(&mut self) {
+    /// Runs the users' own laws, for a step of one System. The core runs that of wheels.
+    pub(super) fn run_drive_laws(&mut self, system: SystemId) {
         let objects = self.core.objects();
         self.detail.drive_laws.all.retain(|&key, laws| !laws.is_empty() && objects.contains(key));
-        let (mut after, step) = (Bound::Unbounded, self.settings().time_step);
+        let (mut after, step) =
+            (Bound::Unbounded, self.core.sim().system_settings(system).time_step);
         while let Some((&key, laws)) =
             self.detail.drive_laws.all.range((after, Bound::Unbounded)).next()
         {
             after = Bound::Excluded(key);
-            if laws.iter().all(|(_, law)| law.code.is_none()) {
+            if laws.iter().all(|(_, law)| law.code.is_none()) || self.core.host(key) != Some(system)
+            {
                 continue;
             }
             let object = ObjectRef { universe: self, key };

@@ -4,29 +4,31 @@ mod access;
 mod bounds;
 mod contents;
 mod driving;
+mod frames;
 mod regroup;
 mod settings;
 mod switching;
+mod systems;
 
 pub use access::{Description, Handle, Removable};
 pub use bounds::{Bounds, Departure, Fate};
 pub use settings::{Plane, simd_widths};
 pub use switching::{Switch, SwitchReason};
 
-use crate::describe::Substeps;
 use crate::error::label;
 use crate::extend::Extensions;
 use crate::handle::Lineage;
 use crate::hook::Adapter;
-use crate::limits::{MAX_SUBSTEPS, MAX_TIME_STEP, MIN_TIME_STEP};
+
 use crate::{
     Break, Contact, ContactHook, Error, ErrorKind, Event, ObjectHandle, ObjectRef, Query, Result,
-    System, check,
+    System,
 };
 use glam::DVec3;
 use s2core::sim::{self, Settings};
 
 use s2utils::Key;
+use std::collections::BTreeMap;
 use std::fmt;
 
 /// An independent world, which owns its Objects, Constraints and Systems.
@@ -41,7 +43,9 @@ use std::fmt;
 pub struct Universe {
     pub(crate) core: s2core::universe::Universe,
     pub(crate) lineage: Lineage,
-    pub(crate) system: System,
+    /// As they were described.
+    pub(crate) systems: BTreeMap<Key, System>,
+    frames: frames::Frames,
     up: DVec3,
     /// Whether the user has set it, so that it no longer follows the length scale.
     has_bounce_threshold: bool,
@@ -65,33 +69,6 @@ impl fmt::Debug for Universe {
     }
 }
 
-impl System {
-    /// The same settings, with this System's in place of their own.
-    fn lower(&self, settings: Settings) -> Result<Settings> {
-        let time_step =
-            check::range("the time step", self.time_step, MIN_TIME_STEP, MAX_TIME_STEP)?;
-        let most = f64::from(MAX_SUBSTEPS);
-        let longest_substep = match self.substeps {
-            Substeps::Longest(seconds) => {
-                let least = MIN_TIME_STEP.max(time_step / most);
-                check::range("the longest substep", seconds, least, MAX_TIME_STEP)?
-            }
-            // Half a substep of slack, so that no rounding can add one.
-            Substeps::Count(count) => {
-                time_step / (check::range("the number of substeps", count.into(), 1.0, most)? - 0.5)
-            }
-        };
-        Ok(Settings {
-            time_step,
-            longest_substep,
-            precision: self.precision.lower(),
-            solver: self.solver.lower(),
-            integrator: self.integrator.lower(),
-            ..settings
-        })
-    }
-}
-
 /// Making one.
 impl Universe {
     /// An empty Universe with Y up, gravity of 9.81 m/s², and one [`System`] at 60 Hz.
@@ -101,13 +78,16 @@ impl Universe {
 
     /// An empty Universe with this as its [default System](Self::default_system).
     pub fn with_system(system: System) -> Result<Self> {
-        let settings = system.lower(Settings::default()).map_err(|error| error.within("System"))?;
-        let core = s2core::universe::Universe::new(settings);
+        let (record, settings) = system.lower(Settings::default())?;
+        let mut core = s2core::universe::Universe::new(settings);
+        let key = core.system_key(sim::SystemId::DEFAULT);
+        core.set_system(key, record, settings);
         let (detail, extensions, faults) = Default::default();
         Ok(Self {
             core,
             lineage: Lineage::fresh(),
-            system,
+            systems: BTreeMap::from([(key, system)]),
+            frames: Default::default(),
             up: DVec3::Y,
             has_bounce_threshold: false,
             detail,
@@ -116,53 +96,61 @@ impl Universe {
         })
     }
 
-    pub(crate) fn set_system(&mut self, system: System) -> Result<()> {
-        let settings = system.lower(self.settings()).map_err(|error| error.within("System"))?;
-        self.core.set_settings(settings);
-        self.system = system;
-        Ok(())
-    }
-
     pub(crate) fn settings(&self) -> Settings {
         *self.core.sim().settings()
     }
 }
 
+/// How a run of steps is taken.
+#[derive(Clone, Copy, Default)]
+struct Run<'a> {
+    hook: Option<&'a Adapter<'a>>,
+    /// Whether the last step leaves poses to draw.
+    traces: bool,
+    stops_at_fault: bool,
+}
+
 /// Steps, and what happened in them.
 impl Universe {
-    /// Advances by one time step.
+    /// Advances by one [time step](Self::time_step), in which each System takes as many of its own
+    /// as fit.
     ///
     /// # Errors
     /// The first of its [`faults`](Self::faults). The step was taken, with the culprits set aside.
     pub fn step(&mut self) -> Result<()> {
-        self.advance(1, None, false)
+        self.step_n(1)
     }
 
     /// Takes `count` steps, even if there are faults on the way. Events and what moved are gathered
     /// over all of them.
     pub fn step_n(&mut self, count: usize) -> Result<()> {
-        self.advance(count, None, false)
+        self.run(count, Run::default())
     }
 
     /// The same, but that the first step with a fault is the last.
     pub(crate) fn step_until_fault(&mut self, count: usize) -> Result<()> {
-        self.advance(count, None, true)
+        self.run(count, Run { stops_at_fault: true, ..Run::default() })
     }
 
     /// Takes one step, in which `hook` sees the contacts of the shapes that
     /// [ask for it](crate::Shape::hooks).
     pub fn step_with(&mut self, hook: &dyn ContactHook) -> Result<()> {
+        self.with_hook(hook, |universe, hook| {
+            universe.run(1, Run { hook: Some(hook), ..Run::default() })
+        })
+    }
+
+    fn with_hook(
+        &mut self,
+        hook: &dyn ContactHook,
+        run: impl FnOnce(&mut Self, &Adapter<'_>) -> Result<()>,
+    ) -> Result<()> {
         let adapter = Adapter::new(hook, self.lineage);
-        let outcome = self.advance(1, Some(&adapter), false);
+        let outcome = run(self, &adapter);
         adapter.finish().inspect_err(|fault| self.faults.insert(0, fault.clone())).and(outcome)
     }
 
-    fn advance(
-        &mut self,
-        count: usize,
-        hook: Option<&dyn sim::ContactHook>,
-        stops_at_fault: bool,
-    ) -> Result<()> {
+    fn run(&mut self, count: usize, run: Run<'_>) -> Result<()> {
         self.faults.clear();
         // The first step's controllers still see what the last call reported.
         if count > 0 {
@@ -170,24 +158,54 @@ impl Universe {
         }
         self.core.clear_report();
         for remaining in (0..count).rev() {
-            self.core.step(hook);
+            let traces = run.traces && remaining == 0;
+            if traces {
+                self.core.begin_trails();
+            }
+            self.step_systems(run.hook.map(|hook| hook as _));
+            if traces {
+                self.core.end_trails();
+            }
+
             self.set_failed_constraints_aside();
             self.keep_bounds();
-            if stops_at_fault && !(self.faults.is_empty() && self.core.diverged().is_empty()) {
+            if run.stops_at_fault && !(self.faults.is_empty() && self.core.diverged().is_empty()) {
                 break;
             }
             if remaining > 0 {
                 self.prepare_step();
             }
         }
+        self.report_misfits();
         self.faults.extend(self.divergence());
         self.faults.first().cloned().map_or(Ok(()), Err)
     }
 
     fn prepare_step(&mut self) {
         self.apply_policies();
-        self.run_extensions();
-        self.run_drive_laws();
+        self.run_controllers(None);
+    }
+
+    fn step_systems(&mut self, hook: Option<&dyn sim::ContactHook>) {
+        self.core.begin_step(hook);
+        while let Some(system) = self.core.next_turn() {
+            self.run_controllers(Some(system));
+            // One of those may have disabled or removed it.
+            if self.core.sim().is_enabled(system) {
+                self.run_drive_laws(system);
+                self.core.meet(system, hook);
+                self.run_fields(system);
+                self.core.step_system(system, hook);
+            }
+        }
+        self.core.end_step();
+    }
+
+    fn report_misfits(&mut self) {
+        for &object in self.core.misfits() {
+            let cause = "it can have none of the Models that its System takes";
+            self.faults.push(self.blame(object, Error::new(ErrorKind::Mismatch, cause)));
+        }
     }
 
     /// All that went wrong in the last call that stepped. Each culprit is set aside, so that the
@@ -199,6 +217,7 @@ impl Universe {
     ///   built, is taken off its Object.
     /// - So is a [`DriveLaw`](crate::DriveLaw) that fails or panics, also in a switch before the call.
     /// - A call of a [`ContactHook`] that panics counts for nothing.
+    /// - An Object that can have none of its host's [Models](System::models) keeps the one it has.
     /// - Objects that blow up are disabled, at rest at their last good pose. One
     ///   [`ErrorKind::Diverged`] names them all, and comes last.
     pub fn faults(&self) -> &[Error] {
@@ -230,9 +249,14 @@ impl Universe {
         error.within(place).blaming([self.object_handle(object)])
     }
 
-    /// The time simulated so far, in seconds.
+    /// The time simulated so far, in seconds. Code that runs at a System's rate gets that System's.
     pub fn time(&self) -> f64 {
         self.core.sim().time()
+    }
+
+    /// The length of a step, in seconds: that of the System whose steps are longest.
+    pub fn time_step(&self) -> f64 {
+        self.core.sim().time_step()
     }
 
     /// The number of steps taken so far.

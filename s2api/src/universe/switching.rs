@@ -23,6 +23,8 @@ pub enum SwitchReason {
     /// It [took in](Universe::merge) other Objects, whose energy is counted too. The Model may be
     /// the same as before.
     Merge,
+    /// The System that steps it doesn't [take](crate::System::models) its Model, or does again.
+    System,
 }
 
 /// An Object changed its Model.
@@ -114,9 +116,11 @@ impl Universe {
     /// The reduced Model closes any gaps in the joints. A free Object keeps its centre of mass and
     /// its momenta through that too, and the report has the change in energy.
     ///
+    /// While its host doesn't [take](crate::System::models) the Model, the switch waits.
+    ///
     /// A [`LevelOfDetail`] on the Object chooses again once its [hold](LevelOfDetail::hold) is over.
     pub fn switch(&mut self, object: ObjectHandle, model: Model) -> Result<()> {
-        if self.get(object)?.model() == model {
+        if self.core.own_model(self.get(object)?.key) == model.lower() {
             return Ok(());
         }
         self.switch_for(core::SwitchReason::Call, object.key, model)
@@ -144,6 +148,7 @@ impl Universe {
                 core::SwitchReason::Call => SwitchReason::Call,
                 core::SwitchReason::Policy => SwitchReason::Policy,
                 core::SwitchReason::Merge => SwitchReason::Merge,
+                core::SwitchReason::System => SwitchReason::System,
             },
             time: switch.time,
             energy_change: switch.energy_change,
@@ -211,14 +216,14 @@ impl Universe {
 
     fn wishes(&self, viewpoints: &[DVec3]) -> impl Iterator<Item = (Key, Result<Model>)> {
         // Half a step of slack, so that no rounding can add a step to a hold.
-        let now = self.time() + 0.5 * self.settings().time_step;
+        let now = self.time() + 0.5 * self.time_step();
         self.detail.policies.iter().filter_map(move |(&key, policy)| {
             let object = ObjectRef { universe: self, key };
             if now < policy.held_until || !object.is_enabled() || object.motion() != Motion::Dynamic
             {
                 return None;
             }
-            let current = object.model();
+            let current = Model::lift(self.core.own_model(key));
             let distance = || nearest_distance(object.position(), viewpoints.iter().copied());
             let wish = guarded(|| Ok(policy.description.choose(object, current, distance)));
             (wish != Ok(current)).then_some((key, wish))

@@ -252,8 +252,8 @@ impl ObjectMut<'_> {
         self.rebuild(ObjectSettings { fixed_base, ..self.settings() })
     }
 
-    /// Takes it out of steps and queries, or puts it back. Meanwhile it keeps its state and
-    /// handles, can be read and changed, and its Constraints wait.
+    /// Parks it in no System, out of steps and queries, or puts it back. Meanwhile it keeps its state,
+    /// Model and handles, can be read and changed, and its Constraints wait.
     pub fn set_enabled(&mut self, enabled: bool) -> Result<()> {
         self.rebuild(ObjectSettings { enabled, ..self.settings() })
     }

@@ -1,6 +1,8 @@
 //! Reading and changing a System.
 
-use crate::{Integrator, Precision, Result, Solver, System};
+use crate::{Aabb, Integrator, Model, ObjectRef, Precision, Result, Solver, System};
+use s2core::sim::Settings;
+use s2core::universe::system_id;
 
 views! {
     SystemHandle;
@@ -10,36 +12,106 @@ views! {
     SystemMut
 }
 
-impl SystemRef<'_> {
+impl<'a> ObjectRef<'a> {
+    /// The System that it belongs to. A disabled Object is in none.
+    pub fn system(&self) -> Option<SystemRef<'a>> {
+        let settings = &self.universe.core.objects()[self.key].settings;
+        settings.enabled.then(|| self.universe.system_view(settings.system))
+    }
+
+    /// The System that steps it now: its own, or one that has [adopted](crate::Interaction::Adopt)
+    /// it. Nothing steps a fixed or a disabled Object.
+    pub fn host(&self) -> Option<SystemRef<'a>> {
+        self.universe.core.host(self.key).map(|host| self.universe.system_view(host))
+    }
+}
+
+impl<'a> SystemRef<'a> {
+    fn description(&self) -> &'a System {
+        &self.universe.systems[&self.key]
+    }
+
+    fn settings(&self) -> &'a Settings {
+        self.universe.core.sim().system_settings(system_id(self.key))
+    }
+
+    /// Its name, which may be empty.
+    pub fn name(&self) -> &'a str {
+        self.description().name.as_deref().unwrap_or_default()
+    }
+
+    /// The Objects that belong to it. This is a search.
+    pub fn objects(&self) -> impl Iterator<Item = ObjectRef<'a>> + use<'a> {
+        let universe = self.universe;
+        let all = universe.core.residents(self.key).map(move |key| ObjectRef { universe, key });
+        all.filter(ObjectRef::is_enabled)
+    }
+
+    /// Whether it takes steps.
+    pub fn is_enabled(&self) -> bool {
+        self.universe.core.sim().is_enabled(system_id(self.key))
+    }
+
+    /// The time that its Objects have reached, in seconds. If its step doesn't divide the
+    /// Universe's, that is a little ahead of the [Universe's time](crate::Universe::time).
+    pub fn time(&self) -> f64 {
+        self.universe.core.sim().system_time(system_id(self.key))
+    }
+
+    /// The box that it [owns](System::region), and the margin in metres.
+    pub fn region(&self) -> Option<(Aabb, f64)> {
+        self.description().region
+    }
+
+    /// The Models that it takes.
+    pub fn models(&self) -> &'a [Model] {
+        self.description().models.as_deref().unwrap_or(Model::ALL)
+    }
     /// The length of a step, in seconds.
     pub fn time_step(&self) -> f64 {
-        self.universe.system.time_step
+        self.description().time_step
     }
 
     /// How many substeps a step has now.
     pub fn substeps(&self) -> u32 {
-        self.universe.settings().substeps() as u32
+        self.settings().substeps() as u32
     }
 
     /// The solver's arithmetic.
     pub fn precision(&self) -> Precision {
-        self.universe.system.precision
+        self.description().precision
     }
 
     /// How a substep is taken.
     pub fn integrator(&self) -> Integrator {
-        Integrator::lift(self.universe.settings().integrator)
+        Integrator::lift(self.settings().integrator)
     }
 
     /// Which solver takes the islands.
     pub fn solver(&self) -> Solver {
-        self.universe.system.solver
+        self.description().solver
     }
 }
 
 impl SystemMut<'_> {
     fn change(&mut self, change: impl FnOnce(System) -> System) -> Result<()> {
-        self.universe.set_system(change(self.universe.system.clone()))
+        self.universe.set_system(self.key, change(self.read().description().clone()))
+    }
+
+    /// Stops it, or lets it go on from where it was. Meanwhile it costs nothing, its Objects keep
+    /// their velocities, and to those of other Systems they are as if fixed.
+    pub fn set_enabled(&mut self, enabled: bool) {
+        self.universe.core.set_system_enabled(self.key, enabled);
+    }
+
+    /// Sets the box that it [owns](System::region) and the margin in metres, or takes them away.
+    pub fn set_region(&mut self, region: Option<(Aabb, f64)>) -> Result<()> {
+        self.change(|system| System { region, ..system })
+    }
+
+    /// Sets the [Models that it takes](System::models).
+    pub fn set_models(&mut self, models: impl IntoIterator<Item = Model>) -> Result<()> {
+        self.change(|system| system.models(models))
     }
 
     /// Sets the length of a step, in seconds.

@@ -5,3 +5,4 @@ mod files;
 mod layers;
 mod mechanism;
 mod physics;
+mod systems;

@@ -1,5 +1,8 @@
 //! Bodies: the rigid frames that Models stand on.
 
+use super::interaction::Interactions;
+use super::link::NONE;
+use super::per_system::{PerSystem, SystemId};
 use super::settings::{DIVERGED_SPEED, STILL_GAIN_RANGE, STILL_SPEED, Settings};
 use glam::{BVec3, DMat3, DQuat, DVec3};
 use s2math::Pose;
@@ -57,6 +60,8 @@ pub struct BodyProperties {
     pub owner: Key,
     /// Whether it collides with bodies of the same owner.
     pub self_collision: bool,
+    /// The System that it belongs to.
+    pub home: SystemId,
 }
 
 /// A velocity, or its rate of change: of the centre of mass, in world axes.
@@ -76,6 +81,12 @@ impl Twist {
     #[inline]
     pub fn at(&self, arm: DVec3) -> DVec3 {
         self.linear + self.angular.cross(arm)
+    }
+
+    /// The velocity that takes one pose to another in unit time.
+    pub(crate) fn between(from: Pose, to: Pose) -> Self {
+        let angular = s2math::rotation::to_vector(to.rotation * from.rotation.conjugate());
+        Self { linear: to.position - from.position, angular }
     }
 
     /// Where a pose is after moving at this velocity.
@@ -127,6 +138,8 @@ pub(crate) struct Body {
     /// The moments that the direct Solver last gave it, to keep it from buzzing; else zero.
     pub steadied_moments: DVec3,
     pub properties: BodyProperties,
+    /// The System that steps it now.
+    pub host: SystemId,
     /// Whether a kinematic body stops at the end of the next step.
     pub has_target: bool,
     pub diverged: bool,
@@ -152,6 +165,7 @@ impl Body {
             thickness: f64::INFINITY,
             still_time: 0.0,
             steadied_moments: DVec3::ZERO,
+            host: properties.home,
             properties,
             has_target: false,
             diverged: false,
@@ -159,6 +173,17 @@ impl Body {
             colliders: SmallVec::new(),
             joints: SmallVec::new(),
         }
+    }
+
+    /// A copy without the colliders and joints, which so allocates nothing.
+    pub fn bare_copy(&self) -> Self {
+        Self { colliders: SmallVec::new(), joints: SmallVec::new(), ..*self }
+    }
+
+    /// Goes back to such a copy.
+    pub fn restore(&mut self, copy: Self) {
+        let Self { colliders, joints, .. } = std::mem::replace(self, copy);
+        (self.colliders, self.joints) = (colliders, joints);
     }
 
     #[inline]
@@ -338,8 +363,34 @@ impl Clone for Horizon {
 pub(crate) struct Bodies {
     pub slab: Slab<Body>,
     /// The dynamic bodies that are not asleep, and the kinematic ones that move.
-    pub awake: IdSet,
+    pub awake: PerSystem<IdSet>,
     pub horizons: Vec<Horizon>,
+    /// Between their homes.
+    pub interactions: Interactions,
+}
+
+impl Bodies {
+    #[inline]
+    pub fn host(&self, id: u32) -> SystemId {
+        if self.awake.is_single() { SystemId::DEFAULT } else { self[id].host }
+    }
+
+    /// In its own host, whichever System is stepping.
+    #[inline]
+    pub fn is_awake(&self, id: u32) -> bool {
+        self.awake.of(self.host(id)).contains(id)
+    }
+
+    /// The host of all of these that can move, or the border if they have several.
+    #[inline]
+    pub fn common_host(&self, ids: impl IntoIterator<Item = u32>) -> SystemId {
+        if self.awake.is_single() {
+            return SystemId::DEFAULT;
+        }
+        let moving = ids.into_iter().filter(|&id| id != NONE && !self[id].is_static());
+        let hosts = moving.map(|id| self[id].host);
+        hosts.reduce(|a, b| if a == b { a } else { SystemId::BORDER }).unwrap_or_default()
+    }
 }
 
 impl Index<u32> for Bodies {

@@ -37,7 +37,7 @@ impl Simulation {
         let Some(purpose @ Purpose::Contact { .. }) = purpose else { return };
         let (mut network, colliders, contacts, _) = self.state.network_and_contacts();
         let centres = [a, b].map(|id| network.bodies[colliders[id.0].body].pose.position);
-        let pair = network.pairs.insert(ids, ids.map(|id| colliders[id].body), purpose);
+        let pair = network.add_pair(ids, purpose, colliders);
         for mut contact in forces.contacts {
             contact.arm_a += forces.centres[0] - centres[0];
             contact.arm_b += forces.centres[1] - centres[1];

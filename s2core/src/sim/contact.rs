@@ -47,6 +47,8 @@ pub(crate) struct Contact {
     pub count: u8,
     /// See [`ContactClass::is_new`].
     pub is_new: bool,
+    /// What has been added to each separation, to keep the depth that it had in another System.
+    pub allowance: f32,
     pub points: [Point; MAX_POINTS],
     pub features: [u32; MAX_POINTS],
     pub pieces: [u32; 2],
@@ -192,6 +194,23 @@ impl Contact {
         self.points().iter().map(|point| point.separation).fold(f64::INFINITY, f64::min)
     }
 
+    pub fn set_allowance(&mut self, allowance: f32) {
+        let change = f64::from(allowance - std::mem::replace(&mut self.allowance, allowance));
+        self.points[..usize::from(self.count)].iter_mut().for_each(|it| it.separation += change);
+    }
+
+    /// The force on B, and its moment about the centre, over the last step.
+    pub fn mean_wrench(&self) -> (DVec3, DVec3) {
+        let mut force = self.in_world(self.mean_friction_forces);
+        let mut moment =
+            self.normal * self.twist_torque + self.in_world(self.extras.rolling_torques);
+        for (point, push) in self.points().iter().zip(self.mean_normal_forces) {
+            force += self.normal * push;
+            moment += self.in_world(point.levers) * push;
+        }
+        (force, moment)
+    }
+
     /// Whether it pushed in the last step, or is within `gap`.
     pub fn touches(&self, gap: f64) -> bool {
         self.mean_normal_forces.iter().any(|&force| force > 0.0) || self.least_separation() <= gap
@@ -250,6 +269,9 @@ impl Contact {
     #[inline]
     pub fn inherit(&mut self, old: &Self, length_scale: f64) {
         self.is_new = false;
+        if old.allowance != 0.0 {
+            self.set_allowance(old.allowance);
+        }
         let mut unclaimed = old.points.map(|point| point.force);
         let (mut is_heir, mut heirs) = ([false; MAX_POINTS], 0.0);
         let bearing = self.least_separation().max(0.0) + TOUCH_RANGE[0] * length_scale;

@@ -27,6 +27,8 @@ impl Simulation {
         }
         self.state.network().rest(id);
         self.state.bodies.slab.remove(id);
+        self.visitors.remove(id);
+        self.loans.remove(id);
     }
 
     /// Changes anything of a body but its state.
@@ -42,7 +44,7 @@ impl Simulation {
             body.applied = Twist::ZERO.add_scaled(body.applied, old.mass / properties.mass);
         }
         (body.twist, body.applied) = (body.allowed(twist), body.allowed(body.applied));
-        self.state.links.note_change();
+        self.state.links.note_change_in(self.state.bodies[id].host);
         let pairing = |it: BodyProperties| (it.motion, it.owner, it.self_collision);
         if pairing(old) != pairing(properties) {
             self.pair_again(id);
@@ -64,11 +66,15 @@ impl Simulation {
         joints.dedup();
         joints.iter().for_each(|&joint| self.unlink_joint(joint));
         joints.iter().for_each(|&joint| self.link_joint(joint));
+        self.reseat(id);
     }
 
     /// Moves a body at once.
     pub fn set_pose(&mut self, BodyId(id): BodyId, pose: Pose) {
         self.state.bodies[id].pose = pose;
+        if let Some(loan) = self.loans.get_mut(id) {
+            loan.pose = pose;
+        }
         self.state.network().disturb(id);
         self.refit(id);
     }
@@ -77,6 +83,9 @@ impl Simulation {
     pub fn set_twist(&mut self, BodyId(id): BodyId, twist: Twist) {
         let body = &mut self.state.bodies[id];
         let twist = body.allowed(twist);
+        if let Some(loan) = self.loans.get_mut(id).filter(|_| twist.is_sane()) {
+            loan.twist = loan.twist.add_scaled(twist.add_scaled(body.twist, -1.0), 1.0);
+        }
         // Setting zero again and again must not keep a sleeper awake.
         if body.is_dynamic() || twist != Twist::ZERO {
             body.diverged |= !twist.is_sane();
@@ -91,17 +100,19 @@ impl Simulation {
         self.refit(id);
     }
 
-    /// Gives a kinematic body the velocity that takes it to a pose in the next step. It then stops.
-    pub fn set_target(&mut self, id: BodyId, target: Pose) {
+    /// Gives a kinematic body, for its next step, the velocity that takes it to a pose in so many.
+    pub fn set_target(&mut self, id: BodyId, target: Pose, steps: u64) {
         let body = &self.state.bodies[id.0];
         if body.properties.motion != Motion::Kinematic {
             return;
         }
-        let turn = s2math::rotation::to_vector(target.rotation * body.pose.rotation.conjugate());
+        let mut way = Twist::between(body.pose, target);
         // A target that only rounding sets apart is no reason to stay awake.
-        let angular = if turn.length() > 8.0 * f64::EPSILON { turn } else { DVec3::ZERO };
-        let way = Twist { linear: target.position - body.pose.position, angular };
-        self.set_twist(id, Twist::ZERO.add_scaled(way, self.settings.time_step.recip()));
+        if way.angular.length() <= 8.0 * f64::EPSILON {
+            way.angular = DVec3::ZERO;
+        }
+        let time = steps as f64 * self.settings_of(id.0).time_step;
+        self.set_twist(id, Twist::ZERO.add_scaled(way, time.recip()));
         self.state.bodies[id.0].has_target = true;
     }
 
@@ -122,7 +133,7 @@ impl Simulation {
         }
         // A force that would blow the body up is dropped here, before it can reach a neighbour.
         let applied = body.applied.add_scaled(added, 1.0);
-        if body.twist.add_scaled(applied, self.settings.time_step).is_sane() {
+        if body.twist.add_scaled(applied, self.systems.of(body.host).settings.time_step).is_sane() {
             body.applied = applied;
         } else {
             body.diverged = true;
@@ -140,7 +151,7 @@ impl Simulation {
 
     /// Has `Auto` solve a body's island directly for a time, in seconds, if it is small.
     pub fn keep_exact(&mut self, BodyId(id): BodyId, time: f64) {
-        self.state.bodies[id].exact_steps = (time / self.settings().time_step).ceil() as u16;
+        self.state.bodies[id].exact_steps = (time / self.settings_of(id).time_step).ceil() as u16;
         self.state.links.note_change();
     }
 
@@ -153,13 +164,8 @@ impl Simulation {
 
     /// Brings a body's prediction and boxes up to date.
     pub(super) fn refit(&mut self, id: u32) {
-        let state = &mut self.state;
-        bounds::refit(
-            id,
-            &mut state.bodies,
-            &state.colliders,
-            &mut state.broad_phase,
-            &self.settings,
-        );
+        let (settings, state) =
+            (&self.systems.of(self.state.bodies.host(id)).settings, &mut self.state);
+        bounds::refit(id, &mut state.bodies, &state.colliders, &mut state.broad_phase, settings);
     }
 }

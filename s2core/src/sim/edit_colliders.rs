@@ -64,10 +64,11 @@ impl Simulation {
     fn announce(&mut self, id: u32) {
         let collider = &self.state.colliders[id];
         let body = &mut self.state.bodies[collider.body];
+        let settings = &self.systems.of(body.host).settings;
         collider.extend(&mut body.turn_radius, &mut body.thickness);
-        let horizon = body.foresee(self.settings.time_step);
+        let horizon = body.foresee(settings.time_step);
         body.bounded_until = f64::NEG_INFINITY;
-        let bounds = collider.loose_bounds(body, &self.settings);
+        let bounds = collider.loose_bounds(body, settings);
         // The broad phase looks for no pairs among the boxes that it is told are static.
         self.state.broad_phase.insert(id, bounds, body.is_static() || collider.meets_nothing());
         self.state.bodies.horizons[collider.body as usize].set(horizon);

@@ -129,6 +129,7 @@ impl Simulation {
             }
         }
         self.state.joints[id].link = next;
+        self.reseat_joint(id);
         self.wake_joint(id);
     }
 

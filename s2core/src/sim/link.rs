@@ -1,5 +1,6 @@
 //! The graph whose nodes are bodies and whose edges are contacts and joints.
 
+use super::per_system::{PerSystem, SystemId};
 use crate::constraint::JointKind;
 use s2utils::{IdSet, Slab};
 use std::ops::Index;
@@ -62,6 +63,8 @@ pub(crate) struct Link {
     /// Links of one colour share no dynamic body, so they can be solved at once. A link keeps its
     /// colour for life, so that the order of solving doesn't depend on what happens elsewhere.
     pub colour: u8,
+    /// The System that solves it.
+    pub system: SystemId,
 }
 
 impl Link {
@@ -81,16 +84,39 @@ impl Link {
 pub(crate) struct Links {
     slab: Slab<Link>,
     /// Those whose dynamic bodies are awake.
-    awake: IdSet,
+    awake: PerSystem<Awake>,
     /// For each body, a bit for each colour that its links have.
     colours: Vec<u64>,
-    /// Changes whenever the awake bodies or links do.
+    /// Counts the changes that may concern any System.
+    version: u64,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Awake {
+    links: IdSet,
+    /// Changes whenever the System's awake bodies or links do.
     version: u64,
 }
 
 impl Links {
     /// Gives the link a colour, and adds it asleep.
-    pub fn insert(&mut self, mut link: Link) -> u32 {
+    pub fn insert(&mut self, link: Link) -> u32 {
+        let link = self.coloured(link);
+        self.slab.insert(link)
+    }
+
+    /// Moves a link to a System, asleep.
+    pub fn seat(&mut self, id: u32, system: SystemId, dynamic: [bool; 2]) {
+        self.set_awake(id, false);
+        let old = self.slab[id];
+        if old.dynamic != dynamic {
+            self.toggle_colour(&old);
+            self.slab[id] = self.coloured(Link { dynamic, ..old });
+        }
+        self.slab[id].system = system;
+    }
+
+    fn coloured(&mut self, mut link: Link) -> Link {
         let mut taken = 0;
         for body in link.dynamic_bodies() {
             if self.colours.len() <= body as usize {
@@ -106,7 +132,7 @@ impl Links {
             (_, false) => taken.trailing_ones() as u8,
         };
         self.toggle_colour(&link);
-        self.slab.insert(link)
+        link
     }
 
     pub fn remove(&mut self, id: u32) -> Link {
@@ -123,12 +149,14 @@ impl Links {
     }
 
     pub fn set_awake(&mut self, id: u32, awake: bool) {
-        let changed = if awake { self.awake.insert(id) } else { self.awake.remove(id).is_some() };
-        self.version += u64::from(changed);
+        let Awake { links, version } = self.awake.of_mut(self.slab[id].system);
+        *version += u64::from(if awake { links.insert(id) } else { links.remove(id).is_some() });
     }
 
     pub fn set_class(&mut self, id: u32, class: Class) {
-        self.version += u64::from(std::mem::replace(&mut self.slab[id].class, class) != class);
+        if std::mem::replace(&mut self.slab[id].class, class) != class {
+            self.note_change_in(self.slab[id].system);
+        }
     }
 
     pub fn set_next(&mut self, id: u32, next: u32) {
@@ -140,12 +168,30 @@ impl Links {
         self.version += 1;
     }
 
-    pub fn version(&self) -> u64 {
-        self.version
+    pub fn note_change_in(&mut self, system: SystemId) {
+        self.awake.of_mut(system).version += 1;
     }
 
+    pub fn open(&mut self, system: SystemId) {
+        self.awake.open(system, Awake::default);
+    }
+
+    pub fn focus(&mut self, system: SystemId) {
+        self.awake.focus(system);
+    }
+
+    /// Of the System that is stepping.
+    pub fn version(&self) -> u64 {
+        self.version + self.awake.version
+    }
+
+    /// Of the System that is stepping.
     pub fn awake(&self) -> &[u32] {
-        self.awake.ids()
+        self.awake.links.ids()
+    }
+
+    pub fn awake_in(&self, system: SystemId) -> &[u32] {
+        self.awake.of(system).links.ids()
     }
 
     /// The ids of a pair's links, from its first.

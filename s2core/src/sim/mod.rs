@@ -5,20 +5,29 @@
 
 mod axis;
 pub(crate) mod body;
+mod border;
 mod carry_contacts;
 pub(crate) mod collider;
 pub(crate) mod contact;
+mod depth;
+mod driver;
 mod edit_bodies;
 mod edit_colliders;
 mod edit_joints;
 pub(crate) mod event;
+mod interaction;
 pub(crate) mod joint;
 pub(crate) mod link;
+mod loan;
 mod material;
+mod migration;
 pub(crate) mod network;
 pub(crate) mod pair;
+pub(crate) mod per_system;
 mod read;
+mod schedule;
 pub(crate) mod settings;
+mod system;
 
 pub use crate::constraint::{Coordinate, JointKind, Law, MAX_ROWS, Relation, Rows};
 pub use crate::dag::{BlockOutline, GraphOutline};
@@ -27,61 +36,63 @@ pub use body::{BodyId, BodyProperties, Locks, Motion, Twist};
 pub use carry_contacts::ContactForces;
 pub use collider::{ColliderDef, ColliderId, Owner, Role};
 pub use event::{ContactEdit, ContactHook, Event, EventKind};
+pub use interaction::Interaction;
 pub use joint::{CoordinateState, JointDef, JointEnd, JointForces, JointId, Softness};
 pub use material::{Combine, Material, PieceMaterials};
+pub use per_system::SystemId;
 pub use read::{ContactReport, PointReport};
 pub use s2math::lanes::Precision;
+pub use schedule::Span;
 pub use settings::{Integrator, Settings, Solver};
 
-use crate::dag::Graph;
-use crate::solver;
-use crate::step::{self, Env, State};
-use s2utils::Pool;
+use crate::step::{self, State};
+use glam::DVec3;
+use per_system::PerSystem;
+use s2utils::{IdSet, Pool};
+use system::System;
 
 /// Bodies, colliders and joints, and all that it takes to step them.
 #[derive(Clone, Debug)]
 pub struct Simulation {
     pub(crate) state: State,
-    settings: Settings,
+    systems: PerSystem<System>,
+    /// The Systems that there are, from the coarsest to the finest.
+    order: Vec<SystemId>,
+    /// Within a step, the System that is stepping.
+    turn: Option<SystemId>,
+    visitors: migration::Visitors,
+    loans: loan::Loans,
+    scratch: Scratch,
     pool: Pool,
     steps: u64,
     /// The time and step count at the last change of step: multiplying from there doesn't drift.
     epoch: (f64, u64),
 }
 
+/// Buffers that hold nothing between steps.
+#[derive(Clone, Debug, Default)]
+struct Scratch {
+    group: IdSet,
+    due: Vec<u32>,
+    met: Vec<(u32, border::Meeting)>,
+    loads: Vec<(u32, (DVec3, DVec3))>,
+    drivers: driver::Drivers,
+}
+
 impl Simulation {
-    /// An empty simulation, on the process's shared pool.
+    /// An empty simulation of one System, on the process's shared pool.
     pub fn new(settings: Settings) -> Self {
-        let state = State::new(&settings);
-        Self { state, settings, pool: Pool::shared(), steps: 0, epoch: (0.0, 0) }
-    }
-
-    /// What steps are run with.
-    pub fn settings(&self) -> &Settings {
-        &self.settings
-    }
-
-    /// Changes what steps are run with.
-    pub fn set_settings(&mut self, settings: Settings) {
-        if settings.time_step != self.settings.time_step {
-            self.epoch = (self.time(), self.steps);
-        }
-        let old = std::mem::replace(&mut self.settings, settings);
-        if (old.precision, old.width) != (settings.precision, settings.width) {
-            self.state.iterative = solver::iterative(&settings);
-        }
-        self.state.links.note_change();
-        let wakes_all = (old.gravity, old.length_scale)
-            != (settings.gravity, settings.length_scale)
-            || (old.sleeping && !settings.sleeping);
-        if wakes_all || old.time_step != settings.time_step {
-            let bodies: Vec<u32> = self.state.bodies.slab.iter().map(|(id, _)| id).collect();
-            for body in bodies {
-                if wakes_all {
-                    self.state.network().wake(body);
-                }
-                self.refit(body);
-            }
+        Self {
+            state: State::new(&settings),
+            systems: PerSystem::new(System::new(settings)),
+            order: vec![SystemId::DEFAULT],
+            turn: None,
+            visitors: Default::default(),
+            loans: Default::default(),
+            scratch: Scratch::default(),
+            pool: Pool::shared(),
+            steps: 0,
+            epoch: (0.0, 0),
         }
     }
 
@@ -95,38 +106,15 @@ impl Simulation {
         self.pool = pool;
     }
 
-    /// Simulated so far, in seconds.
-    pub fn time(&self) -> f64 {
-        self.epoch.0 + (self.steps - self.epoch.1) as f64 * self.settings.time_step
-    }
-
-    /// Taken so far.
-    pub fn steps(&self) -> u64 {
-        self.steps
-    }
-
-    /// Advances by one time step.
-    pub fn step(&mut self, hook: Option<&dyn ContactHook>) {
-        self.step_through(step::shared_graph(), hook);
-    }
-
-    pub(crate) fn step_through(&mut self, graph: &Graph<State>, hook: Option<&dyn ContactHook>) {
-        /// With fewer awake bodies, handing a block to another thread takes longer than the block.
-        const WORTH_SHARING: usize = 1024;
-        let is_large = self.state.bodies.awake.ids().len() >= WORTH_SHARING;
-        let env = Env { settings: &self.settings, pool: &self.pool, hook };
-        graph.run(&mut self.state, &env, is_large.then_some(&self.pool));
-        self.steps += 1;
-    }
-
     /// The blocks of a step, with each Solver's nested in the block that calls it.
     pub fn graph(&self) -> GraphOutline {
         let mut outline = step::shared_graph().outline();
-        for (name, solver) in
-            [("solve", &self.state.iterative), ("solve_directly", &self.state.direct)]
-        {
+        for (name, solver) in [
+            ("solve", self.state.iterative.of(SystemId::DEFAULT)),
+            ("solve_directly", self.state.direct.of(SystemId::DEFAULT)),
+        ] {
             if let Some(solve) = outline.blocks.iter().position(|block| block.name == name) {
-                outline.nest(solve, solver.outline(&self.settings));
+                outline.nest(solve, solver.outline(self.settings()));
             }
         }
         outline

@@ -1,14 +1,16 @@
 //! Changes that span bodies, pairs and links: waking, sleeping, and contacts coming and going.
 //!
 //! They keep two invariants. A link is awake exactly when its dynamic bodies are, so an island
-//! wakes and sleeps whole. A pair is watched exactly when one of its bodies is awake.
+//! wakes and sleeps whole. A pair is watched exactly when one of its bodies is awake. At the border
+//! between Systems, a link is awake when either body is, and wakes nothing.
 
 use super::body::Bodies;
 use super::collider::Colliders;
 use super::contact::{Contact, Contacts};
 use super::event::Event;
 use super::link::{Link, Links, NONE};
-use super::pair::{Pair, Pairs};
+use super::pair::{Pair, Pairs, Purpose};
+use super::per_system::SystemId;
 
 pub(crate) struct Network<'a> {
     pub bodies: &'a mut Bodies,
@@ -24,16 +26,19 @@ impl Network<'_> {
         }
         self.bodies[body].still_time = 0.0;
         // The end of the awake set serves as the queue of a breadth-first search.
-        let mut visited = self.bodies.awake.ids().len();
-        self.bodies.awake.insert(body);
-        while let Some(&body) = self.bodies.awake.ids().get(visited) {
+        let system = self.bodies[body].host;
+        let mut visited = self.bodies.awake.of(system).ids().len();
+        self.bodies.awake.of_mut(system).insert(body);
+        while let Some(&body) = self.bodies.awake.of(system).ids().get(visited) {
             visited += 1;
-            self.links.note_change();
+            self.links.note_change_in(system);
             self.bodies[body].still_time = 0.0;
             self.for_each_pair(body, |network, pair| network.pairs.watch(pair));
             self.for_each_link(body, |network, link| {
                 for body in network.links[link].dynamic_bodies() {
-                    network.bodies.awake.insert(body);
+                    if network.links[link].system == system {
+                        network.bodies.awake.of_mut(system).insert(body);
+                    }
                     network.links.set_awake(link, true);
                 }
             });
@@ -49,10 +54,17 @@ impl Network<'_> {
 
     /// Has a pair looked at in the next step, waking no more than that takes.
     pub fn disturb_pair(&mut self, pair: u32) {
-        let Pair { bodies, first_link, .. } = self.pairs[pair];
-        if first_link != NONE {
+        let Pair { bodies, first_link, system, .. } = self.pairs[pair];
+        if system == SystemId::BORDER {
+            // One may be asleep again before the other's System steps.
+            for body in bodies {
+                if !self.bodies.is_awake(body) {
+                    self.wake(body);
+                }
+            }
+        } else if first_link != NONE {
             self.wake_link(first_link);
-        } else if !bodies.iter().any(|&body| self.bodies.awake.contains(body)) {
+        } else if !self.has_awake(bodies) {
             let [a, b] = bodies.map(|body| &self.bodies[body]);
             self.wake(if a.is_dynamic() || b.is_static() { bodies[0] } else { bodies[1] });
         }
@@ -68,18 +80,70 @@ impl Network<'_> {
 
     /// Puts one body to sleep. The caller does so to the rest of its island.
     pub fn rest(&mut self, body: u32) {
-        self.bodies.awake.remove(body);
-        self.links.note_change();
+        let system = self.bodies[body].host;
+        self.bodies.awake.of_mut(system).remove(body);
+        self.links.note_change_in(system);
         self.bodies[body].stop();
         self.bodies.horizons[body as usize].set(self.bodies[body].odometer);
         self.for_each_pair(body, |network, pair| {
-            if !network.pairs[pair].bodies.iter().any(|&body| network.bodies.awake.contains(body)) {
+            if !network.has_awake(network.pairs[pair].bodies) {
                 network.pairs.unwatch(pair);
             }
         });
         if self.bodies[body].is_dynamic() {
-            self.for_each_link(body, |network, link| network.links.set_awake(link, false));
+            self.for_each_link(body, |network, link| {
+                let Link { bodies, system, .. } = network.links[link];
+                network
+                    .links
+                    .set_awake(link, system == SystemId::BORDER && network.has_awake(bodies));
+            });
         }
+    }
+
+    #[inline]
+    fn has_awake(&self, bodies: [u32; 2]) -> bool {
+        bodies.iter().any(|&body| body != NONE && self.bodies.is_awake(body))
+    }
+
+    /// Adds a pair, unwatched.
+    pub fn add_pair(&mut self, ids: [u32; 2], purpose: Purpose, colliders: &Colliders) -> u32 {
+        let bodies = ids.map(|id| colliders[id].body);
+        self.pairs.insert(ids, bodies, purpose, self.bodies.common_host(bodies))
+    }
+
+    /// Moves a pair and its contacts to a System, which looks at it again. It wakes no body.
+    pub fn seat_pair(&mut self, pair: u32, system: SystemId) {
+        let Pair { bodies, first_link, system: old, .. } = self.pairs[pair];
+        if old != system {
+            self.pairs.unwatch(pair);
+            self.pairs[pair].system = system;
+            self.seat_chain(first_link, system);
+        }
+        if self.has_awake(bodies) {
+            self.pairs.watch(pair);
+        }
+    }
+
+    /// The same for the links of a pair or a joint.
+    pub fn seat_chain(&mut self, mut id: u32, system: SystemId) {
+        while id != NONE {
+            let link = self.links[id];
+            if system == SystemId::BORDER {
+                self.links.seat(id, system, link.dynamic);
+                self.links.set_awake(id, self.has_awake(link.bodies));
+            } else {
+                self.links.seat(id, system, self.dynamic(link.bodies));
+                let is_awake =
+                    self.links[id].dynamic_bodies().any(|body| self.bodies.is_awake(body));
+                self.links.set_awake(id, is_awake);
+            }
+            id = link.next;
+        }
+    }
+
+    #[inline]
+    fn dynamic(&self, bodies: [u32; 2]) -> [bool; 2] {
+        bodies.map(|body| body != NONE && self.bodies[body].is_dynamic())
     }
 
     /// `visit` may remove the pair that it is given.
@@ -92,7 +156,7 @@ impl Network<'_> {
         }
     }
 
-    fn for_each_link(&mut self, body: u32, mut visit: impl FnMut(&mut Self, u32)) {
+    pub fn for_each_link(&mut self, body: u32, mut visit: impl FnMut(&mut Self, u32)) {
         self.for_each_pair(body, |network, pair| {
             let mut link = network.pairs[pair].first_link;
             while link != NONE {
@@ -107,10 +171,13 @@ impl Network<'_> {
 
     /// Adds a link, and wakes its bodies if they sleep.
     pub fn link(&mut self, link: Link) -> u32 {
-        let dynamic = link.bodies.map(|body| body != NONE && self.bodies[body].is_dynamic());
-        let id = self.links.insert(Link { dynamic, ..link });
+        self.link_in(link, self.bodies.common_host(link.bodies))
+    }
+
+    fn link_in(&mut self, link: Link, system: SystemId) -> u32 {
+        let id = self.links.insert(Link { dynamic: self.dynamic(link.bodies), system, ..link });
         for body in self.links[id].dynamic_bodies() {
-            if !self.bodies.awake.contains(body) {
+            if !self.bodies.is_awake(body) {
                 self.wake(body);
             }
             self.links.set_awake(id, true);
@@ -121,8 +188,8 @@ impl Network<'_> {
     /// Adds a contact at the end of a pair's chain.
     pub fn add_contact(&mut self, pair: u32, contact: &Contact, contacts: &mut Contacts) {
         let (bodies, item) = (self.pairs[pair].bodies, contacts.insert(*contact));
-        let link =
-            self.link(Link { bodies, item, next: NONE, class: contact.class(), ..Link::default() });
+        let link = Link { bodies, item, next: NONE, class: contact.class(), ..Link::default() };
+        let link = self.link_in(link, self.pairs[pair].system);
         match self.links.chain(self.pairs[pair].first_link).last() {
             Some(last) => self.links.set_next(last, link),
             None => self.pairs[pair].first_link = link,

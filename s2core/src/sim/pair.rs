@@ -1,6 +1,7 @@
 //! Pairs of colliders whose boxes overlap, and the watch kept on those that can move.
 
 use super::link::NONE;
+use super::per_system::{PerSystem, SystemId};
 use cold::PairCache;
 use s2utils::{IdSet, Slab};
 use std::ops::{Index, IndexMut};
@@ -28,6 +29,8 @@ pub(crate) struct Pair {
     pub purpose: Purpose,
     /// Whether its last event said that it touches, or overlaps.
     pub is_announced: bool,
+    /// The System that looks at it.
+    pub system: SystemId,
     /// In each collider's list.
     previous: [u32; 2],
     next: [u32; 2],
@@ -66,23 +69,35 @@ pub(crate) struct Pairs {
     pub slab: Slab<Pair>,
     /// Each collider's pairs.
     lists: Vec<List>,
-    /// The pairs with a body that is awake.
-    pub watched: IdSet,
-    /// In step with `watched`.
+    pub watched: PerSystem<Watched>,
+}
+
+/// The pairs with a body that is awake.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Watched {
+    pub pairs: IdSet,
+    /// In step with `pairs`.
     pub watches: Vec<Watch>,
-    /// The watched pairs that send contact events.
+    /// Those that send contact events.
     pub reporting: IdSet,
 }
 
 impl Pairs {
     /// Adds a pair, unwatched.
-    pub fn insert(&mut self, colliders: [u32; 2], bodies: [u32; 2], purpose: Purpose) -> u32 {
+    pub fn insert(
+        &mut self,
+        colliders: [u32; 2],
+        bodies: [u32; 2],
+        purpose: Purpose,
+        system: SystemId,
+    ) -> u32 {
         if self.lists.len() <= colliders[1] as usize {
             self.lists.resize(colliders[1] as usize + 1, EMPTY);
         }
         let next = colliders.map(|collider| self.lists[collider as usize].first);
         let (first_link, previous, is_announced) = (NONE, [NONE; 2], false);
-        let pair = Pair { colliders, bodies, first_link, purpose, is_announced, previous, next };
+        let pair =
+            Pair { colliders, bodies, first_link, purpose, is_announced, system, previous, next };
         let id = self.slab.insert(pair);
         for (collider, next) in colliders.into_iter().zip(next) {
             self.join(collider, NONE, id);
@@ -142,22 +157,24 @@ impl Pairs {
 
     /// Has the next step look at the pair.
     pub fn watch(&mut self, id: u32) {
-        if let Some(place) = self.watched.place(id) {
-            self.watches[place].deadline = Watch::EXPIRED;
+        let Pair { bodies, purpose, system, .. } = self.slab[id];
+        let Watched { pairs, watches, reporting } = self.watched.of_mut(system);
+        if let Some(place) = pairs.place(id) {
+            watches[place].deadline = Watch::EXPIRED;
             return;
         }
-        let Pair { bodies, purpose, .. } = self.slab[id];
-        self.watched.insert(id);
-        self.watches.push(Watch { deadline: Watch::EXPIRED, bodies, cache: PairCache::default() });
+        pairs.insert(id);
+        watches.push(Watch { deadline: Watch::EXPIRED, bodies, cache: PairCache::default() });
         if matches!(purpose, Purpose::Contact { events: true, .. }) {
-            self.reporting.insert(id);
+            reporting.insert(id);
         }
     }
 
     pub fn unwatch(&mut self, id: u32) {
-        if let Some(place) = self.watched.remove(id) {
-            self.watches.swap_remove(place);
-            self.reporting.remove(id);
+        let Watched { pairs, watches, reporting } = self.watched.of_mut(self.slab[id].system);
+        if let Some(place) = pairs.remove(id) {
+            watches.swap_remove(place);
+            reporting.remove(id);
         }
     }
 }

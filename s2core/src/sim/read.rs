@@ -55,23 +55,27 @@ impl Simulation {
 
     /// A dynamic body's mean acceleration over the last step.
     pub fn acceleration(&self, id: BodyId) -> Twist {
-        self.state.bodies[id.0].acceleration
+        Some(&self.state.bodies[id.0])
+            .filter(|it| it.is_dynamic())
+            .map_or(Twist::ZERO, |it| it.acceleration)
     }
 
     /// Whether a body is dynamic and asleep.
     pub fn is_asleep(&self, id: BodyId) -> bool {
-        self.state.bodies[id.0].is_dynamic() && !self.state.bodies.awake.contains(id.0)
+        self.state.bodies[id.0].is_dynamic() && !self.state.bodies.is_awake(id.0)
     }
 
-    /// The island in which the last step solved a body that is awake.
+    /// The island of its host in which the last step solved a body that is awake.
     pub fn island(&self, id: BodyId) -> Option<u32> {
-        self.state.plan.island(id.0).filter(|_| self.state.bodies.awake.contains(id.0))
+        let plan = self.state.plan.of(self.state.bodies.host(id.0));
+        plan.island(id.0).filter(|_| self.state.bodies.is_awake(id.0))
     }
 
     /// The Solver that took a body in the last step, if it is awake.
     pub fn solver_of(&self, id: BodyId) -> Option<Solver> {
         self.island(id)?;
-        Some(if self.state.plan.is_iterated(id.0) { Solver::Iterative } else { Solver::Direct })
+        let plan = self.state.plan.of(self.state.bodies.host(id.0));
+        Some(if plan.is_iterated(id.0) { Solver::Iterative } else { Solver::Direct })
     }
 
     /// A collider.
@@ -152,26 +156,29 @@ impl Simulation {
     fn reports(&self, pair: &Pair) -> impl Iterator<Item = ContactReport> {
         let State { bodies, colliders, links, contacts, .. } = &self.state;
         let all = links.chain(pair.first_link).map(|link| &contacts[links[link].item]);
-        all.filter(|contact| contact.touches(TOUCH_RANGE[0] * self.settings().length_scale)).map(
-            |contact| {
-                let centre = contact.centre(pair.bodies.map(|body| &bodies[body]));
-                let points = contact.points().iter().zip(contact.mean_normal_forces);
-                ContactReport {
-                    owners: pair.colliders.map(|collider| colliders[collider].def.owner),
-                    pieces: contact.pieces,
-                    normal: contact.normal,
-                    force: contact.normal * contact.mean_normal_forces.iter().sum::<f64>()
-                        + contact.in_world(contact.mean_friction_forces),
-                    points: points
-                        .map(|(point, normal_force)| PointReport {
-                            position: centre + contact.offset(point),
-                            separation: point.separation,
-                            normal_force,
-                        })
-                        .collect(),
-                }
-            },
-        )
+        let gap = TOUCH_RANGE[0] * self.settings().length_scale;
+        all.filter(move |contact| contact.touches(gap)).map(|contact| {
+            let centre = contact.centre(pair.bodies.map(|body| &bodies[body]));
+            let points = contact.points().iter().zip(contact.mean_normal_forces);
+            ContactReport {
+                owners: pair.colliders.map(|collider| colliders[collider].def.owner),
+                pieces: contact.pieces,
+                normal: contact.normal,
+                force: contact.mean_wrench().0,
+                points: points
+                    .map(|(point, normal_force)| PointReport {
+                        position: centre + contact.offset(point),
+                        separation: point.separation - f64::from(contact.allowance),
+                        normal_force,
+                    })
+                    .collect(),
+            }
+        })
+    }
+
+    /// Whether edits have made events for the next step.
+    pub fn has_pending_events(&self) -> bool {
+        !self.state.events.pending.is_empty()
     }
 
     /// What happened in the last step, and in the edits before it.
@@ -198,7 +205,9 @@ impl Simulation {
         };
         mix(self.time().to_bits());
         for (id, body) in self.state.bodies.slab.iter() {
-            mix(u64::from(id) << 1 | u64::from(self.state.bodies.awake.contains(id)));
+            mix((body.host.index() as u64) << 33
+                | u64::from(id) << 1
+                | u64::from(self.state.bodies.is_awake(id)));
             let vectors = [body.pose.position, body.twist.linear, body.twist.angular];
             let numbers =
                 vectors.iter().flat_map(DVec3::to_array).chain(body.pose.rotation.to_array());

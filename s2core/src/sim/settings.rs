@@ -68,6 +68,12 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// These, with all that a System has of its own taken from `system`.
+    pub fn stepped_as(self, system: &Self) -> Self {
+        let Self { time_step, longest_substep, precision, solver, integrator, .. } = *system;
+        Self { time_step, longest_substep, precision, solver, integrator, ..self }
+    }
+
     /// How many substeps a step takes.
     pub fn substeps(&self) -> usize {
         // The allowance keeps a step written as 0.01667 at four substeps.

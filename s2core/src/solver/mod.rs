@@ -13,6 +13,7 @@ use crate::step::plan::{Bundle, Plan};
 use s2utils::Pool;
 use std::fmt;
 use std::ops::Range;
+pub(crate) use substep::CONTACT_PHASE;
 
 /// The fastest that an overlap, or a limit that is passed, is undone, in m/s.
 const PUSH_SPEED: f64 = 3.0;

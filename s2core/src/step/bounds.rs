@@ -24,7 +24,7 @@ pub(super) fn foresee(
     env: &Env<'_>,
     broad_phase: &BroadPhase,
     colliders: &Colliders,
-    Bodies { slab, awake, horizons }: &mut Bodies,
+    Bodies { slab, awake, horizons, .. }: &mut Bodies,
     shards: &mut Shards<Moves>,
 ) {
     let shards = shards.split(awake.ids().len(), 256, env.pool);
@@ -62,8 +62,10 @@ fn advance_kinematic(body: &mut Body, time_step: f64) {
     }
     // It stays awake through one still step, in case a new target comes.
     body.still_time = if body.twist == Twist::ZERO { body.still_time + time_step } else { 0.0 };
+    body.acceleration = Twist::ZERO;
     if std::mem::take(&mut body.has_target) {
-        body.twist = Twist::ZERO;
+        body.acceleration =
+            Twist::ZERO.add_scaled(std::mem::take(&mut body.twist), -time_step.recip());
     }
 }
 

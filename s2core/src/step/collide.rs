@@ -11,7 +11,7 @@ use crate::sim::contact::{Contact, Contacts};
 use crate::sim::event::{Event, Events};
 use crate::sim::link::{Class, Links};
 use crate::sim::network::Network;
-use crate::sim::pair::{Pair, Pairs, Purpose, Watch};
+use crate::sim::pair::{Pair, Pairs, Purpose, Watch, Watched};
 use crate::sim::settings::{DIVERGED_SPEED, REUSE_PER_MARGIN};
 use crate::sim::{ContactEdit, ContactHook, Material};
 use cold::{BroadPhase, ContactQuery, ContactScratch, Manifold, PairCache};
@@ -64,7 +64,7 @@ pub(super) fn collide(
 ) {
     /// Pairs are sifted this many at a time, so that the records of those due are fetched together.
     const RUN: usize = 32;
-    let Pairs { slab, watched, watches, .. } = pairs;
+    let (slab, Watched { pairs: watched, watches, .. }) = (&pairs.slab, &mut *pairs.watched);
     let contacts = Disjoint::new(contacts.slots_mut());
     let phase = NarrowPhase { env, broad_phase, bodies, colliders, links, contacts };
     let shards = shards.split(watches.len(), 128, env.pool);

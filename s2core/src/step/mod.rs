@@ -24,7 +24,8 @@ use crate::sim::joint::Joint;
 use crate::sim::link::Links;
 use crate::sim::network::Network;
 use crate::sim::pair::Pairs;
-use crate::sim::{ContactHook, Settings};
+use crate::sim::per_system::PerSystem;
+use crate::sim::{ContactHook, Settings, SystemId};
 use crate::solver;
 use bounds::{foresee, move_boxes, tune_tree};
 use cold::BroadPhase;
@@ -100,7 +101,7 @@ pub(crate) struct Env<'a> {
 
 pub(crate) type Joints = Slab<Joint>;
 
-/// The data blocks.
+/// The data blocks. All Systems share them, and a step sees its own part of what is `PerSystem`.
 #[derive(Clone, Debug)]
 pub(crate) struct State {
     pub bodies: Bodies,
@@ -110,9 +111,9 @@ pub(crate) struct State {
     pub pairs: Pairs,
     pub links: Links,
     pub contacts: Contacts,
-    pub plan: Plan,
-    pub iterative: AnySolver,
-    pub direct: AnySolver,
+    pub plan: PerSystem<Plan>,
+    pub iterative: PerSystem<AnySolver>,
+    pub direct: PerSystem<AnySolver>,
     pub events: Events,
     pub movers: Movers,
     new_pairs: pairing::NewPairs,
@@ -135,9 +136,9 @@ impl State {
             pairs: Pairs::default(),
             links: Links::default(),
             contacts: Contacts::default(),
-            plan: Plan::default(),
-            iterative: solver::iterative(settings),
-            direct: solver::direct(),
+            plan: PerSystem::default(),
+            iterative: PerSystem::new(solver::iterative(settings)),
+            direct: PerSystem::new(solver::direct()),
             events: Events::default(),
             movers: Movers::default(),
             new_pairs: pairing::NewPairs::default(),
@@ -145,6 +146,35 @@ impl State {
             moves: Shards::default(),
             restless: Vec::new(),
         }
+    }
+
+    /// Gives a new System its parts.
+    pub fn open(&mut self, system: SystemId, settings: &Settings) {
+        self.bodies.awake.open(system, Default::default);
+        self.pairs.watched.open(system, Default::default);
+        self.links.open(system);
+        self.plan.open(system, Plan::default);
+        self.iterative.open(system, || solver::iterative(settings));
+        self.direct.open(system, solver::direct);
+    }
+
+    /// Says which System steps next.
+    pub fn focus(&mut self, system: SystemId) {
+        self.bodies.awake.focus(system);
+        self.pairs.watched.focus(system);
+        self.links.focus(system);
+        self.plan.focus(system);
+        self.iterative.focus(system);
+        self.direct.focus(system);
+    }
+
+    /// Runs a step's first three blocks ahead of it, which leaves them nothing to do.
+    pub fn pair_up(&mut self, env: &Env<'_>) {
+        let _span = tracing::trace_span!("pair_up").entered();
+        let Self { bodies, colliders, joints, broad_phase, pairs, links, new_pairs, .. } = self;
+        tune_tree(env, broad_phase);
+        find_pairs(env, broad_phase, bodies, colliders, joints, links, pairs, new_pairs);
+        add_pairs(env, new_pairs, colliders, broad_phase, bodies, pairs, links);
     }
 
     pub fn network(&mut self) -> Network<'_> {

@@ -2,12 +2,12 @@
 
 use super::shards::Shards;
 use super::{Env, Joints};
-use crate::sim::Role;
 use crate::sim::body::Bodies;
 use crate::sim::collider::Colliders;
 use crate::sim::link::Links;
 use crate::sim::network::Network;
 use crate::sim::pair::{Pairs, Purpose};
+use crate::sim::{Interaction, Role};
 use cold::BroadPhase;
 
 /// What decides whether two colliders meet.
@@ -36,6 +36,12 @@ impl Pairing<'_> {
             _ => return None,
         };
         if body_a.properties.owner == body_b.properties.owner && !body_a.properties.self_collision {
+            return None;
+        }
+        let homes = [body_a, body_b].map(|body| body.properties.home);
+        if self.bodies.interactions.between(homes[0], homes[1]) == Interaction::Ignore
+            && !(body_a.is_static() || body_b.is_static())
+        {
             return None;
         }
         let fewer = if body_a.joints.len() < body_b.joints.len() { body_a } else { body_b };
@@ -97,7 +103,7 @@ pub(super) fn add_pairs(
     broad_phase.settle();
     let mut network = Network { bodies, pairs, links };
     for &(ids, purpose) in &new_pairs.sorted {
-        let pair = network.pairs.insert(ids, ids.map(|id| colliders[id].body), purpose);
+        let pair = network.add_pair(ids, purpose, colliders);
         network.disturb_pair(pair);
     }
 }

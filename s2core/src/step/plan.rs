@@ -157,6 +157,10 @@ impl Plan {
         &self.dynamic
     }
 
+    pub fn was_direct(&self, body: u32) -> bool {
+        self.members.get(body as usize).is_some_and(|member| member.is_direct)
+    }
+
     pub fn kinematic_bodies(&self) -> &[u32] {
         &self.kinematic
     }

@@ -18,7 +18,7 @@ pub(super) fn report_contacts(
     pairs: &mut Pairs,
     events: &mut Events,
 ) {
-    for &id in pairs.reporting.ids() {
+    for &id in pairs.watched.reporting.ids() {
         let pair = &mut pairs.slab[id];
         let mut all = links.chain(pair.first_link).map(|link| &contacts[links[link].item]);
         let gap = TOUCH_RANGE[usize::from(pair.is_announced)] * env.settings.length_scale;

@@ -21,6 +21,7 @@ fn add(simulation: &mut Simulation, motion: Motion, geometry: Geometry, pose: Po
         continuous: true,
         owner: Key::NONE,
         self_collision: true,
+        home: SystemId::DEFAULT,
     };
     let body = simulation.add_body(properties, pose, Twist::ZERO);
     let collider = ColliderDef {
@@ -70,7 +71,7 @@ fn any_valid_order_of_the_blocks_gives_the_same_bits() {
         let graph = seed.map_or(graph().unwrap(), |seed| graph().unwrap().shuffled(seed));
         let mut simulation = heap();
         let step = |_| {
-            simulation.step_through(&graph, None);
+            simulation.run(SystemId::DEFAULT, &graph, None);
             (simulation.state_hash(), simulation.events().to_vec())
         };
         (0..240).map(step).collect::<Vec<_>>()
@@ -83,11 +84,15 @@ fn any_valid_order_of_the_blocks_gives_the_same_bits() {
 #[test]
 fn a_copy_goes_on_with_the_same_bits_though_its_solver_starts_empty() {
     let mut original = heap();
-    (0..50).for_each(|_| original.step(None));
+    let step = |simulation: &mut Simulation| {
+        simulation.step_system(SystemId::DEFAULT, None);
+        simulation.end_step();
+    };
+    (0..50).for_each(|_| step(&mut original));
     let mut copy = original.clone();
     for _ in 0..300 {
-        original.step(None);
-        copy.step(None);
+        step(&mut original);
+        step(&mut copy);
         assert_eq!(original.state_hash(), copy.state_hash());
     }
     assert!(original.is_asleep(BodyId(1)));

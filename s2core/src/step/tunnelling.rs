@@ -97,8 +97,8 @@ fn free_path(
     broad_phase.cast(origin, direction, DVec3::ZERO, length, |other, _| {
         let wall = &pairing.colliders[other];
         let body = &pairing.bodies[wall.body];
-        let is_still = !pairing.bodies.awake.contains(wall.body)
-            || (!body.is_dynamic() && body.still_time > 0.0);
+        let is_still =
+            !pairing.bodies.is_awake(wall.body) || (!body.is_dynamic() && body.still_time > 0.0);
         let purpose = || pairing.purpose([id, other]);
         if is_still && matches!(purpose(), Some(Purpose::Contact { hooks: false, .. })) {
             let hit = cast_ray(&wall.def.geometry, &wall.pose(body), origin, direction, free);

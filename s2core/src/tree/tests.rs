@@ -44,6 +44,7 @@ fn a_joint_that_does_not_place_its_child_is_named() {
     let settings = ObjectSettings {
         motion: Motion::Dynamic,
         model: ModelId::find("maximal").unwrap(),
+        system: Default::default(),
         enabled: true,
         fixed_base: false,
         self_collision: false,

@@ -42,6 +42,7 @@ fn body_properties(
         can_sleep: settings.can_sleep,
         continuous: settings.continuous,
         owner: object,
+        home: settings.system,
         self_collision: settings.self_collision,
     }
 }
@@ -58,12 +59,13 @@ impl Universe {
     }
 
     pub(super) fn build_anew(&mut self, object: Key, settings: ObjectSettings) {
-        let was_enabled = self.objects[object].settings.enabled;
+        let (was_enabled, host) = (self.objects[object].settings.enabled, self.host(object));
         let (forces, contacts) = (self.joint_forces(object), self.contact_forces(object));
         self.park(object);
         self.objects[object].settings = settings;
         if settings.enabled {
             self.unpark(object);
+            self.return_to_host(object, host);
             self.seed_joints(forces);
             self.seed_contacts(contacts);
         } else if !was_enabled {
@@ -206,6 +208,7 @@ impl Universe {
 
     /// Builds the bodies of a parked Object, and gives its joints and Constraints back to them.
     pub(super) fn unpark(&mut self, object: Key) {
+        self.check_model_later(object);
         self.absorb_joints(object);
         self.close_joints(object);
         for group in self.groups(object) {

@@ -62,8 +62,9 @@ impl Universe {
         objects[1..].iter().for_each(|&absorbed| self.stop_driving(absorbed));
         edges.iter().for_each(|&constraint| self.make_inner(constraint));
         for absorbed in objects[1..].iter().filter_map(|&it| self.objects.remove(it)) {
-            self.targets.retain(|&(root, _)| root != absorbed.root);
+            self.targets.retain(|&(root, ..)| root != absorbed.root);
         }
+        objects.iter().for_each(|it| _ = self.stand_ins.own_models.remove(it));
         self.objects[object] = merged;
         self.take_possession(object);
         self.seed_joints(forces);

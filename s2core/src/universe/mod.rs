@@ -33,10 +33,13 @@ mod resume;
 mod shape;
 mod softness;
 mod split;
+mod stand_in;
 mod step;
 mod switch;
+mod system;
 mod tie;
 mod traction;
+mod trail;
 mod wheels;
 
 pub use bounds::{Bounds, Departure, Fate};
@@ -57,9 +60,10 @@ pub use prescription::{Holder, MAX_TILT};
 pub use query::{Hit, Nearest};
 pub use shape::{ShapeDef, ShapeRecord};
 pub use switch::{Addition, Switch, SwitchReason};
+pub use system::{Region, SystemRecord, system_id};
 pub use tie::{Starts, Tie, TieDef, leaders_first};
 
-use crate::sim::{Settings, Simulation};
+use crate::sim::{Settings, Simulation, Span};
 use s2math::Pose;
 use s2utils::{Arena, Key, Pool};
 use std::collections::BTreeMap;
@@ -71,6 +75,7 @@ pub type Name = std::sync::Arc<str>;
 #[derive(Clone)]
 pub struct Universe {
     sim: Simulation,
+    systems: Arena<SystemRecord>,
     objects: Arena<ObjectRecord>,
     parts: Arena<PartRecord>,
     shapes: Arena<ShapeRecord>,
@@ -89,12 +94,16 @@ pub struct Universe {
     /// Kept by part until the step, so that they outlast a rebuild.
     forces: Vec<motion::AppliedForce>,
     /// The same for the poses that the roots of kinematic Objects are to reach.
-    targets: Vec<(Key, Pose)>,
+    targets: Vec<(Key, Pose, Span)>,
     /// Made since the last step.
     pending_switches: Vec<Switch>,
+    stand_ins: stand_in::StandIns,
+    trails: trail::Trails,
     report: step::Report,
     border: Option<Box<bounds::Border>>,
     plane_normal: Option<usize>,
+    /// Holds nothing between calls.
+    scratch: Vec<Key>,
 }
 
 // All that this layer keeps of an Object of one shape, of which there may be millions.
@@ -117,10 +126,16 @@ pub enum Item {
 }
 
 impl Universe {
-    /// An empty Universe.
+    /// An empty Universe with a default System.
     pub fn new(settings: Settings) -> Self {
+        let mut systems = Arena::default();
+        systems.insert(SystemRecord::default());
         Self {
             sim: Simulation::new(settings),
+            systems,
+            stand_ins: Default::default(),
+            trails: Default::default(),
+            scratch: Vec::new(),
             objects: Arena::default(),
             parts: Arena::default(),
             shapes: Arena::default(),

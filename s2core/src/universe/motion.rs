@@ -3,7 +3,7 @@
 use super::object::Seat;
 use super::{ObjectRecord, Universe};
 use crate::model::PartState;
-use crate::sim::{BodyId, Motion, Twist};
+use crate::sim::{BodyId, Motion, Span, SystemId, Twist};
 use glam::DVec3;
 use s2math::Pose;
 use s2math::spatial::ForceVector;
@@ -17,6 +17,7 @@ pub(super) struct AppliedForce {
     pub(super) torque: DVec3,
     /// In the part's frame; none for the centre of mass of its body.
     point: Option<DVec3>,
+    span: Span,
 }
 
 impl Universe {
@@ -126,7 +127,7 @@ impl Universe {
     pub fn set_target(&mut self, object: Key, pose: Pose) {
         let ObjectRecord { root, settings, .. } = self.objects[object];
         if settings.enabled {
-            self.targets.push((root, pose));
+            self.targets.push((root, pose, self.sim.span()));
         } else {
             self.move_object(object, Some(pose), None);
         }
@@ -137,16 +138,17 @@ impl Universe {
     pub fn apply_force(&mut self, part: Key, force: DVec3, torque: DVec3, point: Option<DVec3>) {
         if let Some(body) = self.dynamic_body(part) {
             let point = point.map(|point| self.part_pose(part).inverse_transform_point(point));
-            self.forces.push(AppliedForce { part, force, torque, point });
+            self.forces.push(AppliedForce { part, force, torque, point, span: self.sim.span() });
             self.sim.wake(body);
         }
     }
 
-    /// The parts that forces move in the next step, unless more are woken.
-    pub fn awake_parts(&self) -> impl Iterator<Item = Key> {
-        let is_awake =
-            |&part: &Key| self.dynamic_body(part).is_some_and(|it| !self.sim.is_asleep(it));
-        self.parts.iter().map(|(part, _)| part).filter(is_awake)
+    /// Those of an Object's parts that forces move in a System's next step, unless more are woken.
+    pub fn awake_parts(&self, object: Key, system: SystemId) -> impl Iterator<Item = Key> {
+        let is_awake = move |&part: &Key| {
+            self.dynamic_body(part).is_some_and(|it| self.sim.is_awake_in(it, system))
+        };
+        self.objects[object].parts().filter(is_awake)
     }
 
     /// Applies a force and a torque to one of those, at a point in the world, without keeping it
@@ -157,22 +159,37 @@ impl Universe {
         }
     }
 
-    /// Hands the waiting forces and targets to the bodies that their parts are on now.
-    pub(super) fn flush_inputs(&mut self) {
-        for index in 0..self.forces.len() {
-            let AppliedForce { part, force, torque, point } = self.forces[index];
-            if let Some(body) = self.parts.get(part).and_then(|_| self.dynamic_body(part)) {
+    /// Hands the waiting forces and targets to the bodies that their parts are on now, for a
+    /// System's step, and keeps those that a later step needs.
+    pub(super) fn flush_inputs(&mut self, system: SystemId) {
+        let mut forces = std::mem::take(&mut self.forces);
+        forces.retain(|&AppliedForce { part, force, torque, point, span }| {
+            let Some(body) = self.parts.get(part).and_then(|_| self.dynamic_body(part)) else {
+                return false;
+            };
+            let (share, is_needed) = self.sim.share(span, body, system);
+            if share > 0.0 {
                 let point = point.map(|point| self.part_pose(part).transform_point(point));
-                self.sim.apply_force(body, force, torque + self.moment(body, force, point));
+                self.sim.apply_force(
+                    body,
+                    force * share,
+                    (torque + self.moment(body, force, point)) * share,
+                );
             }
-        }
-        self.forces.clear();
-        for (root, pose) in self.targets.drain(..) {
+            is_needed
+        });
+        self.forces = forces;
+        // Those of other Systems too, whose motion this one's bodies may follow.
+        self.targets.retain(|&(root, pose, span)| {
             // A kinematic body has its root's frame.
-            if let Some(body) = self.parts.get(root).and_then(|root| root.body()) {
-                self.sim.set_target(body, pose);
-            }
-        }
+            let body = self.parts.get(root).and_then(|root| root.body());
+            let Some(body) = body.filter(|&it| self.sim.is_enabled(self.sim.host(it))) else {
+                return false;
+            };
+            let steps = self.sim.steps_within(span, body);
+            self.sim.set_target(body, pose, steps);
+            steps > 1 || self.sim.host(body) != system
+        });
     }
 
     /// Applies an impulse now, at a point in the world or else at the centre of mass of the part's

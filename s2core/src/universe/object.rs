@@ -16,6 +16,8 @@ pub struct ObjectSettings {
     pub motion: Motion,
     /// What stands for it while it is dynamic.
     pub model: ModelId,
+    /// The System that it belongs to, or will once it is enabled.
+    pub system: crate::sim::SystemId,
     /// Whether it has bodies at all.
     pub enabled: bool,
     /// Whether the root's body is static while the rest are dynamic.
@@ -359,6 +361,7 @@ impl Universe {
     pub fn remove_object(&mut self, object: Key) {
         self.stop_driving(object);
         let Some(record) = self.objects.remove(object) else { return };
+        self.stand_ins.own_models.remove(&object);
         for part in record.parts() {
             while let Some(joint) = self.parts[part].last_joint() {
                 self.remove_joint(joint);

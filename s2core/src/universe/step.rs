@@ -2,7 +2,7 @@
 
 use super::object::Seat;
 use super::{Break, Departure, Standing, Switch, Universe};
-use crate::sim::{ContactHook, Event, EventKind, Twist};
+use crate::sim::{ContactHook, Event, EventKind, SystemId, Twist};
 use s2utils::Key;
 
 /// What happened in the last run of steps.
@@ -20,6 +20,13 @@ pub(super) struct Report {
     /// By an Object's index, its key if it is in `moved`. An index may be reused within a run.
     has_moved: Vec<Key>,
     diverged: Vec<Key>,
+    /// The Objects for which their host has no Model.
+    pub(super) misfits: Vec<Key>,
+    /// The events of this step so far and of the one before, as the Systems sent them.
+    recent: Vec<Event>,
+    /// How many of those are of the step before, and how many were sent before them.
+    stale: usize,
+    forgotten: u64,
     /// Whether any Object was parked since the last step.
     reseated: bool,
 }
@@ -37,6 +44,7 @@ impl Report {
         self.departures.clear();
         self.earlier_departures = 0;
         self.diverged.clear();
+        self.misfits.clear();
         for object in self.moved.drain(..) {
             self.has_moved[object.index()] = Key::NONE;
         }
@@ -52,31 +60,37 @@ impl Report {
         }
     }
 
-    fn add_events(&mut self, events: &[Event]) {
+    fn forget_stale_events(&mut self) {
+        self.recent.drain(..self.stale);
+        self.forgotten += self.stale as u64;
+        self.stale = self.recent.len();
+    }
+
+    fn add_fresh_events(&mut self) {
+        let events = &self.recent[self.stale..];
         self.earlier_events = self.events.len();
-        if !std::mem::take(&mut self.reseated) {
+        if !self.reseated {
             return self.events.extend_from_slice(events);
         }
         // A rebuild ends the contacts of the old colliders and begins those of the new. The shapes
         // never parted, so such twins are dropped.
-        let mut sorted: Vec<_> = events.iter().map(pair_and_sense).collect();
+        let mut sorted: Vec<_> = events.iter().map(shapes_of).zip(0..).collect();
         sorted.sort_unstable();
-        self.events.extend(events.iter().filter(|event| {
-            let (pair, begins) = pair_and_sense(event);
-            sorted.binary_search(&(pair, !begins)).is_err()
-        }));
+        let odd = sorted.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike.len() % 2 == 1);
+        let mut kept: Vec<usize> = odd.map(|alike| alike[alike.len() - 1].1).collect();
+        kept.sort_unstable();
+        self.events.extend(kept.into_iter().map(|index| events[index]));
     }
 }
 
-/// Which two shapes an event is about and whether as a sensor's, then whether it is a beginning.
-fn pair_and_sense(event: &Event) -> ((Key, Key, bool), bool) {
+/// Which two shapes an event is about, and whether as a sensor's.
+fn shapes_of(event: &Event) -> (Key, Key, bool) {
     let [first, second] = event.owners.map(|owner| owner.shape);
-    let contact = (first.min(second), first.max(second), false);
     match event.kind {
-        EventKind::ContactBegan => (contact, true),
-        EventKind::ContactEnded => (contact, false),
-        EventKind::SensorEntered => ((first, second, true), true),
-        EventKind::SensorExited => ((first, second, true), false),
+        EventKind::ContactBegan | EventKind::ContactEnded => {
+            (first.min(second), first.max(second), false)
+        }
+        EventKind::SensorEntered | EventKind::SensorExited => (first, second, true),
     }
 }
 
@@ -86,18 +100,49 @@ impl Universe {
         self.report.clear();
     }
 
-    /// Takes a step. An Object that diverges in it is disabled, at rest.
-    pub fn step(&mut self, hook: Option<&dyn ContactHook>) {
-        self.report.switches.append(&mut self.pending_switches);
-        self.drive(self.sim.settings().time_step, |_, _| true);
-        self.flush_inputs();
-        self.sim.step(hook);
-        self.report.add_events(self.sim.events());
+    /// Begins a step. For each [turn](Self::next_turn) there follow [`meet`](Self::meet) and
+    /// [`step_system`](Self::step_system), and then [`end_step`](Self::end_step).
+    pub fn begin_step(&mut self, hook: Option<&dyn ContactHook>) {
+        self.report.forget_stale_events();
+        self.roam();
+        self.sim.begin_step(hook);
+    }
+
+    /// The System that steps next, unless all have reached the end of the step.
+    pub fn next_turn(&mut self) -> Option<SystemId> {
+        self.sim.next_turn()
+    }
+
+    /// Settles which bodies a System's step has, and in which Models.
+    pub fn meet(&mut self, system: SystemId, hook: Option<&dyn ContactHook>) {
+        self.sim.meet(system, hook);
+        while self.fit_models() {
+            self.sim.meet(system, hook);
+        }
+    }
+
+    /// Advances a System by one of its steps. An Object that diverges in it is disabled, at rest.
+    pub fn step_system(&mut self, system: SystemId, hook: Option<&dyn ContactHook>) {
+        let is_stepped = |universe: &Self, part| universe.part_host(part) == system;
+        self.drive(self.sim.system_settings(system).time_step, is_stepped);
+        self.flush_inputs(system);
+        self.sim.step_system(system, hook);
+        self.report.recent.extend_from_slice(self.sim.events());
         for &body in self.sim.moved() {
             self.report.add_moved(self.sim.properties(body).owner);
         }
         self.break_overloaded();
         self.set_faults_aside();
+    }
+
+    /// Ends a step, and with it the forces and targets that were given for it.
+    pub fn end_step(&mut self) {
+        self.sim.end_step();
+        self.forces.clear();
+        self.targets.clear();
+        self.report.switches.append(&mut self.pending_switches);
+        self.report.add_fresh_events();
+        self.report.reseated &= self.sim.has_pending_events();
     }
 
     fn set_faults_aside(&mut self) {
@@ -125,6 +170,22 @@ impl Universe {
     /// Those of its last step alone.
     pub fn latest_events(&self) -> &[Event] {
         &self.report.events[self.report.earlier_events..]
+    }
+
+    /// How many events the Systems have ever sent.
+    pub fn event_count(&self) -> u64 {
+        self.report.forgotten + self.report.recent.len() as u64
+    }
+
+    /// Those after the first `count`, as far back as the step before this one.
+    pub fn events_since(&self, count: u64) -> &[Event] {
+        let first = count.saturating_sub(self.report.forgotten) as usize;
+        self.report.recent.get(first..).unwrap_or_default()
+    }
+
+    /// The Objects that came to a System which takes no Model that they can have.
+    pub fn misfits(&self) -> &[Key] {
+        &self.report.misfits
     }
 
     /// The switches that were made in it or just before, in order.
@@ -165,11 +226,14 @@ impl Universe {
             mix(applied.part, &applied.force.to_array());
             mix(applied.part, &applied.torque.to_array());
         }
-        for &(root, pose) in &self.targets {
+        for &(root, pose, _) in &self.targets {
             mix(root, &pose.position.to_array());
             mix(root, &pose.rotation.to_array());
         }
         self.hash_driving(&mut mix);
+        for (key, _) in self.systems.iter().skip(1) {
+            mix(key, &[self.sim.system_time(super::system_id(key))]);
+        }
         for (key, control) in self.controls.iter() {
             mix(key, &[control.law.value]);
         }

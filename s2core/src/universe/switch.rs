@@ -18,6 +18,8 @@ pub enum SwitchReason {
     Policy,
     /// It took in other Objects.
     Merge,
+    /// Its host doesn't take its Model, or does again.
+    System,
 }
 
 /// A change of Model that has been made.
@@ -71,6 +73,12 @@ impl Universe {
         reason: SwitchReason,
     ) -> Result<(), Unbuildable> {
         let old = self.objects[object].settings;
+        if reason != SwitchReason::System {
+            self.check_settings(object, &ObjectSettings { model, ..old })?;
+            if self.defer_switch(object, model) {
+                return Ok(());
+            }
+        }
         if model == old.model {
             return Ok(());
         }

@@ -179,6 +179,59 @@ fn edit_settings(universe: &mut Universe, dice: &mut Dice) -> Outcome {
     Ok(())
 }
 
+fn edit_systems(universe: &mut Universe, dice: &mut Dice) -> Outcome {
+    let systems: Vec<_> = universe.systems().map(|it| it.handle()).collect();
+    let (a, b) = (dice.of(&systems), dice.of(&systems));
+    let object = dice.among(universe.objects().map(|it| it.handle()).skip(1));
+    match (dice.below(16), object) {
+        (0..3, _) if systems.len() < 4 => {
+            let system = System::new().time_step(1.0 / dice.of(&[50.0, 60.0, 144.0, 400.0]));
+            universe.add_system(system.precision(dice.of(&[Precision::F32, Precision::F64])))?;
+        }
+        (3..6, _) => {
+            let policies = [
+                Interaction::Adopt,
+                Interaction::Exchange,
+                Interaction::Exchange,
+                Interaction::OneWay(a),
+                Interaction::Ignore,
+            ];
+            universe.set_interaction(a, b, dice.of(&policies))?;
+        }
+        (6, _) => universe.get_mut(a)?.set_enabled(!dice.one_in(3)),
+        (7, _) if dice.one_in(2) => universe.remove(a)?,
+        (8, _) => {
+            let bounds = s2api::Aabb::from_center(dice.vector(1.0), DVec3::ONE);
+            universe.get_mut(a)?.set_region(dice.one_in(2).then_some((bounds, 0.1)))?;
+        }
+        (9, _) => universe.get_mut(a)?.set_models([dice.of(Model::ALL), Model::Rigid])?,
+        (10, Some(object)) => universe.transfer_group(object, a)?,
+        (11, _) => {
+            // It edits in mid-step, while bodies are adopted or lent.
+            let mut own = Dice(dice.0);
+            universe.add_system_controller(a, "meddler", move |tick: &mut Tick| {
+                let objects = tick.objects().map(|it| it.handle()).skip(1);
+                let Some(object) = own.one_in(100).then(|| own.among(objects)).flatten() else {
+                    return Ok(());
+                };
+                _ = match own.below(5) {
+                    0 => tick.remove(object),
+                    1 => tick.switch(object, own.of(Model::ALL)),
+                    2 => tick.transfer(object, b),
+                    3 => tick.get_mut(object)?.set_pose(own.pose()),
+                    _ => tick
+                        .get_mut(b)
+                        .and_then(|mut it| it.set_time_step(own.between(0.004, 0.02))),
+                };
+                Ok(())
+            })?;
+        }
+        (_, Some(object)) => universe.transfer(object, a)?,
+        _ => {}
+    }
+    Ok(())
+}
+
 fn edit(universe: &mut Universe, dice: &mut Dice) -> Outcome {
     let loose = || universe.objects().filter(|it| it.name() != "ground");
     let objects = [(); 2].map(|()| dice.among(loose().map(|it| it.handle())));
@@ -312,7 +365,8 @@ impl Open {
     }
 }
 
-fn run(seed: u64) -> Outcome {
+/// Several Systems have no one time at which to check sensors, and policies keep sleepers apart.
+fn run(seed: u64, has_systems: bool) -> Outcome {
     let dice = &mut Dice(seed << 32);
     let mut universe = Universe::new();
     let heights = [(); 81].map(|()| dice.between(-0.1, 0.1)).to_vec();
@@ -330,11 +384,15 @@ fn run(seed: u64) -> Outcome {
         for _ in 0..=dice.below(4) {
             let twin_outcome = edit(&mut twin, &mut Dice(dice.0));
             assert_eq!(edit(&mut universe, dice), twin_outcome);
+            if has_systems {
+                let twin_outcome = edit_systems(&mut twin, &mut Dice(dice.0));
+                assert_eq!(edit_systems(&mut universe, dice), twin_outcome);
+            }
         }
         check_rays(&universe, dice)?;
         twin = twin.clone();
         for step in 0..dice.of(&[1, 2, 10, 90]) {
-            let before = (step < 2).then(|| universe.clone());
+            let before = (step < 2 && !has_systems).then(|| universe.clone());
             assert_eq!(universe.step_with(&Slippery), twin.step_with(&Slippery));
             assert!(
                 universe.state_hash() == twin.state_hash() && universe.events().eq(twin.events())
@@ -343,9 +401,12 @@ fn run(seed: u64) -> Outcome {
             before.inspect(|before| open.check_sensors(before));
         }
         check_rays(&universe, dice)?;
-        check_sleepers(&universe)?;
+        if !has_systems {
+            check_sleepers(&universe)?;
+        }
     }
     universe.remove_all(universe.objects().map(|it| it.handle()).collect::<Vec<_>>())?;
+    universe.get_mut(universe.default_system())?.set_enabled(true);
     universe.step()?;
     open.follow(&universe);
     assert!(open.0.is_empty());
@@ -356,6 +417,14 @@ fn run(seed: u64) -> Outcome {
 fn random_edits_keep_events_sleep_queries_and_bits_right() -> Outcome {
     (0..12).try_for_each(|seed| {
         println!("seed {seed}");
-        run(seed)
+        run(seed, false)
+    })
+}
+
+#[test]
+fn so_they_do_among_systems() -> Outcome {
+    (0..12).try_for_each(|seed| {
+        println!("seed {seed}");
+        run(seed, true)
     })
 }

@@ -16,10 +16,11 @@ fn call(universe: &mut Universe, known: &mut Known, [action, first, second]: [u8
     let [object, other] = [first, second].map(|it| known.objects[pick(it, known.objects.len())]);
     let shape = known.shapes[pick(first, known.shapes.len())];
     let place = DVec3::new(f64::from(first % 4), f64::from(second % 4), 0.1 * f64::from(first % 7));
+    let system = universe.systems().nth(pick(second, universe.systems().count())).unwrap().handle();
     let last_part = |universe: &Universe, object| {
         universe.get(object).map(|it: s2api::ObjectRef| it.parts().last().unwrap().handle())
     };
-    match action % 24 {
+    match action % 28 {
         0 => {
             let policy = LevelOfDetail::by_distance(Model::Maximal).beyond(2.0, Model::Rigid);
             known.objects.push(universe.add(arm().at(place).level_of_detail(policy))?);
@@ -89,6 +90,9 @@ fn call(universe: &mut Universe, known: &mut Known, [action, first, second]: [u8
             universe.mobility([object, other])?;
             universe.get_mut(object)?.set_part_velocities(&vec![(place, place); count], fit)?;
         }
+        23 => _ = universe.add_system(System::new().time_step(f64::from(second % 4) / 200.0))?,
+        24 => universe.transfer(object, system)?,
+        25 => universe.set_interaction(universe.default_system(), system, Interaction::Exchange)?,
         // A policy may ask for a Model that has lost its mass since.
         _ => assert!(
             universe.step_n(3).is_ok()

@@ -14,7 +14,7 @@ mod determinism;
 mod drive_laws;
 mod every_pair;
 mod expect;
-mod fixture;
+pub mod fixture;
 mod free_bodies;
 mod friction;
 mod heavy_loads;

@@ -28,6 +28,7 @@ use guests::{Guests, bounce_guests, load_guests, push_guests, relax_guests, warm
 use layout::{Layout, lay_out};
 use s2math::lanes::{Kernel, Lanes, Precision, Width};
 use s2utils::Pool;
+pub(crate) use softness::CONTACT_PHASE;
 use softness::Tuning;
 use std::sync::{Arc, OnceLock};
 use sweep::{Rows, bounce, push, relax, warm_start};

@@ -6,7 +6,7 @@ use s2math::lanes::Lanes;
 // Stiffness is set by the substep, as the phase through which a row's spring would swing in one.
 // Stiffer contacts, or more damped ones, feed the errors of one sweep into the next until a tall
 // pile sways; damping is not what keeps them from bouncing, the relaxation is.
-const CONTACT_PHASE: f64 = 1.0;
+pub(crate) const CONTACT_PHASE: f64 = 1.0;
 const CONTACT_DAMPING_RATIO: f64 = 0.7;
 // Past 2, links that a sweep barely couples shake ever harder.
 const JOINT_PHASE: f64 = 1.95;
