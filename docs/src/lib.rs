@@ -37,6 +37,10 @@ mod extending {}
 mod solvers {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../systems.md")]
+mod systems {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../universes.md")]
 mod universes {}
 

@@ -5,7 +5,9 @@ mod boxes;
 mod car;
 mod falling_box;
 mod pendulum;
+mod rooms;
 mod sweep;
+mod workcell;
 
 use s2api::{Result, Universe};
 
@@ -39,6 +41,16 @@ pub const SCENES: &[Scene] = &[
         name: "car",
         summary: "A car tows a trailer through a slalom, changing its Model as it goes",
         play: car::play,
+    },
+    Scene {
+        name: "rooms",
+        summary: "Balls and a cart roll through three rooms, each a System",
+        play: rooms::play,
+    },
+    Scene {
+        name: "workcell",
+        summary: "An arm at 1 kHz ploughs through 2,000 boxes at 60 Hz",
+        play: workcell::play,
     },
     Scene {
         name: "sweep",

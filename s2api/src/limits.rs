@@ -28,6 +28,8 @@ pub const MAX_STEP_RATIO: f64 = 10_000.0;
 pub const MAX_SYSTEMS: usize = 254;
 /// The time that one frame may catch up, in seconds.
 pub const MAX_CATCH_UP: f64 = 60.0;
+/// A Universe's time scale.
+pub const MAX_TIME_SCALE: f64 = 1e3;
 /// Substeps in one step.
 pub const MAX_SUBSTEPS: u32 = 10_000;
 /// Parts in one Object.

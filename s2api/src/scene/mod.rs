@@ -30,6 +30,7 @@ mod robot;
 mod settings;
 mod surface;
 mod syntax;
+mod systems;
 mod value;
 
 use crate::source::{Source, place};
@@ -48,6 +49,7 @@ pub const VERSION: u64 = 1;
 pub struct Scene {
     file: String,
     settings: Settings,
+    systems: systems::Systems,
     objects: Vec<Located<ObjectEntry>>,
     connectors: Vec<Located<Site>>,
     constraints: Vec<Located<ConstraintEntry>>,
@@ -80,10 +82,11 @@ impl Scene {
     /// reported with the line of its entry.
     pub fn build(&self) -> Result<Universe> {
         let at = |line: usize| move |error: Error| error.within(place(&self.file, line));
-        let mut universe = self.settings.universe(&self.file)?;
+        let (mut universe, systems) = self.systems.universe(&self.file)?;
+        self.settings.apply(&mut universe, &self.file)?;
         let mut handles = Handles::default();
         for (line, entry) in &self.objects {
-            for object in entry.copies() {
+            for object in entry.copies().map(|object| object.system(systems[entry.system])) {
                 handles.objects.push(universe.add(object).map_err(at(*line))?);
             }
         }

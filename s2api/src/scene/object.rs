@@ -21,6 +21,7 @@ const FIELDS: &[&str] = &[
     "ties",
     "prescriptions",
     "drive_laws",
+    "system",
     "motion",
     "model",
     "level_of_detail",
@@ -46,6 +47,8 @@ pub(super) struct ObjectEntry {
     object: Object,
     name: Option<String>,
     is_repeated: bool,
+    /// The index of its System.
+    pub system: usize,
     poses: Vec<Pose>,
 }
 
@@ -114,6 +117,9 @@ impl Reader<'_> {
             object: flags(dynamics(draft.object, &fields)?, &fields)?,
             name: fields.read("name", Value::text)?.map(str::to_owned),
             is_repeated: repeated.is_some(),
+            system: fields
+                .read("system", |name| self.systems.find("system", name).copied())?
+                .unwrap_or(0),
             poses: repeated.unwrap_or_else(|| vec![pose]),
         };
         let copied = (self.pieces - pieces_before).saturating_mul(entry.count() - 1);

@@ -3,6 +3,7 @@
 use super::geometry::Form;
 use super::settings::{self, Settings};
 use super::surface::Surface;
+use super::systems::{self, Systems};
 use super::value::Value;
 use super::{Scene, VERSION, syntax};
 use crate::source::Source;
@@ -36,6 +37,7 @@ pub(super) struct Reader<'a> {
     /// For each entry of `objects`.
     pub members: Vec<Members>,
     pub connectors: Names<usize>,
+    pub systems: Names<usize>,
 }
 
 /// The names inside one Object.
@@ -118,9 +120,10 @@ pub(super) fn read(source: &Source) -> Result<Scene> {
     };
     check_version(version)?;
 
-    let fields = root.variant_fields(&[SECTIONS, settings::FIELDS])?;
+    let fields = root.variant_fields(&[SECTIONS, settings::FIELDS, systems::FIELDS])?;
     let settings = Settings::read(&fields)?;
     let mut reader = Reader { up: settings.up(), ..Reader::default() };
+    let systems = Systems::read(root, &fields, &mut reader.systems)?;
     for (name, value) in fields.entries("materials")? {
         let material = reader.material(value)?;
         reader.materials.insert(name, material);
@@ -152,7 +155,7 @@ pub(super) fn read(source: &Source) -> Result<Scene> {
         .into_iter()
         .chain(reader.robots.values().flat_map(|robot| robot.warnings().to_vec()));
     let (file, warnings) = (source.name().to_owned(), warnings.collect());
-    Ok(Scene { file, settings, objects, connectors, constraints, observers, warnings })
+    Ok(Scene { file, settings, systems, objects, connectors, constraints, observers, warnings })
 }
 
 fn check_version(value: Value) -> Result<()> {

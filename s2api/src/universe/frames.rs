@@ -11,13 +11,15 @@ pub(crate) struct Frames {
     /// Time that has passed, and is too little for a step, in seconds.
     owed: f64,
     catch_up: f64,
+    /// Simulated seconds for each that elapses.
+    time_scale: f64,
     /// The step count when the last frame ended.
     steps: Option<u64>,
 }
 
 impl Default for Frames {
     fn default() -> Self {
-        Self { owed: 0.0, catch_up: 0.1, steps: None }
+        Self { owed: 0.0, catch_up: 0.1, time_scale: 1.0, steps: None }
     }
 }
 
@@ -44,7 +46,8 @@ impl Universe {
         let elapsed = check::range("the elapsed time", elapsed, 0.0, f64::MAX)?;
         let time_step = self.time_step();
         // No more than a step is carried over, even if the step has since been shortened.
-        let owed = self.frames.owed.min(time_step) + elapsed.min(self.frames.catch_up);
+        let due = elapsed.min(self.frames.catch_up) * self.frames.time_scale;
+        let owed = self.frames.owed.min(time_step) + due;
         let count = (owed / time_step + SLACK).floor();
         self.frames.owed = (owed - count * time_step).max(0.0);
         let outcome = self.run(count as usize, Run { hook, traces: true, ..Run::default() });
@@ -54,7 +57,20 @@ impl Universe {
         outcome
     }
 
-    /// The most time that one call of [`advance`](Self::advance) takes, in seconds.
+    /// The seconds that [`advance`](Self::advance) simulates for each that elapses.
+    pub fn time_scale(&self) -> f64 {
+        self.frames.time_scale
+    }
+
+    /// Slows [`advance`](Self::advance) down, speeds it up, or with 0 pauses it. It takes fewer or
+    /// more steps of the same length, so no result changes. The catch-up limit applies first.
+    pub fn set_time_scale(&mut self, scale: f64) -> Result<()> {
+        self.frames.time_scale =
+            check::range("the time scale", scale, 0.0, crate::limits::MAX_TIME_SCALE)?;
+        Ok(())
+    }
+
+    /// The most elapsed time that one call of [`advance`](Self::advance) takes, in seconds.
     pub fn catch_up_limit(&self) -> f64 {
         self.frames.catch_up
     }

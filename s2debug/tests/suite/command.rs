@@ -217,3 +217,19 @@ fn info_gives_the_settings_and_run_counts_departures() {
     let run = json(&folder, "run pit.ron --seconds 1");
     assert_eq!((&run["departures"], &run["dynamic_objects"]), (&1.into(), &0.into()));
 }
+
+#[test]
+fn info_lists_the_systems_and_options_reach_them_all() {
+    let folder = folder();
+    let scene = r#"(version: 1, systems: {"cell": (time_step: 0.001)}, objects: [(shape: Cube(1), system: "cell")])"#;
+    folder.write("cell.ron", scene);
+    assert!(expect(0, &folder, "info cell.ron").0.contains("System 1 (cell): steps of 0.001 s"));
+    let info = json(&folder, "info cell.ron --dt 0.005 --precision f64");
+    assert_eq!(
+        (&info["objects"][0]["system"], &info["systems"][1]["objects"]),
+        (&1.into(), &1.into())
+    );
+    for system in [&info["systems"][0], &info["systems"][1]] {
+        assert_eq!((&system["time_step"], &system["precision"]), (&0.005.into(), &"f64".into()));
+    }
+}

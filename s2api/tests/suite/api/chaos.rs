@@ -5,6 +5,7 @@ use cold::query;
 use s2api::{ShapeRef, simd_widths};
 use std::collections::HashSet;
 
+#[derive(Clone)]
 struct Dice(u64);
 
 impl Dice {

@@ -102,6 +102,22 @@ fn the_universe_with_most_to_do_starts_first_and_inactive_ones_are_not_visited()
     Ok(())
 }
 
+#[test]
+fn each_universe_follows_frames_at_its_own_time_scale() -> Outcome {
+    let (start, _) = tossed_arm(1.0);
+    let mut multiverse = Multiverse::new();
+    multiverse.add_clones(&start, 4)?;
+    multiverse.for_each(|row, universe| universe.set_time_scale([0.0, 0.25, 1.0, 3.0][row]))?;
+    // One second, in frames that are not steps.
+    (0..50).try_for_each(|_| multiverse.for_each(|_, universe| universe.advance(0.02)))?;
+    for ((_, universe), steps) in multiverse.iter().zip([0, 15, 60, 180]) {
+        let mut alone = start.clone();
+        alone.step_n(steps)?;
+        assert_eq!((universe.steps(), universe.state_hash()), (alone.steps(), alone.state_hash()));
+    }
+    Ok(())
+}
+
 /// Without the message that `panic!` prints.
 fn panic_quietly() -> ! {
     std::panic::resume_unwind(Box::new("on purpose"))

@@ -129,6 +129,13 @@ fn version_1_from_builders() -> s2api::Result<Universe> {
     let mut universe = Universe::with_system(
         System::new().time_step(0.01).substeps(3).precision(Precision::F64).solver(Solver::Direct),
     )?;
+    let room = s2api::Aabb { min: [500.0, 0.0, 500.0].into(), max: [510.0, 10.0, 510.0].into() };
+    let annex = System::new().time_step(0.004).models([Model::Rigid, Model::Particle]);
+    let annex = universe.add_system(annex.region(room, 0.5))?;
+    let attic = universe.add_system(System::new().time_step(0.005))?;
+    universe.get_mut(attic)?.set_enabled(false);
+    universe.set_interaction(universe.default_system(), annex, Interaction::Exchange)?;
+    universe.set_interaction(attic, annex, Interaction::OneWay(attic))?;
     universe.set_gravity([0.0, -9.5, 0.25])?;
     universe.set_bounce_threshold(0.5)?;
     universe.allow_sleep(false);
@@ -259,6 +266,33 @@ fn the_examples_are_ron_load_without_warnings_and_stay_above_ground() -> s2api::
             universe.objects().all(|object| (0.0..7.0).contains(&object.position().y)),
             "{name}"
         );
+    }
+    Ok(())
+}
+
+#[test]
+fn objects_and_policies_name_their_systems() -> s2api::Result<()> {
+    let text = r#"(
+        version: 1,
+        systems: {"cell": (models: [Rigid], enabled: false, region: (min: (0, 0, 0), max: (1, 2, 3), margin: 0.5))},
+        interactions: [OneWay(between: ["cell", "default"])],
+        objects: [(name: "part", shape: Cube(1), system: "cell")],
+    )"#;
+    let universe = scene(text)?;
+    let cell = universe.get(universe.object("part")?)?.system().unwrap();
+    assert_eq!(
+        (cell.name(), cell.is_enabled(), cell.models()),
+        ("cell", false, &[Model::Rigid][..])
+    );
+    assert_eq!(cell.region().map(|(bounds, margin)| (bounds.max.z, margin)), Some((3.0, 0.5)));
+    let interaction = universe.interaction(universe.system("default")?, cell.handle())?;
+    assert_eq!(interaction, Interaction::OneWay(cell.handle()));
+    for (right, wrong, kind) in [
+        (r#"system: "cell""#, r#"system: "cel""#, ErrorKind::UnknownName),
+        (r#"{"cell""#, r#"{"default""#, ErrorKind::DuplicateName),
+        (r#""default"]"#, r#""cell"]"#, ErrorKind::Mismatch),
+    ] {
+        assert_eq!(scene(&text.replace(right, wrong)).unwrap_err().kind(), kind);
     }
     Ok(())
 }

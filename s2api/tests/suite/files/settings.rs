@@ -19,6 +19,7 @@ fn the_top_level_sets_the_universe_up() -> s2api::Result<()> {
 fn bad_settings_are_refused_with_their_line() {
     for (field, kind, words) in [
         ("length_scale: 1e-9", ErrorKind::BadNumber, "the length scale"),
+        ("time_scale: 1e9", ErrorKind::BadNumber, "the time scale"),
         ("plane: ZZ", ErrorKind::UnknownName, "ZZ"),
         ("bounds: (min: (0, 0, 0), fate: Wrap)", ErrorKind::Mismatch, "can't wrap"),
         ("bounds: (min: (0, 2, 0), max: (1, 1, 1))", ErrorKind::BadNumber, "along Y"),

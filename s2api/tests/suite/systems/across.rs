@@ -183,7 +183,8 @@ fn a_load_rests_on_a_pile_that_is_larger_than_a_patch() -> Result<()> {
 fn with_nothing_configured_the_finer_adopts_and_then_lets_go() -> Result<()> {
     let mut universe = weightless()?;
     let (coarse, fine) = (universe.default_system(), universe.add_system(fine())?);
-    let lively = ball(0.25).material(Material::new().restitution(1.0)).contact_events(true);
+    let lively =
+        Object::dynamic(Shape::sphere(0.25).contact_events(true)).mass(1.0).restitution(1.0);
     universe.add(lively.clone().system(fine).at([-1.0, 0.0, 0.0]).velocity([2.0, 0.0, 0.0]))?;
     let target = universe.add(lively)?;
     let mut events = Vec::new();

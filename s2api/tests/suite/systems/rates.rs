@@ -69,7 +69,7 @@ impl Controller for Diary {
 fn a_controller_runs_at_the_rate_of_its_system_and_sees_each_event_once() -> Result<()> {
     let (mut universe, [_, fine]) = two_systems(Interaction::Adopt)?;
     universe.add(ground())?;
-    universe.add(ball(0.1).contact_events(true).at([0.0, 0.2, 0.0]))?;
+    universe.add(Object::dynamic(Shape::sphere(0.1).contact_events(true)).at([0.0, 0.2, 0.0]))?;
     let diaries = [
         universe.add_controller("slow", Diary::default()),
         universe.add_system_controller(fine, "fast", Diary::default())?,

@@ -43,7 +43,7 @@ fn a_stack_that_changes_system_doesnt_stir() -> Result<()> {
     {
         expect.case(format_args!("{height} boxes, from {:?}", route[0]));
         let mut universe = empty.clone();
-        universe.add(ground().contact_events(true))?;
+        universe.add(Object::fixed(Shape::half_space(DVec3::Y).contact_events(true)))?;
         let boxes = stack(&mut universe, DVec3::ZERO, height)?;
         boxes.iter().try_for_each(|&it| universe.transfer(it, route[0]))?;
         universe.run(3.0)?;
