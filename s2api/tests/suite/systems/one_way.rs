@@ -12,7 +12,7 @@ fn the_driver_pushes_and_feels_nothing() -> Result<()> {
         universe.set_interaction(driver, follower, Interaction::OneWay(driver))?;
         assert_eq!(universe.interaction(follower, driver)?, Interaction::OneWay(driver));
         let light = universe.add(cube().system(driver).velocity(DVec3::X))?;
-        let ahead = universe.add(cube().mass(100.0).system(follower).at([1.0, 0.0, 0.0]))?;
+        let ahead = universe.add(ball(0.25).mass(100.0).system(follower).at([1.0, 0.0, 0.0]))?;
         let towed = universe.add(cube().mass(100.0).system(follower).at([-1.0, 0.0, 0.0]))?;
         universe.add(Constraint::rope(light, towed, 1.5))?;
         universe.run(2.0)?;
