@@ -91,7 +91,22 @@ fn a_steady_step_allocates_nothing() -> s2api::Result<()> {
     }
     assert_eq!(counts, [0, 0], "allocations at 1 and 2 threads");
     nor_does_a_learning_loop()?;
+    nor_do_relations()?;
     nor_does_a_warm_mechanism()
+}
+
+fn nor_do_relations() -> s2api::Result<()> {
+    let mut universe =
+        s2api::scene::Scene::parse(include_str!("samples/relations.ron"), "relations.ron")?
+            .build()?;
+    let pair = universe
+        .add_all([1.0, 2.0].map(|x| Object::dynamic(Shape::cube(0.1)).at([x, 0.0, -9.0])))?;
+    universe
+        .add(Constraint::custom(pair, |ends: &[Pose]| [ends[0].position.y + ends[1].position.y]))?;
+    universe.allow_sleep(false);
+    universe.step_n(30)?;
+    assert_eq!(allocations_in(|| (0..20).try_for_each(|_| universe.step()))?, 0);
+    Ok(())
 }
 
 fn nor_does_a_learning_loop() -> s2api::Result<()> {

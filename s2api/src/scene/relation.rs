@@ -6,6 +6,7 @@ use super::fields::Fields;
 use super::reader::{Members, Names, Reader};
 use super::value::Value;
 use crate::{Constraint, Curve, End, JointCoordinate, JointKind, Object, Result, Universe};
+use glam::DVec3;
 
 /// A Constraint's kind, with all that its constructor takes.
 #[derive(Clone, Debug)]
@@ -14,7 +15,7 @@ pub(super) enum Basis {
     /// With a length, a lead or a radius.
     Sized(fn(End, End, f64) -> Constraint, [EndEntry; 2], f64),
     /// Its ends, and their pulleys.
-    Pulley([EndEntry; 2], [EndEntry; 2], f64),
+    Pulley([EndEntry; 2], Box<[EndEntry; 2]>, f64),
     Geared(fn(JointCoordinate, JointCoordinate, f64) -> Constraint, [CoordinateEntry; 2], f64),
     Coupling(Vec<(CoordinateEntry, f64)>, Option<f64>),
 }
@@ -41,7 +42,8 @@ pub(super) fn own_fields(kind: &str) -> &'static [&'static str] {
 }
 
 pub(super) fn curve(value: Value) -> Result<Curve> {
-    let kinds: [(_, fn(Vec<_>) -> Result<Curve>); 4] = [
+    type Make = fn(Vec<DVec3>) -> Result<Curve>;
+    let kinds: [(_, Make); 4] = [
         ("Polyline", Curve::polyline),
         ("ClosedPolyline", Curve::closed_polyline),
         ("Spline", Curve::spline),
@@ -114,7 +116,11 @@ impl Reader<'_> {
             "RollingWheel" => Basis::Sized(Constraint::rolling_wheel, ends, radius()?),
             "Pulley" => {
                 let over = fields.required("over")?.array(|end| self.end(end))?;
-                Basis::Pulley(ends, over, fields.read("ratio", Value::positive)?.unwrap_or(1.0))
+                Basis::Pulley(
+                    ends,
+                    Box::new(over),
+                    fields.read("ratio", Value::positive)?.unwrap_or(1.0),
+                )
             }
             _ => Basis::Plain(kind, ends),
         })
@@ -155,8 +161,8 @@ impl Basis {
         Ok(match self {
             Self::Plain(kind, [a, b]) => Constraint::new(*kind, end(a)?, end(b)?),
             Self::Sized(make, [a, b], size) => make(end(a)?, end(b)?, *size),
-            Self::Pulley([a, b], [over_a, over_b], ratio) => {
-                Constraint::pulley(end(a)?, end(over_a)?, end(over_b)?, end(b)?, *ratio)
+            Self::Pulley([a, b], over, ratio) => {
+                Constraint::pulley(end(a)?, end(&over[0])?, end(&over[1])?, end(b)?, *ratio)
             }
             Self::Geared(make, [a, b], ratio) => make(find(a)?, find(b)?, *ratio),
             Self::Coupling(terms, sum) => {

@@ -23,6 +23,8 @@ mod planar;
 mod point_on_line;
 mod point_on_plane;
 mod pulley;
+#[cfg(test)]
+mod relation_tests;
 mod rolling;
 mod screw;
 mod six_axis;

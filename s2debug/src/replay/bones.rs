@@ -6,7 +6,9 @@
 use super::parts::{Parts, marker_radius};
 use super::roster::Roster;
 use super::scene::{Bone, BoneEnd, Scene};
-use s2api::{ConstraintHandle, JointHandle, JointKind, Motion, PartRef, Pose, Universe};
+use s2api::{
+    ConstraintHandle, ConstraintRef, JointHandle, JointKind, Motion, PartRef, Pose, Universe,
+};
 use std::ops::Range;
 
 /// The radii of bones, in metres.
@@ -34,14 +36,29 @@ impl Bones {
             });
         }
         for joint in universe.constraints().filter(|constraint| constraint.is_enabled()) {
-            if joint.parts().iter().flatten().all(|part| part.object().is_enabled()) {
-                self.roster.call(Link::Constraint(joint.handle()), || None).get_or_insert_with(
-                    || add_bones(joint.kind(), joint.parts(), joint.frames(), parts, scene),
-                );
+            if joint.ends().filter_map(|(part, _)| part).all(|part| part.object().is_enabled()) {
+                self.roster
+                    .call(Link::Constraint(joint.handle()), || None)
+                    .get_or_insert_with(|| add_constraint_bones(&joint, parts, scene));
             }
         }
         self.roster.end_frame(|bones| scene.end_bones(bones.take().unwrap_or_default()));
     }
+}
+
+/// A pulley's rope runs in three spans.
+fn add_constraint_bones(
+    constraint: &ConstraintRef,
+    parts: &Parts,
+    scene: &mut Scene,
+) -> Range<usize> {
+    let (kind, ends) = (constraint.kind(), constraint.ends().collect::<Vec<_>>());
+    let spans: &[_] = if kind == JointKind::Pulley { &[[0, 2], [2, 3], [3, 1]] } else { &[[0, 1]] };
+    let first = scene.bones.len();
+    for span in spans {
+        add_bones(kind, span.map(|end| ends[end].0), span.map(|end| ends[end].1), parts, scene);
+    }
+    first..scene.bones.len()
 }
 
 fn add_bones(
@@ -72,9 +89,11 @@ fn add_bones(
             scene.bones.push(Bone { ends: [centre, anchor], radius, life });
         }
     }
-    // Only these keep their two origins together.
-    if !matches!(kind, JointKind::Ball | JointKind::Hinge | JointKind::Universal | JointKind::Fixed)
-    {
+    use JointKind::*;
+    let keeps_origins_together = matches!(kind, Ball | Hinge | Universal | Fixed);
+    // The origin of a curve or a surface is nowhere near what is on it.
+    let is_guided = matches!(kind, PointOnCurve | Rail | PointOnSurface | Rolling);
+    if !(keeps_origins_together || is_guided) {
         scene.bones.push(Bone { ends: anchors, radius: 0.7 * radius, life });
     }
     first..scene.bones.len()

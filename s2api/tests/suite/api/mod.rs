@@ -4,6 +4,8 @@ mod batches;
 mod bounds;
 mod chaos;
 mod constraints;
+mod couplings;
+mod custom_constraints;
 mod detail;
 mod driving;
 mod editing;

@@ -23,7 +23,8 @@ fn call(universe: &mut Universe, known: &mut Known, [action, first, second]: [u8
     match action % 28 {
         0 => {
             let policy = LevelOfDetail::by_distance(Model::Maximal).beyond(2.0, Model::Rigid);
-            known.objects.push(universe.add(arm().at(place).level_of_detail(policy))?);
+            let arm = if second % 2 == 0 { arm() } else { arm().tie("elbow", "shoulder") };
+            known.objects.push(universe.add(arm.at(place).level_of_detail(policy))?);
         }
         1 => known.objects.push(universe.add(Object::dynamic(Shape::cube(0.2)).at(place))?),
         2 => universe.remove(object)?,
@@ -32,6 +33,28 @@ fn call(universe: &mut Universe, known: &mut Known, [action, first, second]: [u8
         5 => {
             let motions = [Motion::Dynamic, Motion::Dynamic, Motion::Kinematic, Motion::Fixed];
             universe.get_mut(object)?.set_motion(motions[pick(second, 4)])?;
+        }
+        6 if first % 3 == 1 => {
+            let (end, size) = (last_part(universe, other)?, place.y - 1.0);
+            let curve = Curve::closed_spline([DVec3::X, place, DVec3::Z * 3.0])?;
+            let bowl = Connector::surface(object, Shape::sphere(3.0));
+            let level = |ends: &[Pose]| [ends[0].position.y - ends[1].position.y];
+            known.constraints.push(universe.add(match second / 4 % 6 {
+                0 => Constraint::screw(object, end, size).axis(place),
+                1 => Constraint::rail(Connector::curve(object, &curve), end),
+                2 => Constraint::rolling_ball(bowl, end, size),
+                3 => Constraint::pulley(object, World, other, end, size),
+                4 => Constraint::custom([object, other], level),
+                _ => Constraint::six_axis(object, end).limits(0.0, size),
+            })?);
+        }
+        6 if first % 3 == 2 => {
+            let (elbow, ratio) = (universe.joint(object, "elbow")?, place.x - 1.0);
+            let gear = match known.constraints.last().filter(|_| second % 2 == 0) {
+                Some(&last) => Constraint::rack_and_pinion(elbow, last, ratio),
+                None => Constraint::gear(elbow, universe.joint(other, "shoulder")?, ratio),
+            };
+            known.constraints.push(universe.add(gear)?);
         }
         6 => {
             let rope = Constraint::distance(object, last_part(universe, other)?).limits(0.0, 20.0);

@@ -4,6 +4,7 @@ mod driving;
 mod joint_kinds;
 mod meshes;
 mod real_robots;
+mod relations;
 mod robot_errors;
 mod robots;
 mod scene_errors;

@@ -1,78 +1,26 @@
 //! Every Constraint, on every pair of things that can carry its ends.
 
+use super::every_constraint::{CASES, Case, Stage};
 use super::fixture::*;
 use s2api::Anchor;
 
-/// A Constraint, made from two bare ends or from a point on each, and how far a pose of its second
-/// frame in its first is from keeping it, in metres and radians together.
-struct Case {
-    name: &'static str,
-    join: fn([Anchor; 2], [Connector; 2]) -> Constraint,
-    error: fn(DVec3, DQuat) -> f64,
-}
-
-const JOIN_AT: DVec3 = dvec3(0.0, 0.2, 0.1);
 const CENTRES: [DVec3; 2] = [dvec3(-0.6, 0.0, 0.0), dvec3(0.6, 0.0, 0.0)];
-/// From the first point, at `JOIN_AT`, to the second.
-const SPAN: DVec3 = dvec3(0.3, -0.4, 0.0);
-const ROPE: f64 = 0.6;
-
-fn placed(constraint: Constraint) -> Constraint {
-    constraint.at(JOIN_AT).axis([2.0, 1.0, -1.0])
-}
-
-fn turned(turn: DQuat) -> f64 {
-    2.0 * turn.xyz().length()
-}
-
-fn tilted(turn: DQuat) -> f64 {
-    (turn * DVec3::X).distance(DVec3::X)
-}
-
-#[rustfmt::skip]
-const CASES: [Case; 13] = [
-    Case { name: "ball", join: |[a, b], _| placed(Constraint::ball(a, b)),
-        error: |gap, _| gap.length() },
-    Case { name: "hinge", join: |[a, b], _| placed(Constraint::hinge(a, b)),
-        error: |gap, turn| gap.length() + tilted(turn) },
-    Case { name: "slider", join: |[a, b], _| placed(Constraint::slider(a, b)),
-        error: |gap, turn| gap.y.hypot(gap.z) + turned(turn) },
-    Case { name: "fixed", join: |[a, b], _| placed(Constraint::fixed(a, b)),
-        error: |gap, turn| gap.length() + turned(turn) },
-    Case { name: "universal", join: |[a, b], _| placed(Constraint::universal(a, b)),
-        error: |gap, turn| gap.length() + (turn * DVec3::Y).x.abs() },
-    Case { name: "planar", join: |[a, b], _| placed(Constraint::planar(a, b)),
-        error: |gap, turn| gap.x.abs() + tilted(turn) },
-    Case { name: "cylindrical", join: |[a, b], _| placed(Constraint::cylindrical(a, b)),
-        error: |gap, turn| gap.y.hypot(gap.z) + tilted(turn) },
-    Case { name: "wheel", join: |[a, b], _| placed(Constraint::wheel(a, b)),
-        error: |gap, turn| gap.x.hypot(gap.z) + tilted(turn) },
-    Case { name: "steered wheel", join: |[a, b], _| placed(Constraint::wheel(a, b).steered()),
-        error: |gap, turn| gap.x.hypot(gap.z) + (turn * DVec3::X).y.abs() },
-    Case { name: "point on line", join: |[a, b], _| placed(Constraint::point_on_line(a, b)),
-        error: |gap, _| gap.y.hypot(gap.z) },
-    Case { name: "point on plane", join: |[a, b], _| placed(Constraint::point_on_plane(a, b)),
-        error: |gap, _| gap.x },
-    Case { name: "rod", join: |_, [a, b]| Constraint::distance(a, b),
-        error: |gap, _| gap.length() - SPAN.length() },
-    Case { name: "rope", join: |_, [a, b]| Constraint::rope(a, b, ROPE),
-        error: |gap, _| (gap.length() - ROPE).max(0.0) },
-];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Host {
-    Rigid,
-    Particle,
-    /// The second part of a maximal Object.
-    Link,
-    /// The same part, frozen into a lump.
-    Lump,
+    /// The second part of an Object that has a hinge.
+    Child(Model),
+    /// An Object of one part.
+    Single,
     Kinematic,
     World,
 }
 
-const HOSTS: [Host; 6] =
-    [Host::Rigid, Host::Particle, Host::Link, Host::Lump, Host::Kinematic, Host::World];
+const PARTICLE: Host = Host::Child(Model::Particle);
+
+fn hosts() -> impl Iterator<Item = Host> {
+    Model::ALL.iter().copied().map(Host::Child).chain([Host::Single, Host::Kinematic, Host::World])
+}
 
 impl Host {
     fn is_dynamic(self) -> bool {
@@ -87,10 +35,8 @@ impl Host {
             Object::dynamic(&block).part("end", &block, elbow).at(CENTRES[side] - 0.6 * DVec3::Z);
         let single = Object::dynamic(&block).at(CENTRES[side]);
         let object = match self {
-            Self::Rigid => single,
-            Self::Particle => single.model(Model::Particle),
-            Self::Link => jointed,
-            Self::Lump => jointed.model(Model::Rigid),
+            Self::Child(model) => jointed.model(model),
+            Self::Single => single,
             Self::Kinematic => single.motion(Motion::Kinematic),
             Self::World => return None,
         };
@@ -110,14 +56,15 @@ fn wrench(force: DVec3, point: DVec3, torque: DVec3) -> Momentum {
 struct Rig {
     universe: Universe,
     objects: [Option<ObjectHandle>; 2],
-    constraint: ConstraintHandle,
+    /// The case's own is the last.
+    constraints: Vec<ConstraintHandle>,
 }
 
 impl Rig {
     fn new(system: System, case: &Case, hosts: [Host; 2]) -> Result<Self> {
         let mut universe = awake_with(system)?;
         // A particle can't follow what is made to turn.
-        let may_spin = !hosts.contains(&Host::Particle);
+        let may_spin = !hosts.contains(&PARTICLE);
         let (mut objects, mut anchors, mut origins) =
             ([None; 2], [World; 2].map(Anchor::from), [DVec3::ZERO; 2]);
         for side in 0..2 {
@@ -127,10 +74,11 @@ impl Rig {
                 (anchors[side], origins[side]) = (part.handle().into(), part.position());
             }
         }
-        let points = [(0, JOIN_AT), (1, JOIN_AT + SPAN)]
-            .map(|(side, point)| Connector::point(anchors[side].clone(), point - origins[side]));
-        let constraint = universe.add((case.join)(anchors, points))?;
-        Ok(Self { universe, objects, constraint })
+        let mut stage = Stage { universe, anchors, origins, constraints: Vec::new() };
+        let constraint = (case.join)(&mut stage)?;
+        let Stage { mut universe, mut constraints, .. } = stage;
+        constraints.push(universe.add(constraint)?);
+        Ok(Self { universe, objects, constraints })
     }
 
     /// For each side, its momentum and the wrench of its weight.
@@ -153,15 +101,21 @@ impl Rig {
     fn run(&mut self, case: &Case, step: f64) -> Result<Ledger> {
         let mut ledger = Ledger::default();
         for _ in 0..(1.0 / step).round() as usize {
-            let (before, origin) =
-                (self.sides()?, self.universe.get(self.constraint)?.frames()[1].position);
+            let (before, old) = (self.sides()?, self.universe.get(self.constraints[0])?.frames());
             self.universe.step()?;
-            let (after, constraint) = (self.sides()?, self.universe.get(self.constraint)?);
+            let (after, constraint) = (self.sides()?, self.universe.get(self.constraints[0])?);
             let [first, second] = constraint.frames();
             let relative = first.inverse_mul(&second);
             ledger.errors.push((case.error)(relative.position, relative.rotation));
-            let load =
-                wrench(constraint.force(), origin.midpoint(second.position), constraint.torque());
+            let axes = old[0].rotation.slerp(first.rotation, 0.5);
+            let (mut force, mut torque) = (DVec3::ZERO, DVec3::ZERO);
+            for &constraint in &self.constraints {
+                let constraint = self.universe.get(constraint)?;
+                let effort = constraint.conditions().next().map_or(0.0, |it| it.effort);
+                force += constraint.force();
+                torque += constraint.torque() + axes * DVec3::X * case.first_factor * effort;
+            }
+            let load = wrench(force, old[1].position.midpoint(second.position), torque);
             for half in 0..2 {
                 ledger.reported[half] += load[half] * step;
                 for (side, gained) in ledger.gained.iter_mut().enumerate() {
@@ -187,10 +141,10 @@ struct Ledger {
 /// Linear momentum is held to rounding. Angular momentum and the error are of first order in the
 /// substep; the first is a sum of moments, of some 20 N·m, whose arms move at 1 or 2 m/s.
 fn check_every_pair(system: System, step: f64) -> Result<()> {
-    let pairs = HOSTS.into_iter().flat_map(|first| HOSTS.map(|second| [first, second]));
+    let pairs = hosts().flat_map(|first| hosts().map(move |second| [first, second]));
     let (substep, mut expect) = (step.min(SUBSTEP), Expect::default());
     for hosts in pairs.filter(|hosts| hosts.iter().any(|host| host.is_dynamic())) {
-        for case in &CASES {
+        for case in CASES {
             expect.case(format_args!("{} on {hosts:?}", case.name));
             let Ledger { errors, reported, gained } =
                 Rig::new(system.clone(), case, hosts)?.run(case, step)?;
@@ -203,8 +157,7 @@ fn check_every_pair(system: System, step: f64) -> Result<()> {
             for (half, what, tolerance) in [(0, "momentum", 1e-3), (1, "angular momentum", turning)]
             {
                 // What keeps a particle from turning is outside the pair.
-                let is_free =
-                    hosts.map(|it| it.is_dynamic() && (half == 0 || it != Host::Particle));
+                let is_free = hosts.map(|it| it.is_dynamic() && (half == 0 || it != PARTICLE));
                 for (side, sign) in [(0, -1.0), (1, 1.0)].into_iter().filter(|it| is_free[it.0]) {
                     let what = format!("the {what} that side {side} gained");
                     expect.vector(&what, gained[side][half], sign * reported[half], tolerance);
@@ -234,10 +187,73 @@ fn their_errors_shrink_with_the_step() -> Result<()> {
     check_every_pair(System::new().time_step(1e-3).precision(Precision::F64), 1e-3)
 }
 
+/// A switch between these two changes no velocity, so the run goes on as if there were none.
+#[test]
+fn every_constraint_carries_its_memory_and_load_over_a_switch() -> Result<()> {
+    let mut expect = Expect::default();
+    for case in CASES {
+        expect.case(case.name);
+        let system = System::new().precision(Precision::F64).solver(Solver::Direct);
+        let Rig { mut universe, objects, constraints } =
+            Rig::new(system, case, [Host::Child(Model::Maximal); 2])?;
+        let mut unswitched = universe.clone();
+        let loads = |universe: &Universe| -> Result<Vec<_>> {
+            let read = |it: s2api::ConstraintRef| {
+                (it.force(), it.torque(), it.conditions().map(|it| it.effort).sum::<f64>())
+            };
+            constraints.iter().map(|&it| universe.get(it).map(read)).collect()
+        };
+        for model in [Model::Reduced, Model::Maximal].repeat(3) {
+            universe.step_n(10)?;
+            let before = loads(&universe)?;
+            objects.iter().flatten().try_for_each(|&object| universe.switch(object, model))?;
+            expect.that("the loads read the same", loads(&universe)? == before);
+        }
+        unswitched.step_n(60)?;
+        for &object in objects.iter().flatten() {
+            let [found, expected] =
+                [&universe, &unswitched].map(|it| it.get(object).map(|it| it.position()));
+            expect.vector("the position", found?, expected?, GIVE);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn every_constraint_lets_go_when_it_is_disabled_or_breaks() -> Result<()> {
+    for case in CASES {
+        let Rig { mut universe, constraints, .. } =
+            Rig::new(System::new(), case, [Host::Single; 2])?;
+        let own = constraints[constraints.len() - 1];
+        let (mut disabled, mut without) = (universe.clone(), universe.clone());
+        disabled.get_mut(own)?.set_enabled(false);
+        without.remove(own)?;
+        universe.get_mut(own)?.set_breaks_at(1e-3)?;
+        universe.get_mut(own)?.set_breaks_at_torque(1e-3)?;
+        [&mut universe, &mut disabled, &mut without]
+            .into_iter()
+            .try_for_each(|it| it.step_n(60))?;
+        assert_eq!(
+            universe.breaks().map(|it| it.constraint).collect::<Vec<_>>(),
+            [own],
+            "{}",
+            case.name
+        );
+        assert!(!universe.get(own)?.is_active(), "{}", case.name);
+        assert!(
+            disabled.objects().map(|it| it.pose()).eq(without.objects().map(|it| it.pose())),
+            "{}",
+            case.name
+        );
+    }
+    Ok(())
+}
+
 #[test]
 fn every_constraint_gives_the_same_bits_at_every_simd_width() -> Result<()> {
-    for case in &CASES {
-        let scene = Rig::new(System::new(), case, [Host::Rigid, Host::Link])?.universe;
+    for case in CASES {
+        let scene =
+            Rig::new(System::new(), case, [Host::Single, Host::Child(Model::Maximal)])?.universe;
         let hash_at = |bits| {
             let mut universe = scene.clone();
             universe.limit_simd_width(Some(bits))?;
