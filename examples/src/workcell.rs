@@ -78,7 +78,7 @@ fn arm() -> Object {
     let mut arm = Object::new("pedestal", Part::new(Shape::cylinder(DVec3::Y, 0.15, 0.5)));
     let mut parent = "pedestal";
     for (name, part, at, axis, angle) in links {
-        let servo = Control::position([name], 1e6, 4e3).value(angle);
+        let servo = Control::position([name], 3e6, 4e3).value(angle);
         arm =
             arm.part(name, part, Joint::hinge(parent, at, axis).start(angle)).control(name, servo);
         parent = name;

@@ -43,7 +43,11 @@ impl Simulation {
         for &id in group.ids() {
             network.for_each_pair(id, |network, pair| {
                 let pair = &network.pairs[pair];
-                if pair.bodies.iter().find(|&&body| group.contains(body)) != Some(&id) {
+                let is_outside =
+                    |&body: &u32| network.bodies[body].is_dynamic() && !group.contains(body);
+                if pair.bodies.iter().any(is_outside)
+                    || pair.bodies.iter().find(|&&body| group.contains(body)) != Some(&id)
+                {
                     return;
                 }
                 let bodies = pair.bodies.map(|body| &network.bodies[body]);

@@ -28,8 +28,6 @@ pub(super) struct Loan {
     applied: Twist,
     /// From the borrower's bodies, with its moment about the centre of mass.
     impulse: (DVec3, DVec3),
-    /// Whether its patch has a rim.
-    has_rim: bool,
 }
 
 /// A body that is back with its lender for a step.
@@ -38,8 +36,7 @@ struct Return {
     body: u32,
     /// Where its proxy was at the end of that step.
     pose: Pose,
-    /// How much of the way there it is moved.
-    trust: f64,
+
     still_time: f64,
 }
 
@@ -69,25 +66,21 @@ impl Loans {
 
 impl Simulation {
     pub(super) fn borrow(&mut self, body: u32, borrower: SystemId, hook: Option<&dyn ContactHook>) {
-        let (mut group, mut has_rim) = (std::mem::take(&mut self.scratch.group), false);
+        let mut group = std::mem::take(&mut self.scratch.group);
         self.gather(body, &mut group, |_, tie, size| match tie {
             Tie::Joint(_) => true,
-            Tie::Pair(pair) => {
-                let is_near = self.is_near(pair, 1.0);
-                has_rim |= is_near && size >= PATCH;
-                is_near && size < PATCH
-            }
+            Tie::Pair(pair) => size < PATCH && self.is_near(pair, 1.0),
         });
         if self.is_driven(group.ids()) {
             self.resettle(&group, borrower, hook);
         } else {
-            self.lend(group.ids(), has_rim);
+            self.lend(group.ids());
             self.migrate(group.ids(), borrower, hook);
         }
         self.scratch.group = group;
     }
 
-    fn lend(&mut self, group: &[u32], has_rim: bool) {
+    fn lend(&mut self, group: &[u32]) {
         for &id in group {
             let body = &self.state.bodies[id];
             if self.loans.ids.insert(id) {
@@ -99,7 +92,6 @@ impl Simulation {
                     twist,
                     applied,
                     impulse: Default::default(),
-                    has_rim,
                 });
             }
         }
@@ -185,10 +177,9 @@ impl Simulation {
             let pose =
                 self.pose_after(id, time_step + self.lead(lender, self.state.bodies[id].host));
             let body = &mut self.state.bodies[id];
-            // The rim's contacts undo their overlaps in the lender's step alone.
-            let trust = if loan.has_rim { 0.5 } else { 1.0 };
+
             let still_time = std::mem::take(&mut body.still_time);
-            self.loans.returns.push(Return { body: id, pose, trust, still_time });
+            self.loans.returns.push(Return { body: id, pose, still_time });
             (body.pose, body.twist, body.applied) = (loan.pose, loan.twist, loan.applied);
             loads.push((id, loan.impulse));
         }
@@ -200,13 +191,12 @@ impl Simulation {
         (self.scratch.due, self.scratch.loads) = (group, loads);
     }
 
-    /// Moves the bodies that a System has just stepped towards where their proxies got.
+    /// Moves the bodies that a System has just stepped to where their proxies got.
     pub(super) fn settle_loans(&mut self) {
-        while let Some(Return { body: id, pose, trust, still_time }) = self.loans.returns.pop() {
+        while let Some(Return { body: id, pose, still_time }) = self.loans.returns.pop() {
             let body = &mut self.state.bodies[id];
-            let way = Twist::between(body.pose, pose);
-            if way.is_sane() {
-                (body.pose, body.still_time) = (way.advance(body.pose, trust), still_time);
+            if pose.is_finite() {
+                (body.pose, body.still_time) = (pose, still_time);
                 self.reseat(id);
             }
         }

@@ -131,6 +131,62 @@ fn a_pendulum_with_a_link_in_each_has_the_period_of_one_system() -> Result<()> {
     Ok(())
 }
 
+/// More boxes than a patch of proxies holds, so that the rest are felt at its rim.
+#[test]
+fn a_long_row_is_pushed_as_a_whole() -> Result<()> {
+    let mut expect = Expect::default();
+    for interaction in TWO_WAY {
+        expect.case(format_args!("{interaction:?}"));
+        let (mut universe, [coarse, fine]) = two_systems(interaction)?;
+        universe.add(ground())?;
+        let row = universe
+            .add_all((0..24).map(|it| tile().mass(1.0).at([0.4 * f64::from(it), 0.05, 0.0])))?;
+        let ram =
+            universe.add(tile().mass(20.0).friction(0.0).system(fine).at([-0.45, 0.06, 0.0]))?;
+        universe
+            .add(Constraint::slider(World, ram).axis(DVec3::X).motor(Motor::velocity(0.2, 1e4)))?;
+        universe.run(1.5)?;
+        let start = universe.get(row[23])?.position().x;
+        let efforts = universe.record(1.0, |it| Ok(-it.get(ram)?.contact_force().x))?;
+        let mean = efforts.iter().sum::<f64>() / efforts.len() as f64;
+        if interaction == Interaction::Adopt {
+            expect.percent("the force", mean, 24.0 * 0.5 * GRAVITY, 5.0);
+        }
+        let [ram, first, last] = [ram, row[0], row[23]].map(|it| universe.get(it).unwrap());
+        expect.near("the first's distance", first.position().x - ram.position().x, 0.4, GIVE);
+        expect.near("the last's travel", last.position().x - start, 0.2, GIVE);
+        let stepper = if interaction == Interaction::Adopt { fine } else { coarse };
+        expect
+            .that("the policy's System steps the row", host(&universe, row[23])? == Some(stepper));
+    }
+    Ok(())
+}
+
+#[test]
+fn a_pile_that_is_larger_than_a_patch_holds_a_load_up() -> Result<()> {
+    let (mut universe, [_, fine]) = two_systems(Interaction::Exchange)?;
+    universe.add(ground())?;
+    for (level, place) in (0..8).flat_map(|level| (0..8 - level).map(move |place| (level, place))) {
+        let (level, place) = (f64::from(level), f64::from(place));
+        universe.add(cube().at([0.52 * (place + level / 2.0), 0.25 + 0.5 * level, 0.0]))?;
+    }
+    let start = dvec3(0.52 * 3.5, 4.25, 0.0);
+    let load = universe.add(cube().mass(3.0).system(fine).at(start))?;
+    let mut alone = universe.clone();
+    alone.transfer(load, alone.default_system())?;
+    alone.run(10.0)?;
+    universe.run(10.0)?;
+    let mut expect = Expect::default();
+    expect.near(
+        "its height",
+        universe.get(load)?.position().y,
+        alone.get(load)?.position().y,
+        GIVE,
+    );
+    expect.percent("its support", universe.get(load)?.contact_force().y, 3.0 * GRAVITY, 10.0);
+    Ok(())
+}
+
 #[test]
 fn with_nothing_configured_the_finer_adopts_and_then_lets_go() -> Result<()> {
     let mut universe = weightless()?;
