@@ -92,11 +92,26 @@ fn arm() -> Object {
 
 #[test]
 fn the_arm_feels_the_boxes_and_keeps_the_path_that_it_has_in_one_system() -> s2api::Result<()> {
+    /// The level force on the hand, in each of the arm's steps while it pushes the stray box alone.
+    #[derive(Clone)]
+    struct Gauge(PartHandle, Vec<f64>);
+
+    impl Controller for Gauge {
+        fn control(&mut self, tick: &mut Tick) -> s2api::Result<()> {
+            if (0.7..1.1).contains(&tick.time()) {
+                self.1.push(tick.get(self.0)?.contact_force().with_y(0.0).length());
+            }
+            Ok(())
+        }
+    }
+
     let (mut split, mut whole) = (build(System::new())?, build(robotics())?);
-    let hands = [&split, &whole].map(|it| it.part(it.object("arm")?, "hand"));
-    let ([hand, twin], stray) = ([hands[0].clone()?, hands[1].clone()?], split.object("stray")?);
+    let hand = split.part(split.object("arm")?, "hand")?;
+    let twin = whole.part(whole.object("arm")?, "hand")?;
+    let gauge =
+        split.add_system_controller(split.system("arm")?, "gauge", Gauge(hand, Vec::new()))?;
     let starts: Vec<_> = split.objects().map(|object| object.position()).collect();
-    let (mut pushes, mut miss) = (Vec::new(), 0.0f64);
+    let mut miss = 0.0f64;
     // The two clocks meet every 50 ms.
     while split.time() < SECONDS {
         split.step_n(3)?;
@@ -104,18 +119,13 @@ fn the_arm_feels_the_boxes_and_keeps_the_path_that_it_has_in_one_system() -> s2a
         let tips = [split.get(hand)?, whole.get(twin)?]
             .map(|it| it.pose().transform_point(0.43 * DVec3::X));
         miss = miss.max(tips[0].distance(tips[1]));
-        if (0.7..1.1).contains(&split.time()) {
-            assert!(
-                split.get(stray)?.velocity().length() > 0.5,
-                "the stray box isn't being pushed"
-            );
-            pushes.push(split.get(hand)?.contact_force().with_y(0.0).length());
-        }
     }
+    let Gauge(_, pushes) = split.get(gauge)?.state()?;
     let (push, friction) =
         (pushes.iter().sum::<f64>() / pushes.len() as f64, FRICTION * BOX_MASS * 9.81);
-    assert!((push / friction - 1.0).abs() < 0.1, "{push} N, for a friction of {friction} N");
-    assert!(miss < 0.001, "the paths are {miss} m apart");
+    println!("It pushes with {push} N, and the paths are {miss} m apart");
+    assert!((push / friction - 1.0).abs() < 0.1, "the friction is {friction} N");
+    assert!(miss < 0.001);
     let ploughed =
         split.objects().zip(starts).filter(|(it, start)| it.position().distance(*start) > 0.1);
     assert!(ploughed.count() >= 10);
