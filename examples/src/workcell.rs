@@ -92,14 +92,14 @@ fn arm() -> Object {
 
 #[test]
 fn the_arm_feels_the_boxes_and_keeps_the_path_that_it_has_in_one_system() -> s2api::Result<()> {
-    /// The level force on the hand, in each of the arm's steps while it pushes the stray box alone.
+    /// The force on the hand, in each of the arm's steps while it pushes the stray box alone.
     #[derive(Clone)]
-    struct Gauge(PartHandle, Vec<f64>);
+    struct Gauge(PartHandle, Vec<DVec3>);
 
     impl Controller for Gauge {
         fn control(&mut self, tick: &mut Tick) -> s2api::Result<()> {
             if (0.7..1.1).contains(&tick.time()) {
-                self.1.push(tick.get(self.0)?.contact_force().with_y(0.0).length());
+                self.1.push(tick.get(self.0)?.contact_force());
             }
             Ok(())
         }
@@ -121,10 +121,14 @@ fn the_arm_feels_the_boxes_and_keeps_the_path_that_it_has_in_one_system() -> s2a
         miss = miss.max(tips[0].distance(tips[1]));
     }
     let Gauge(_, pushes) = split.get(gauge)?.state()?;
-    let (push, friction) =
-        (pushes.iter().sum::<f64>() / pushes.len() as f64, FRICTION * BOX_MASS * 9.81);
-    println!("It pushes with {push} N, and the paths are {miss} m apart");
-    assert!((push / friction - 1.0).abs() < 0.1, "the friction is {friction} N");
+    let force = pushes.iter().sum::<DVec3>() / pushes.len() as f64;
+    // The paddle's own friction presses on the box, which adds to its load on the floor.
+    let (push, friction) = (force.with_y(0.0).length(), FRICTION * (BOX_MASS * 9.81 + force.y));
+
+    println!(
+        "It pushes with {push} N for a friction of {friction} N, and the paths are {miss} m apart"
+    );
+    assert!((push / friction - 1.0).abs() < 0.1);
     assert!(miss < 0.001);
     let ploughed =
         split.objects().zip(starts).filter(|(it, start)| it.position().distance(*start) > 0.1);
