@@ -33,6 +33,10 @@ mod driving {}
 mod extending {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../settings.md")]
+mod settings {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../solvers.md")]
 mod solvers {}
 

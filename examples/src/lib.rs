@@ -3,6 +3,7 @@
 
 mod boxes;
 mod car;
+mod cradle;
 mod falling_box;
 mod pendulum;
 mod rooms;
@@ -51,6 +52,11 @@ pub const SCENES: &[Scene] = &[
         name: "workcell",
         summary: "An arm at 1 kHz ploughs through 2,000 boxes at 60 Hz",
         play: workcell::play,
+    },
+    Scene {
+        name: "cradle",
+        summary: "Newton's cradle, with impacts that propagate and that don't",
+        play: cradle::play,
     },
     Scene {
         name: "sweep",

@@ -1,7 +1,7 @@
 //! How Objects are stepped.
 
 use super::Name;
-use crate::{Aabb, Model, SystemHandle};
+use crate::{Aabb, Impacts, Integrator, Model, Precision, Scheme, Solver, SystemHandle};
 
 /// The smallest simulated unit: Objects that share a time step, a precision and solvers.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,55 +13,18 @@ pub struct System {
     pub(crate) time_step: f64,
     pub(crate) substeps: Substeps,
     pub(crate) precision: Precision,
-    pub(crate) solver: Solver,
-    pub(crate) integrator: Integrator,
+    /// Either follows from the other, unless it is given.
+    pub(crate) scheme: Option<Scheme>,
+    pub(crate) integrator: Option<Integrator>,
+    pub(crate) constraint_solver: Solver,
+    pub(crate) contact_solver: Solver,
+    pub(crate) impacts: Impacts,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Substeps {
     Longest(f64),
     Count(u32),
-}
-
-/// The arithmetic of a System's iterative solver. Positions in the world, and the direct solver,
-/// are `f64` in both.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Precision {
-    /// Twice as many SIMD lanes. It works on offsets, so it is as good far from the origin.
-    #[default]
-    F32,
-    /// For mechanisms that need more than six digits.
-    F64,
-}
-
-/// How a System finds the forces in its contacts and joints. An *island* is a set of bodies that
-/// touch or are joined.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Solver {
-    /// Chooses for each island: direct if it is small and has a light body under a heavy one, a
-    /// tall stack, a stiff spring or a thin link in contact, and otherwise iterative.
-    #[default]
-    Auto,
-    /// The fastest. Contacts and joints give under load, the more so the lighter their bodies are,
-    /// and a spring is no stiffer than its own bodies can follow in a substep.
-    Iterative,
-    /// Rigid under any load. It takes tens of times as long, and far more on a dense pile.
-    Direct,
-}
-
-/// How a System takes a substep.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Integrator {
-    /// Semi-implicit Euler: of first order, and stable with any contact, spring or motor.
-    #[default]
-    Euler,
-    /// The classical Runge-Kutta method, in `f64`: of fourth order, for smooth mechanisms. A substep
-    /// in which an island touches something, strikes a limit or is too stiff to follow is taken by
-    /// [`Euler`](Self::Euler).
-    Rk4,
 }
 
 /// What happens where Objects of two Systems touch or are joined. The *finer* of the two is the one
@@ -98,9 +61,28 @@ impl System {
             time_step: 1.0 / 60.0,
             substeps: Substeps::Longest(1.0 / 240.0),
             precision: Precision::F32,
-            solver: Solver::Auto,
-            integrator: Integrator::Euler,
+            scheme: None,
+            integrator: None,
+            constraint_solver: Solver::Auto,
+            contact_solver: Solver::Auto,
+            impacts: Impacts::Simultaneous,
         }
+    }
+
+    /// The preset for many bodies at 60 Hz, which is the default.
+    pub fn game() -> Self {
+        Self::new()
+    }
+
+    /// The preset for servos, grasps and legs: 1 kHz, `f64` and [`Solver::Direct`].
+    pub fn robotics() -> Self {
+        Self::new().time_step(1e-3).precision(Precision::F64).solver(Solver::Direct)
+    }
+
+    /// The preset for mechanisms whose motion is the result: [`robotics`](Self::robotics), with
+    /// [`Integrator::Rk4`] and [`Impacts::Propagating`].
+    pub fn precise() -> Self {
+        Self::robotics().integrator(Integrator::Rk4).impacts(Impacts::Propagating)
     }
 
     /// Names the System, for errors and look-ups.
@@ -140,13 +122,39 @@ impl System {
         Self { precision, ..self }
     }
 
-    /// Sets how a substep is taken.
-    pub fn integrator(self, integrator: Integrator) -> Self {
-        Self { integrator, ..self }
+    /// Sets what a substep solves for. Unless an integrator is given too, it brings its usual one.
+    pub fn scheme(self, scheme: Scheme) -> Self {
+        Self { scheme: Some(scheme), ..self }
     }
 
-    /// Sets which solver takes the islands.
+    /// Sets how a substep is taken. Unless a scheme is given too, it brings the one that it needs.
+    pub fn integrator(self, integrator: Integrator) -> Self {
+        Self { integrator: Some(integrator), ..self }
+    }
+
+    /// Sets which solver takes the joints and Constraints.
+    pub fn constraint_solver(self, constraint_solver: Solver) -> Self {
+        Self { constraint_solver, ..self }
+    }
+
+    /// Sets which solver takes the contacts.
+    pub fn contact_solver(self, contact_solver: Solver) -> Self {
+        Self { contact_solver, ..self }
+    }
+
+    /// Sets both.
     pub fn solver(self, solver: Solver) -> Self {
-        Self { solver, ..self }
+        self.constraint_solver(solver).contact_solver(solver)
+    }
+
+    /// Sets how elastic impacts are resolved.
+    pub fn impacts(self, impacts: Impacts) -> Self {
+        Self { impacts, ..self }
+    }
+
+    /// The scheme and the integrator, whether given or brought.
+    pub(crate) fn method(&self) -> (Scheme, Integrator) {
+        let scheme = self.scheme.unwrap_or(self.integrator.unwrap_or_default().scheme());
+        (scheme, self.integrator.unwrap_or(scheme.integrators()[0]))
     }
 }

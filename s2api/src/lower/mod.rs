@@ -10,7 +10,7 @@ mod relation;
 pub(crate) mod shape;
 mod tie;
 
-use crate::{Combine, EventKind, Integrator, Model, Motion, Precision, Role, Solver};
+use crate::{Combine, EventKind, Impacts, Integrator, Model, Motion, Precision, Role, Solver};
 use s2core::model::ModelId;
 use s2core::sim;
 
@@ -35,7 +35,8 @@ twins! {
     }
     Motion { Dynamic = Dynamic, Kinematic = Kinematic, Fixed = Static }
     Role { Solid = Solid, Sensor = Sensor, QueryOnly = QueryOnly }
-    Integrator { Euler = Euler, Rk4 = Rk4 }
+    Impacts { Simultaneous = Simultaneous, Propagating = Propagating }
+    Integrator { Euler = Euler, Verlet = Verlet, Implicit = Implicit, Rk4 = Rk4 }
     Solver { Auto = Auto, Iterative = Iterative, Direct = Direct }
 }
 

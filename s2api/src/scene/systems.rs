@@ -7,8 +7,10 @@ use super::reader::Names;
 use super::value::Value;
 use crate::source::place;
 use crate::{
-    Aabb, Error, Integrator, Interaction, Precision, Result, Solver, System, SystemHandle, Universe,
+    Aabb, Error, Impacts, Integrator, Interaction, Precision, Result, Scheme, Solver, System,
+    SystemHandle, Universe,
 };
+use std::fmt::Debug;
 
 pub(super) const FIELDS: &[&str] = &["system", "systems", "interactions"];
 
@@ -75,29 +77,76 @@ fn interaction(value: Value, names: &Names<usize>) -> Result<Located<([usize; 2]
 }
 
 fn system(value: Value, name: &str) -> Result<Located<(System, bool)>> {
-    let stepping =
-        ["time_step", "substeps", "longest_substep", "precision", "solver", "integrator"];
-    let fields = value.fields(&[&stepping, &["region", "models", "enabled"]])?;
-    fields.exclusive("substeps", &["longest_substep"])?;
-    let precision =
-        |value: Value| value.choice(&[("F32", Precision::F32), ("F64", Precision::F64)]);
-    let solvers =
-        [("Auto", Solver::Auto), ("Iterative", Solver::Iterative), ("Direct", Solver::Direct)];
-    let integrator =
-        |value: Value| value.choice(&[("Euler", Integrator::Euler), ("Rk4", Integrator::Rk4)]);
+    let fields = value.fields(&[METHOD, &["region", "models", "enabled"]])?;
+    let mut system = method(&fields)?.name(name);
 
-    let mut system = System::new().name(name);
-    system = fields.apply(system, "time_step", Value::positive, System::time_step)?;
-    system = fields.apply(system, "substeps", Value::whole, System::substeps)?;
-    system = fields.apply(system, "longest_substep", Value::positive, System::longest_substep)?;
-    system =
-        fields.apply(system, "solver", |value: Value| value.choice(&solvers), System::solver)?;
-    system = fields.apply(system, "integrator", integrator, System::integrator)?;
-    system = fields.apply(system, "precision", precision, System::precision)?;
     system = fields.apply(system, "models", |value: Value| value.each(model), System::models)?;
     system =
         fields.apply(system, "region", region, |it, (bounds, margin)| it.region(bounds, margin))?;
     Ok((value.line(), (system, fields.read("enabled", Value::flag)?.unwrap_or(true))))
+}
+
+/// The fields that say how a System is stepped.
+const METHOD: &[&str] = &[
+    "preset",
+    "time_step",
+    "substeps",
+    "longest_substep",
+    "precision",
+    "scheme",
+    "integrator",
+    "solver",
+    "constraint_solver",
+    "contact_solver",
+    "impacts",
+];
+
+/// Reads one of some variants by its name.
+fn variant<T: Copy + Debug, const N: usize>(all: [T; N]) -> impl Fn(Value) -> Result<T> + Copy {
+    move |value| {
+        let names = all.map(|it| format!("{it:?}"));
+        value.choice(&std::array::from_fn::<_, N, _>(|index| (names[index].as_str(), all[index])))
+    }
+}
+
+fn method(fields: &Fields) -> Result<System> {
+    fields.exclusive("substeps", &["longest_substep"])?;
+    fields.exclusive("solver", &["constraint_solver", "contact_solver"])?;
+    let presets = [
+        ("Game", System::game as fn() -> System),
+        ("Robotics", System::robotics),
+        ("Precise", System::precise),
+    ];
+    let mut system =
+        fields.read("preset", |value: Value| value.choice(&presets))?.unwrap_or(System::new)();
+    let solver = variant([Solver::Auto, Solver::Iterative, Solver::Direct]);
+    let integrator =
+        variant([Integrator::Euler, Integrator::Verlet, Integrator::Implicit, Integrator::Rk4]);
+    system = fields.apply(system, "time_step", Value::positive, System::time_step)?;
+    system = fields.apply(system, "substeps", Value::whole, System::substeps)?;
+    system = fields.apply(system, "longest_substep", Value::positive, System::longest_substep)?;
+    system = fields.apply(
+        system,
+        "precision",
+        variant([Precision::F32, Precision::F64]),
+        System::precision,
+    )?;
+    system = fields.apply(
+        system,
+        "scheme",
+        variant([Scheme::Impulses, Scheme::Forces]),
+        System::scheme,
+    )?;
+    system = fields.apply(system, "integrator", integrator, System::integrator)?;
+    system = fields.apply(system, "solver", solver, System::solver)?;
+    system = fields.apply(system, "constraint_solver", solver, System::constraint_solver)?;
+    system = fields.apply(system, "contact_solver", solver, System::contact_solver)?;
+    fields.apply(
+        system,
+        "impacts",
+        variant([Impacts::Simultaneous, Impacts::Propagating]),
+        System::impacts,
+    )
 }
 
 fn region(value: Value) -> Result<(Aabb, f64)> {

@@ -7,8 +7,8 @@ use crate::limits::{
 };
 use crate::view::Cursor;
 use crate::{
-    Aabb, Interaction, Object, ObjectHandle, Result, System, SystemHandle, SystemRef, Universe,
-    check,
+    Aabb, Impacts, Interaction, Object, ObjectHandle, Result, Solver, System, SystemHandle,
+    SystemRef, Universe, check,
 };
 use s2core::sim::{self, Settings, SystemId};
 use s2core::universe::{Region, SystemRecord, system_id};
@@ -25,7 +25,31 @@ impl System {
         label("System", self.name.as_deref())
     }
 
+    /// Refuses settings that make no sense together.
+    fn check_combination(&self) -> Result<()> {
+        let (scheme, integrator) = self.method();
+        if !scheme.integrators().contains(&integrator) {
+            let needed = integrator.scheme();
+            return Err(mismatch(format_args!(
+                "the integrator {integrator:?} needs the scheme {needed:?}, not {scheme:?}"
+            )));
+        }
+        let iterates = [self.constraint_solver, self.contact_solver].contains(&Solver::Iterative);
+        if iterates && integrator.lower().is_for_smooth_motion() {
+            return Err(mismatch(format_args!(
+                "an iterative solver is of first order, so it can't take the integrator {integrator:?}"
+            )));
+        }
+        if iterates && self.impacts == Impacts::Propagating {
+            return Err(mismatch(
+                "an iterative solver can't propagate impacts, each of which needs an exact solve",
+            ));
+        }
+        Ok(())
+    }
+
     fn settings(&self, settings: Settings) -> Result<Settings> {
+        self.check_combination()?;
         let time_step =
             check::range("the time step", self.time_step, MIN_TIME_STEP, MAX_TIME_STEP)?;
         let most = f64::from(MAX_SUBSTEPS);
@@ -43,8 +67,10 @@ impl System {
             time_step,
             longest_substep,
             precision: self.precision.lower(),
-            solver: self.solver.lower(),
-            integrator: self.integrator.lower(),
+            integrator: self.method().1.lower(),
+            constraint_solver: self.constraint_solver.lower(),
+            contact_solver: self.contact_solver.lower(),
+            impacts: self.impacts.lower(),
             ..settings
         })
     }

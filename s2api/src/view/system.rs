@@ -1,6 +1,8 @@
 //! Reading and changing a System.
 
-use crate::{Aabb, Integrator, Model, ObjectRef, Precision, Result, Solver, System};
+use crate::{
+    Aabb, Impacts, Integrator, Model, ObjectRef, Precision, Result, Scheme, Solver, System,
+};
 use s2core::sim::Settings;
 use s2core::universe::system_id;
 
@@ -87,9 +89,24 @@ impl<'a> SystemRef<'a> {
         Integrator::lift(self.settings().integrator)
     }
 
-    /// Which solver takes the islands.
-    pub fn solver(&self) -> Solver {
-        self.description().solver
+    /// What a substep solves for.
+    pub fn scheme(&self) -> Scheme {
+        self.description().method().0
+    }
+
+    /// Which solver takes the joints and Constraints.
+    pub fn constraint_solver(&self) -> Solver {
+        self.description().constraint_solver
+    }
+
+    /// Which solver takes the contacts.
+    pub fn contact_solver(&self) -> Solver {
+        self.description().contact_solver
+    }
+
+    /// How elastic impacts are resolved.
+    pub fn impacts(&self) -> Impacts {
+        Impacts::lift(self.settings().impacts)
     }
 }
 
@@ -134,12 +151,35 @@ impl SystemMut<'_> {
         self.change(|system| system.precision(precision))
     }
 
-    /// Sets how a substep is taken.
-    pub fn set_integrator(&mut self, integrator: Integrator) -> Result<()> {
-        self.change(|system| system.integrator(integrator))
+    /// Sets what a substep solves for. If the integrator doesn't suit that, it brings its usual one.
+    pub fn set_scheme(&mut self, scheme: Scheme) -> Result<()> {
+        let integrator =
+            Some(self.read().integrator()).filter(|it| scheme.integrators().contains(it));
+        self.change(|system| System { scheme: Some(scheme), integrator, ..system })
     }
 
-    /// Sets which solver takes the islands.
+    /// Sets how a substep is taken. If the scheme doesn't suit that, it brings the one that it needs.
+    pub fn set_integrator(&mut self, integrator: Integrator) -> Result<()> {
+        let scheme = Some(self.read().scheme()).filter(|it| it.integrators().contains(&integrator));
+        self.change(|system| System { scheme, integrator: Some(integrator), ..system })
+    }
+
+    /// Sets which solver takes the joints and Constraints.
+    pub fn set_constraint_solver(&mut self, solver: Solver) -> Result<()> {
+        self.change(|system| system.constraint_solver(solver))
+    }
+
+    /// Sets which solver takes the contacts.
+    pub fn set_contact_solver(&mut self, solver: Solver) -> Result<()> {
+        self.change(|system| system.contact_solver(solver))
+    }
+
+    /// Sets how elastic impacts are resolved.
+    pub fn set_impacts(&mut self, impacts: Impacts) -> Result<()> {
+        self.change(|system| system.impacts(impacts))
+    }
+
+    /// Sets both solvers.
     pub fn set_solver(&mut self, solver: Solver) -> Result<()> {
         self.change(|system| system.solver(solver))
     }

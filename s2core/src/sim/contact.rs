@@ -55,6 +55,7 @@ pub(crate) struct Contact {
     /// At the centre, when it was made, in m/s.
     pub approach_speed: f64,
     pub extras: Extras,
+    pub restitution: f64,
 }
 
 /// What few contacts have.
@@ -222,12 +223,13 @@ impl Contact {
             points: self.count.next_power_of_two(),
             is_rich: self.extras != Extras::default(),
             is_new: self.is_new,
+            bounces: self.extras.rebounds != [0.0; MAX_POINTS],
         })
     }
 
     #[inline]
     pub fn set_surface(&mut self, material: &Material, bodies: [&Body; 2], settings: &Settings) {
-        self.friction = material.friction;
+        (self.friction, self.restitution) = (material.friction, material.restitution);
         self.extras.resistances = [material.rolling, material.spinning];
         if material.restitution > 0.0 {
             self.aim_rebounds(material.restitution, bodies, settings);
@@ -243,7 +245,9 @@ impl Contact {
     /// of impact from that, and not from the step's start, makes an elastic bounce lossless.
     fn aim_rebounds(&mut self, restitution: f64, [a, b]: [&Body; 2], settings: &Settings) {
         let pull = self.normal.dot(b.free_acceleration(settings) - a.free_acceleration(settings));
-        let half_kick = pull * settings.substep() / 2.0;
+        let lag =
+            if settings.integrator.is_for_smooth_motion() { 0.0 } else { settings.substep() / 2.0 };
+        let half_kick = pull * lag;
         for index in 0..usize::from(self.count) {
             let point = &self.points[index];
             let opening = self.opening([a.twist, b.twist], self.offset(point));

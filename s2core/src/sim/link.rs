@@ -34,6 +34,8 @@ pub(crate) struct ContactClass {
     pub is_rich: bool,
     /// Whether it rests on several points from its first step, with no forces to start from.
     pub is_new: bool,
+    /// Whether it closes fast enough to bounce.
+    pub bounces: bool,
 }
 
 impl Class {

@@ -43,7 +43,7 @@ pub use per_system::SystemId;
 pub use read::{ContactReport, PointReport};
 pub use s2math::lanes::Precision;
 pub use schedule::Span;
-pub use settings::{Integrator, Settings, Solver};
+pub use settings::{Impacts, Integrator, Settings, Solver};
 
 use crate::step::{self, State};
 use glam::DVec3;

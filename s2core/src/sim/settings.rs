@@ -9,11 +9,32 @@ pub enum Integrator {
     /// Semi-implicit Euler, by impulses.
     #[default]
     Euler,
-    /// The classical Runge-Kutta method where the motion is smooth, and elsewhere the same.
+    /// Velocity Verlet, by impulses: half of the forces before each drift, and half after.
+    Verlet,
+    /// As `Euler`, but springs act at the substep's end.
+    Implicit,
+    /// The classical Runge-Kutta method where the motion is smooth, and elsewhere `Euler`.
     Rk4,
 }
 
-/// Which Solver takes the islands.
+impl Integrator {
+    /// Whether it is of a higher order, which only the direct Solver has.
+    pub fn is_for_smooth_motion(self) -> bool {
+        matches!(self, Self::Verlet | Self::Rk4)
+    }
+}
+
+/// How elastic impacts that involve several contacts are resolved.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Impacts {
+    /// All at once.
+    #[default]
+    Simultaneous,
+    /// Each passes its impulse on to the next, in the direct Solver.
+    Propagating,
+}
+
+/// Which Solver takes one kind of link.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Solver {
     /// The direct one for small islands that need it, and the iterative one for the rest.
@@ -21,7 +42,7 @@ pub enum Solver {
     Auto,
     /// The iterative one for all.
     Iterative,
-    /// The direct one for all that have a link.
+    /// The direct one for all.
     Direct,
 }
 
@@ -38,8 +59,12 @@ pub struct Settings {
     pub longest_substep: f64,
     /// The iterative Solver's arithmetic. Positions are always f64.
     pub precision: Precision,
-    /// Which Solver takes the islands.
-    pub solver: Solver,
+    /// Which Solver takes the joints.
+    pub constraint_solver: Solver,
+    /// Which takes the contacts.
+    pub contact_solver: Solver,
+    /// How elastic impacts are resolved.
+    pub impacts: Impacts,
     /// How a substep is taken.
     pub integrator: Integrator,
     /// Whether islands at rest fall asleep.
@@ -58,7 +83,9 @@ impl Default for Settings {
             time_step: 1.0 / 60.0,
             longest_substep: 1.0 / 240.0,
             precision: Precision::F32,
-            solver: Solver::Auto,
+            constraint_solver: Solver::Auto,
+            contact_solver: Solver::Auto,
+            impacts: Impacts::Simultaneous,
             integrator: Integrator::Euler,
             sleeping: true,
             bounce_threshold: 0.5,
@@ -70,8 +97,8 @@ impl Default for Settings {
 impl Settings {
     /// These, with all that a System has of its own taken from `system`.
     pub fn stepped_as(self, system: &Self) -> Self {
-        let Self { time_step, longest_substep, precision, solver, integrator, .. } = *system;
-        Self { time_step, longest_substep, precision, solver, integrator, ..self }
+        let Self { gravity, length_scale, sleeping, bounce_threshold, width, .. } = self;
+        Self { gravity, length_scale, sleeping, bounce_threshold, width, ..*system }
     }
 
     /// How many substeps a step takes.

@@ -10,7 +10,7 @@ use super::Joints;
 use crate::sim::body::{Bodies, Body};
 use crate::sim::joint::Joint;
 use crate::sim::link::{Class, Link};
-use crate::sim::{JointEnd, Settings};
+use crate::sim::{Impacts, JointEnd, Settings, Solver};
 use crate::solver::STIFFEST_SPRING;
 use glam::DVec3;
 
@@ -65,7 +65,15 @@ pub(super) struct Survey {
     pub is_demanding: bool,
     /// Whether it has a joint that only the direct Solver takes.
     pub is_exacting: bool,
-    pub has_contacts: bool,
+    /// Whether it has joints, and contacts: see [`sort_of`].
+    pub has: [bool; 2],
+    pub bounces: bool,
+}
+
+/// 0 for a joint, and 1 for a contact.
+#[inline]
+pub(super) fn sort_of(link: &Link) -> usize {
+    usize::from(matches!(link.class, Class::Contact(_)))
 }
 
 impl Survey {
@@ -80,11 +88,23 @@ impl Survey {
         self.links += 1;
         self.inner_links += usize::from(link.dynamic == [true; 2]);
         self.is_exacting |= link.class == Class::Exact;
-        self.has_contacts |= matches!(link.class, Class::Contact(_));
+        self.has[sort_of(link)] = true;
+        self.bounces |= matches!(link.class, Class::Contact(class) if class.bounces);
     }
 
     fn slack(&self) -> f64 {
         if self.was_direct { HYSTERESIS } else { 1.0 }
+    }
+
+    /// The Solver for its joints, and that for its contacts. `Auto` leaves them to its clusters.
+    pub fn solvers(&self, settings: &Settings) -> [Solver; 2] {
+        let is_smooth =
+            settings.integrator.is_for_smooth_motion() && (!self.has[1] || self.is_small());
+        let is_direct = self.is_demanding
+            || is_smooth
+            || (self.bounces && settings.impacts == Impacts::Propagating);
+        [settings.constraint_solver, settings.contact_solver]
+            .map(|it| if it == Solver::Auto && is_direct { Solver::Direct } else { it })
     }
 
     pub fn is_small(&self) -> bool {

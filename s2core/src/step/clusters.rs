@@ -4,10 +4,12 @@
 //! on a joint that only the direct Solver takes, and those that it had before they joined the
 //! island and that still need it. A *cluster* is their links, and the links of their neighbours
 //! with what can't move. A neighbour that has other links too is *shared*: the iterative Solver
-//! moves it, and both give it impulses.
+//! moves it, and both give it impulses. Where the settings ask for one Solver for joints and the
+//! other for contacts, the clusters follow that, and any body with both is shared.
 
 use super::choice::{Member, Survey, World, judge};
 use super::plan::root;
+use crate::sim::Solver;
 use crate::sim::link::{Class, Link, NONE};
 
 /// A set of bodies that is no faster than this keeps its Solver, so as not to stir. In m/s.
@@ -98,7 +100,12 @@ impl Clusters {
     }
 
     /// Finds the clusters among `bodies` and `links`, and returns how many there are.
-    pub fn find(&mut self, members: &mut [Member], world: World<'_>) -> usize {
+    pub fn find(
+        &mut self,
+        members: &mut [Member],
+        world: World<'_>,
+        solver: impl Fn(&Link) -> Solver,
+    ) -> usize {
         if self.bodies.is_empty() {
             return 0;
         }
@@ -107,18 +114,21 @@ impl Clusters {
         self.bodies.iter().for_each(|&body| self.marks[body as usize] = Mark::default());
         self.find_cores(members, world);
 
-        let has_core =
-            |link: &&Link| link.dynamic_bodies().any(|body| members[body as usize].is_direct);
-        self.chosen.clear();
-        self.chosen.extend(self.links.iter().filter(has_core));
-        for body in self.chosen.iter().flat_map(Link::dynamic_bodies) {
+        // The first pass can't yet know the neighbours' links with what can't move, and needn't.
+        let mut chosen = std::mem::take(&mut self.chosen);
+        chosen.clear();
+        chosen.extend(self.links.iter().filter(|link| self.is_direct(link, solver(link), members)));
+        for body in chosen.iter().flat_map(Link::dynamic_bodies) {
             self.marks[body as usize].has_direct_links = true;
         }
-        for link in self.links.iter().filter(|link| link.dynamic == [true; 2] && !has_core(link)) {
-            link.bodies
-                .iter()
-                .for_each(|&body| self.marks[body as usize].has_iterated_links = true);
+        self.chosen = chosen;
+        for link in &self.links {
+            if !self.is_direct(link, solver(link), members) {
+                link.dynamic_bodies()
+                    .for_each(|body| self.marks[body as usize].has_iterated_links = true);
+            }
         }
+
         self.number_sets(|_, mark| mark.has_direct_links)
     }
 
@@ -128,11 +138,25 @@ impl Clusters {
         Some(self.marks[body as usize].set).filter(|&set| set != NONE)
     }
 
+    #[inline]
+    fn is_direct(&self, link: &Link, asked: Solver, members: &[Member]) -> bool {
+        link.dynamic_bodies().any(|body| {
+            let mark = &self.marks[body as usize];
+            match asked {
+                Solver::Direct => true,
+                Solver::Iterative => mark.is_required,
+                Solver::Auto => {
+                    members[body as usize].is_direct
+                        || (mark.has_direct_links && link.dynamic != [true; 2])
+                }
+            }
+        })
+    }
+
     /// The cluster of one of `links`, if it has one.
     #[inline]
-    pub fn of_link(&self, link: &Link, members: &[Member]) -> Option<u32> {
-        let is_direct = |&body: &u32| link.dynamic != [true; 2] || members[body as usize].is_direct;
-        self.of_body(link.dynamic_bodies().find(is_direct)?)
+    pub fn of_link(&self, link: &Link, asked: Solver, members: &[Member]) -> Option<u32> {
+        self.of_body(link.dynamic_body()).filter(|_| self.is_direct(link, asked, members))
     }
 
     /// Whether the iterative Solver moves one of `bodies`.

@@ -5,12 +5,12 @@
 //! An island that is solved directly is a bundle by itself, and so is each cluster of another.
 //! Islands don't interact, so how they are bundled changes no result.
 
-use super::choice::{Member, Survey, World, judge};
+use super::choice::{Member, Survey, World, judge, sort_of};
 use super::clusters::Clusters;
 use super::{Env, Joints};
+use crate::sim::Solver;
 use crate::sim::body::Bodies;
 use crate::sim::link::{Link, Links, NONE};
-use crate::sim::{Integrator, Solver};
 use s2utils::Buckets;
 use std::ops::Range;
 
@@ -46,6 +46,8 @@ enum Way {
 pub(crate) struct Island {
     survey: Survey,
     way: Way,
+    /// For its joints, and for its contacts.
+    solvers: [Solver; 2],
     /// Of all that is in no cluster.
     bundle: u32,
     /// Whether a kinematic body that moves touches it.
@@ -229,22 +231,27 @@ impl Plan {
     }
 
     fn choose_solvers(&mut self, world: World<'_>) {
-        let (solver, is_smooth) =
-            (world.settings.solver, world.settings.integrator == Integrator::Rk4);
-        if solver == Solver::Auto {
+        let settings = world.settings;
+        let chooses = [settings.constraint_solver, settings.contact_solver].contains(&Solver::Auto);
+        if chooses {
             self.survey_small_islands(world);
         }
-        for Island { survey, way, .. } in &mut self.islands {
-            let is_direct = survey.is_demanding
-                || (solver == Solver::Direct && survey.links > 0)
-                || (is_smooth && (!survey.has_contacts || survey.is_small()));
-            survey.was_direct &= solver == Solver::Auto && !survey.is_small() && survey.links > 0;
-            *way = match (is_direct, survey.is_exacting || survey.was_direct) {
-                (true, _) => Way::Direct,
-                (false, true) => Way::Mixed,
-                (false, false) => Way::Iterated,
+        for Island { survey, way, solvers, .. } in &mut self.islands {
+            *solvers = survey.solvers(settings);
+            let direct =
+                (0..2).filter(|&sort| survey.has[sort]).map(|sort| solvers[sort] == Solver::Direct);
+            survey.was_direct &= chooses && !survey.is_small() && survey.links > 0;
+            *way = if direct.clone().all(|it| it)
+                && (survey.links > 0 || settings.integrator.is_for_smooth_motion())
+            {
+                Way::Direct
+            } else if direct.clone().any(|it| it) || survey.is_exacting || survey.was_direct {
+                Way::Mixed
+            } else {
+                Way::Iterated
             };
         }
+
         for &body in &self.dynamic {
             let Island { way, survey, .. } =
                 &self.islands[self.seats[body as usize].island as usize];
@@ -264,7 +271,9 @@ impl Plan {
                 .links
                 .extend(self.unsorted_links.iter().filter(|link| is_mixed(link.dynamic_body())));
         }
-        let count = clusters.find(&mut self.members, world);
+        let count = clusters.find(&mut self.members, world, |link| {
+            islands[island_of(seats, link)].solvers[sort_of(link)]
+        });
         self.cluster_bundles.resize(count, NONE);
 
         // An island that is all one cluster, as a long chain is, needs no host.
@@ -335,9 +344,10 @@ impl Plan {
             self.link_buckets.keep_whole(self.links.len());
         } else {
             let links = self.unsorted_links.iter().map(|link| {
-                let Island { way, bundle, .. } = *island(link.dynamic_body());
-                let cluster =
-                    (way == Way::Mixed).then(|| clusters.of_link(link, &self.members)).flatten();
+                let Island { way, bundle, solvers, .. } = *island(link.dynamic_body());
+                let cluster = (way == Way::Mixed)
+                    .then(|| clusters.of_link(link, solvers[sort_of(link)], &self.members))
+                    .flatten();
                 (cluster.map_or(bundle, |it| cluster_bundles[it as usize]) as usize, *link)
             });
             self.link_buckets.sort(count, links, &mut self.links);

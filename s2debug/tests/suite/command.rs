@@ -78,7 +78,15 @@ fn the_hash_follows_the_physics_and_not_the_threads() {
     };
     let plain = hash("--threads 1");
     assert_eq!(plain, hash("--threads 3 --integrator euler --model reduced --profile"));
-    for options in ["--model maximal", "--model rigid", "--hold", "--base fixed"] {
+    for options in [
+        "--model maximal",
+        "--model rigid",
+        "--hold",
+        "--base fixed",
+        "--integrator verlet",
+        "--integrator rk4",
+        "--integrator implicit",
+    ] {
         assert_ne!(plain, hash(options), "{options}");
     }
 }
@@ -149,7 +157,7 @@ fn bad_arguments_and_input_are_named_and_change_nothing() {
         ("arm.urdf --dt NaN", "--dt"),
         ("arm.urdf --every 0", "--every"),
         ("arm.urdf --threads 0", "--threads"),
-        ("arm.urdf --integrator implicit", "`euler` and `rk4`"),
+        ("arm.urdf --integrator leapfrog", "verlet"),
         ("ball.ron --hold", "URDF"),
         ("arm.urdf --steps 1000000000 --csv nowhere/out.csv", "nowhere/out.csv"),
         ("arm.urdf --csv ./kept.html", "both"),

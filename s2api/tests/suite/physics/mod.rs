@@ -37,6 +37,7 @@ mod reference;
 mod removal;
 mod resting;
 mod rolling_car;
+mod settings;
 mod sleeping;
 mod soft_and_geared;
 mod surfaces;

@@ -1,12 +1,23 @@
 //! Contacts as elements: one for each point, then sliding, twisting and rolling.
 
+use super::Env;
 use super::element::{Bounds, Element, Elements, Recovery, Term, firmness, least_rate};
 use super::node::{Nodes, join};
 use crate::sim::Settings;
-use crate::sim::contact::Contact;
+use crate::sim::contact::{Contact, MAX_POINTS};
 use glam::{DVec2, DVec3};
 use s2math::sparse::{Vector6, dot};
 use std::ops::Range;
+
+/// A point that is about to bounce.
+pub(super) struct Strike {
+    /// Among the island's elements.
+    element: usize,
+    /// Until it is hit, in seconds.
+    pub time: f64,
+    /// The speed at which it is to leave.
+    rebound: f64,
+}
 
 #[derive(Debug)]
 pub(super) struct ContactGroup {
@@ -139,6 +150,42 @@ impl ContactGroup {
             };
         }
         matters
+    }
+
+    /// The points that close within a substep, fast enough to bounce.
+    pub fn strikes(
+        &self,
+        env: &Env<'_>,
+        elements: &Elements,
+        nodes: &Nodes,
+    ) -> impl Iterator<Item = Strike> + use<> {
+        let (contact, mut strikes) = (&env.problem.contacts[self.id], [const { None }; MAX_POINTS]);
+        for ((index, point), strike) in self.points.clone().zip(contact.points()).zip(&mut strikes)
+        {
+            let element = &elements.list[index];
+            let approach = -element.rate(&elements.terms, &nodes.velocities).x;
+            let time = Self::separation(point.separation, element, &elements.terms, nodes).max(0.0)
+                / approach;
+            let bounces = contact.restitution > 0.0
+                && approach > env.problem.settings.bounce_threshold
+                && time < env.substep;
+            *strike = bounces.then_some(Strike {
+                element: index,
+                time,
+                rebound: contact.restitution * approach,
+            });
+        }
+        strikes.into_iter().flatten()
+    }
+
+    /// Aims those at their rebounds. Other points that can bounce wait for a later wave.
+    pub fn aim_wave(&self, env: &Env<'_>, elements: &mut Elements, nodes: &Nodes) {
+        if env.problem.contacts[self.id].restitution > 0.0 {
+            elements.list[self.points.clone()].iter_mut().for_each(|element| element.slacken(1.0));
+        }
+        for Strike { element, rebound, .. } in self.strikes(env, elements, nodes) {
+            (elements.list[element].target.x, elements.list[element].is_free) = (rebound, true);
+        }
     }
 
     /// Aims the points that were hit at their rebounds, and says whether there are any.

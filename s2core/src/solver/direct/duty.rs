@@ -1,7 +1,8 @@
 //! What each row of a joint is for, and the law that its element follows for that.
 
+use super::Env;
 use super::element::{Bounds, Element, Recovery, firmness, least_rate};
-use crate::sim::{Drive, Prescription};
+use crate::sim::{Drive, Integrator, Prescription};
 use glam::DVec2;
 
 #[derive(Clone, Copy, Debug)]
@@ -86,6 +87,8 @@ impl Course {
 pub(super) enum Stage {
     Push,
     Relax,
+    /// Or one before them, at the same poses as the push but with no errors undone.
+    Impact,
 }
 
 /// What a joint keeps beside each of its elements.
@@ -105,6 +108,8 @@ pub(super) struct Task {
     pub bend: f64,
     /// The row's inverse mass were its bodies free.
     pub response: f64,
+    /// For Verlet's second half of a spring: the value at the first, and the impulse per unit more.
+    pub wound: [f64; 2],
 }
 
 impl Duty {
@@ -163,9 +168,14 @@ impl Task {
     }
 
     /// Sets what holds for both solves of a substep. `rate` gives the row's at its start.
-    pub fn prepare(&self, element: &mut Element, rate: impl FnOnce(&Element) -> f64, substep: f64) {
+    pub fn prepare(
+        &mut self,
+        element: &mut Element,
+        rate: impl FnOnce(&Element) -> f64,
+        env: &Env<'_>,
+    ) {
         match self.duty {
-            Duty::Spring { drive, side } => self.wind_spring(element, drive, side, substep),
+            Duty::Spring { drive, side } => self.wind_spring(element, drive, side, env),
             Duty::Grip { velocity, .. } => {
                 (element.centre, element.target.x) = (element.impulse, velocity)
             }
@@ -177,21 +187,37 @@ impl Task {
         }
     }
 
-    fn wind_spring(&self, element: &mut Element, drive: Drive, side: f64, substep: f64) {
+    /// The spring acts at q + θ·h·q̇. With θ = 0 it keeps its energy, but only a θ near the share of the
+    /// substep that it acts for is stable when it is stiff, so θ rises with (ω·h)².
+    fn wind_spring(&mut self, element: &mut Element, drive: Drive, side: f64, env: &Env<'_>) {
         let Drive { stiffness, mut damping, position, velocity, feed_forward, .. } = drive;
-        // The spring acts at q + θ·h·q̇, with θ as in the iterative Solver.
+        let (substep, share) = (env.substep, env.first_share());
         let phase_squared = stiffness * substep * substep * self.response;
-        let mut theta = phase_squared / (1.0 + phase_squared);
+        let mut theta = match env.integrator {
+            Integrator::Implicit => 1.0,
+            _ => share * phase_squared / (1.0 + phase_squared),
+        };
         if side * (self.value - position) > 0.0 {
             // A stop that is not reached yet pushes only as far as it will be passed.
             (theta, damping) = (1.0, 0.0);
         }
-        let damper = substep * (damping + theta * substep * stiffness);
+        let time = share * substep;
+        let damper = time * (damping + theta * substep * stiffness);
         // Gains so high that the masses would be lost in rounding are scaled down together.
         let scale = (firmness::MOST / (damper * self.response)).min(1.0);
         let effort = stiffness * (position - self.value) + damping * velocity;
         (element.stiffness, element.target.x) = (damper * scale, 0.0);
-        element.centre.x = substep * (feed_forward + effort * scale);
+        element.centre.x = time * (feed_forward + effort * scale);
+        self.wound = [self.value, time * stiffness * scale * (2.0 * theta - 1.0).min(0.0)];
+    }
+
+    /// Gives a spring its second half of Verlet's substep: the mirror of the first, at q − θ·h·q̇.
+    pub fn unwind(&self, element: &mut Element) {
+        if let Duty::Spring { .. } = self.duty {
+            let [start, slope] = self.wound;
+            (element.stiffness, element.centre.x) =
+                (0.0, 2.0 * element.held.x + slope * (self.value - start));
+        }
     }
 
     /// Sets what is new at each solve. `time` is that of the substep's start, within the step.
@@ -203,7 +229,7 @@ impl Task {
             Duty::Stop { at, side } => {
                 side * least_rate(side * (self.value - at), self.unit, recovery, substep)
             }
-            Duty::Follow(course) if stage == Stage::Push => {
+            Duty::Follow(course) if stage != Stage::Relax => {
                 let mean = (course.at(time + substep)[0] - course.at(time)[0]) / substep;
                 mean + course.catching_up(course.lag(self.value, time), substep)
             }
@@ -214,7 +240,7 @@ impl Task {
             }
             Duty::Spring { .. } | Duty::Grip { .. } | Duty::Armature(_) => return,
         };
-        element.target.x = rate - self.bend;
+        element.target.x = if stage == Stage::Impact { rate } else { rate - self.bend };
         if matches!(self.duty, Duty::Hold(_) | Duty::Roll) {
             // Leaning on the last impulse makes a lock firmer under a steady load. Not wholly, or locks
             // that can't all be met would wind up without end.

@@ -4,7 +4,8 @@
 //! those, and its kick repeats what the cluster did to them in the last substep. The cluster takes
 //! that back before it solves afresh. Both give equal and opposite impulses, so momentum is exact.
 
-use super::island::{bounce, drift, load_bodies, load_rows, push, relax};
+use super::impacts::bounce;
+use super::island::{drift, load_bodies, load_rows, push, relax};
 use super::node::{join, split};
 use super::{Env, Workspace};
 use crate::sim::Twist;
@@ -44,7 +45,7 @@ impl Guest {
     /// `bundle` is the cluster's, among all of the plan's.
     pub fn load(&mut self, problem: &Problem<'_>, bundle: usize) {
         let (env, Workspace { nodes, rows, newton, .. }) =
-            (Env::new(problem, bundle), &mut self.workspace);
+            (Env::hosted(problem, bundle), &mut self.workspace);
         load_bodies(&env, nodes);
         load_rows(&env, nodes, rows, newton);
         self.momenta.clear();
@@ -65,7 +66,7 @@ impl Guest {
 
     pub fn run(&mut self, pass: Pass, problem: &Problem<'_>, bundle: usize) {
         let (env, Workspace { nodes, rows, newton, .. }) =
-            (Env::new(problem, bundle), &mut self.workspace);
+            (Env::hosted(problem, bundle), &mut self.workspace);
         for port in &mut self.ports {
             match pass {
                 Pass::WarmStart => port.velocity = port.velocity.add_scaled(port.effect, 1.0),

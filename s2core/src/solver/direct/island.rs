@@ -4,9 +4,11 @@ use super::Env;
 use super::contacts::ContactGroup;
 use super::duty::Stage;
 use super::element::{Elements, Recovery};
+use super::impacts::{Interrupted, propagate};
 use super::joints::JointRows;
 use super::newton::Newton;
 use super::node::Nodes;
+use crate::sim::Integrator;
 use crate::sim::link::{Class, Link};
 use crate::solver::PUSH_SPEED;
 use glam::DVec2;
@@ -37,11 +39,12 @@ pub(super) struct Rows {
     pub joints: JointRows,
     /// Of the substep's start, within the step, in seconds.
     pub time: f64,
+    pub interrupted: Interrupted,
 }
 
 impl Rows {
     /// Says whether any contact is to undo an overlap faster than it could by rounding.
-    fn aim_contacts(&mut self, env: &Env<'_>, nodes: &Nodes, recovery: Recovery) -> bool {
+    pub fn aim_contacts(&mut self, env: &Env<'_>, nodes: &Nodes, recovery: Recovery) -> bool {
         let aim = |group: &ContactGroup| {
             group.aim(
                 &env.problem.contacts[group.id],
@@ -54,14 +57,14 @@ impl Rows {
         self.contacts.iter().map(aim).fold(0.0, f64::max) > PUSH_SPEED * nodes.length_scale / 100.0
     }
 
-    fn aim_joints(&mut self, env: &Env<'_>, stage: Stage) {
+    pub fn aim_joints(&mut self, env: &Env<'_>, stage: Stage) {
         for task in &self.joints.tasks {
             task.aim(&mut self.elements.list[task.element], stage, self.time, env.substep);
         }
     }
 
     /// Says whether the last solve had friction wrong.
-    fn bound_friction(&mut self, env: &Env<'_>) -> bool {
+    pub fn bound_friction(&mut self, env: &Env<'_>) -> bool {
         let bound = |group: &ContactGroup| {
             group.bound_friction(&env.problem.contacts[group.id], &mut self.elements.list)
         };
@@ -69,7 +72,7 @@ impl Rows {
     }
 
     /// Returns how far the last solve would leave a joint from where it was aimed.
-    fn try_substep(&mut self, env: &Env<'_>, nodes: &mut Nodes) -> f64 {
+    pub fn try_substep(&mut self, env: &Env<'_>, nodes: &mut Nodes) -> f64 {
         if self.joints.groups.is_empty() && nodes.forest.branches.is_empty() {
             return 0.0;
         }
@@ -103,8 +106,8 @@ impl Rows {
 
     /// Says whether a body has been given more inertia, or, if `afresh`, perhaps less.
     fn steady(&self, env: &Env<'_>, nodes: &mut Nodes, afresh: bool) -> bool {
-        self.joints.tauten(&self.elements, nodes, env.substep);
-        nodes.tauten_forest(env.substep);
+        self.joints.tauten(&self.elements, nodes, env.substep * env.first_share());
+        nodes.tauten_forest(env.substep * env.first_share());
         nodes.steady(env.substep, afresh)
     }
 
@@ -134,15 +137,25 @@ impl Rows {
     }
 
     /// Sets what holds for all solves of a substep, from the velocities at its start.
-    fn prepare_joints(&mut self, env: &Env<'_>, nodes: &Nodes) {
+    pub fn prepare_joints(&mut self, env: &Env<'_>, nodes: &Nodes) {
         let Elements { list, terms } = &mut self.elements;
-        for task in &self.joints.tasks {
-            task.prepare(
-                &mut list[task.element],
-                |it| it.rate(terms, &nodes.velocities).x,
-                env.substep,
-            );
+        for task in &mut self.joints.tasks {
+            task.prepare(&mut list[task.element], |it| it.rate(terms, &nodes.velocities).x, env);
         }
+    }
+
+    /// Multiplies the impulses, and makes their bounds those of this share of a substep.
+    fn rescale(&mut self, env: &Env<'_>, nodes: &mut Nodes, factor: f64, share: f64) {
+        for element in &mut self.elements.list {
+            (element.impulse, element.centre) = (element.impulse * factor, element.centre * factor);
+        }
+        for branch in &mut nodes.forest.branches {
+            branch.impulse = branch.impulse.map(|it| it * factor);
+        }
+        for task in &self.joints.tasks {
+            self.elements.list[task.element].bounds = task.duty.bounds(env.substep * share);
+        }
+        self.bound_friction(env);
     }
 }
 
@@ -152,7 +165,7 @@ pub(super) fn load_bodies(env: &Env<'_>, nodes: &mut Nodes) {
 
 pub(super) fn load_rows(env: &Env<'_>, nodes: &mut Nodes, rows: &mut Rows, newton: &mut Newton) {
     newton.arrange(env, nodes);
-    let Rows { elements, contacts, joints, time } = rows;
+    let Rows { elements, contacts, joints, time, .. } = rows;
     elements.list.clear();
     elements.terms.clear();
     contacts.clear();
@@ -181,9 +194,15 @@ pub(super) fn load_rows(env: &Env<'_>, nodes: &mut Nodes, rows: &mut Rows, newto
 
 /// Applies the forces, and finds the velocities that end the substep with every row met.
 pub(super) fn push(env: &Env<'_>, nodes: &mut Nodes, rows: &mut Rows, newton: &mut Newton) {
+    if env.integrator == Integrator::Verlet {
+        rows.rescale(env, nodes, 0.5, 0.5);
+    }
     rows.try_substep(env, nodes);
     rows.prepare_joints(env, nodes);
-    nodes.kick(env.substep);
+    nodes.kick(env.substep, env.first_share());
+    if env.propagates {
+        propagate(env, nodes, rows, newton);
+    }
     rows.begin(nodes, false);
     if rows.steady(env, nodes, true) {
         newton.forget_factors();
@@ -220,7 +239,17 @@ pub(super) fn drift(env: &Env<'_>, nodes: &mut Nodes) {
 /// Meets every row in velocity at the new poses, which takes back what only closed an error.
 pub(super) fn relax(env: &Env<'_>, nodes: &mut Nodes, rows: &mut Rows, newton: &mut Newton) {
     rows.catch_up(env, nodes, newton);
-    rows.begin(nodes, true);
+    if env.integrator == Integrator::Verlet {
+        nodes.kick(env.substep, 0.5);
+        rows.begin(nodes, true);
+        rows.rescale(env, nodes, 2.0, 1.0);
+        rows.joints
+            .tasks
+            .iter()
+            .for_each(|task| task.unwind(&mut rows.elements.list[task.element]));
+    } else {
+        rows.begin(nodes, true);
+    }
 
     rows.aim_joints(env, Stage::Relax);
     for _ in 0..FRICTION_ROUNDS {
@@ -235,24 +264,4 @@ pub(super) fn relax(env: &Env<'_>, nodes: &mut Nodes, rows: &mut Rows, newton: &
     for element in &mut rows.elements.list {
         (element.last, element.total) = (element.impulse, element.total + element.impulse);
     }
-}
-
-/// Gives back the speed that elastic impacts took, with the joints held.
-pub(super) fn bounce(env: &Env<'_>, nodes: &mut Nodes, rows: &mut Rows, newton: &mut Newton) {
-    let aim = |group: &ContactGroup| {
-        group.aim_rebounds(&env.problem.contacts[group.id], &mut rows.elements.list)
-    };
-    if !rows.contacts.iter().map(aim).fold(false, |any, bounces| any | bounces) {
-        return;
-    }
-    rows.prepare_joints(env, nodes);
-    for task in rows.joints.tasks.iter().filter(|task| !task.duty.is_rigid()) {
-        rows.elements.list[task.element].switch_off();
-    }
-    rows.elements.list.iter_mut().for_each(|element| element.centre = DVec2::ZERO);
-    rows.begin(nodes, false);
-
-    newton.solve(nodes, &mut rows.elements);
-    rows.tally_joints(nodes, 1.0);
-    rows.elements.list.iter_mut().for_each(|element| element.total += element.impulse);
 }

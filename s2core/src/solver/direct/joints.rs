@@ -236,7 +236,7 @@ impl JointRows {
         }
         let mount_range = self.add_mounts(joint, env, nodes);
         self.memories.extend(joint.related.iter().flat_map(|related| &related.memory));
-        let of_locks = match (self.has_loops, env.problem.settings.integrator) {
+        let of_locks = match (self.has_loops, env.integrator) {
             (false, _) => firmness::LOCK,
             (true, Integrator::Rk4) => firmness::SMOOTH_LOOP,
             (true, _) => firmness::LOOP,
@@ -285,6 +285,7 @@ impl JointRows {
                 value: 0.0,
                 unit: env.problem.settings.unit(sample.is_angular(row)),
                 bend: 0.0,
+                wound: [0.0; 2],
                 response,
             });
         });

@@ -10,6 +10,7 @@ mod duty;
 mod element;
 mod forest;
 mod guest;
+mod impacts;
 mod island;
 mod joints;
 mod newton;
@@ -22,10 +23,11 @@ use super::{Problem, Solver};
 use crate::dag::{Context, Graph, GraphError, GraphOutline, Node, accesses, block};
 use crate::sim::body::Bodies;
 use crate::sim::contact::Contacts;
-use crate::sim::{Integrator, Settings};
+use crate::sim::{Impacts, Integrator, Settings};
 use crate::step::Joints;
 use crate::step::plan::Bundle;
-use island::{Rows, bounce, drift, load_bodies, load_rows, push, relax};
+use impacts::bounce;
+use island::{Rows, drift, load_bodies, load_rows, push, relax};
 use newton::Newton;
 use node::Nodes;
 use runge_kutta::{Stages, integrate};
@@ -35,7 +37,7 @@ use std::sync::OnceLock;
 #[rustfmt::skip]
 fn graph(integrator: Integrator) -> Result<Graph<Workspace>, GraphError> {
     let substep = match integrator {
-        Integrator::Euler => Graph::<Workspace>::new(&["nodes", "rows", "newton"], [
+        Integrator::Euler | Integrator::Verlet | Integrator::Implicit => Graph::<Workspace>::new(&["nodes", "rows", "newton"], [
             block!(push; ; nodes: start => pushed, rows: start => pushed, newton: start => pushed),
             block!(drift; ; nodes: pushed => moved),
             block!(relax; ; nodes: moved => relaxed, rows: pushed => relaxed, newton: pushed => relaxed),
@@ -54,7 +56,7 @@ fn graph(integrator: Integrator) -> Result<Graph<Workspace>, GraphError> {
 }
 
 fn shared_graph(settings: &Settings) -> &'static Graph<Workspace> {
-    static GRAPHS: [OnceLock<Graph<Workspace>>; 2] = [const { OnceLock::new() }; 2];
+    static GRAPHS: [OnceLock<Graph<Workspace>>; 4] = [const { OnceLock::new() }; 4];
     let build = || graph(settings.integrator).expect("the substeps are a valid graph");
     GRAPHS[settings.integrator as usize].get_or_init(build)
 }
@@ -65,12 +67,38 @@ pub(super) struct Env<'a> {
     island: Bundle<'a>,
     /// In seconds.
     substep: f64,
+    integrator: Integrator,
+    /// Whether impacts are passed on within each substep.
+    propagates: bool,
 }
 
 impl<'a> Env<'a> {
     /// `bundle` is among all of the plan's.
     fn new(problem: &'a Problem<'a>, bundle: usize) -> Self {
-        Self { problem, island: problem.plan.bundle(bundle), substep: problem.settings.substep() }
+        let (island, &Settings { integrator, impacts, .. }) =
+            (problem.plan.bundle(bundle), problem.settings);
+        Self {
+            problem,
+            island,
+            substep: problem.settings.substep(),
+            integrator,
+            propagates: impacts == Impacts::Propagating,
+        }
+    }
+
+    /// The same for a cluster, which must step as its host does.
+    fn hosted(problem: &'a Problem<'a>, bundle: usize) -> Self {
+        let integrator = Some(problem.settings.integrator).filter(|it| !it.is_for_smooth_motion());
+        Self {
+            integrator: integrator.unwrap_or_default(),
+            propagates: false,
+            ..Self::new(problem, bundle)
+        }
+    }
+
+    /// The share of a substep's forces that acts before the drift.
+    fn first_share(&self) -> f64 {
+        if self.integrator == Integrator::Verlet { 0.5 } else { 1.0 }
     }
 }
 

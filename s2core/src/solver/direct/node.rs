@@ -222,13 +222,14 @@ impl Nodes {
         self.dynamic[node].kick = velocity.add_scaled(split(&self.velocities[node]), -1.0);
     }
 
-    pub fn kick(&mut self, substep: f64) {
+    /// Applies the forces for a share of a substep.
+    pub fn kick(&mut self, substep: f64, share: f64) {
         for (velocity, Dynamic { properties, kick, .. }) in
             self.velocities.iter_mut().zip(&self.dynamic)
         {
-            let Twist { linear, angular } = split(velocity).add_scaled(*kick, 1.0);
+            let Twist { linear, angular } = split(velocity).add_scaled(*kick, share);
             let [slowed, spun] = [properties.linear_damping, properties.angular_damping]
-                .map(|it| decay(it, substep));
+                .map(|it| decay(it, substep * share));
             *velocity = join(linear * slowed, angular * spun);
         }
     }

@@ -143,9 +143,7 @@ impl<V: Lanes> FreeRow<V> {
                 let old = self.impulses[role];
                 let unaided = rate.sub_product(response, old);
                 self.impulses[role] = match self.drives.get(role) {
-                    Some(drive) => {
-                        drive.impulse(self.start, unaided, response, V::splat(tuning.substep))
-                    }
+                    Some(drive) => drive.impulse(self.start, unaided, response, tuning),
                     None => self.limit_impulse(unaided, unit, tuning, is_biased),
                 };
                 rate = response.mul_add(self.impulses[role], unaided);
@@ -170,12 +168,12 @@ impl<V: Lanes> FreeRow<V> {
 impl<V: Lanes> DriveRow<V> {
     /// `unaided` is the rate without this drive's impulse.
     #[inline(always)]
-    fn impulse(&self, value: V, unaided: V, response: V, substep: V) -> V {
+    fn impulse(&self, value: V, unaided: V, response: V, tuning: &Tuning) -> V {
         // The spring acts at q + θ·h·q̇. With θ = 0 it keeps its energy, but only θ near 1 is stable
         // when it is stiff, so θ rises with (ω·h)².
-        let one = V::splat(1.0);
+        let (one, substep) = (V::splat(1.0), V::splat(tuning.substep));
         let stiffness = self.spring * substep * response;
-        let theta = stiffness / (stiffness + one);
+        let theta = (stiffness / (stiffness + one)).max(V::splat(tuning.least_theta));
         // A stiffer spring on a light link that carries a load would shake it.
         let spring = self.spring / (stiffness * V::splat(1.0 / STIFFEST_SPRING)).max(one);
         let damper = (spring * substep).mul_add(theta, self.damper);

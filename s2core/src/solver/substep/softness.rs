@@ -1,6 +1,6 @@
 //! How hard contacts and joints are.
 
-use crate::sim::Settings;
+use crate::sim::{Integrator, Settings};
 use s2math::lanes::Lanes;
 
 // Stiffness is set by the substep, as the phase through which a row's spring would swing in one.
@@ -58,6 +58,8 @@ pub(super) struct Tuning {
     /// Substeps per second.
     pub frequency: f64,
     pub length_scale: f64,
+    /// 1 if springs are wholly implicit, and else 0.
+    pub least_theta: f64,
     pub contact: Softness,
     pub joint: Softness,
 }
@@ -70,6 +72,7 @@ impl Tuning {
             substeps: settings.substeps(),
             substep,
             frequency: substep.recip(),
+            least_theta: f64::from(settings.integrator == Integrator::Implicit),
             length_scale: settings.length_scale,
             contact: Softness::new(CONTACT_PHASE, CONTACT_DAMPING_RATIO, substep),
             joint: Softness::new(JOINT_PHASE, JOINT_DAMPING_RATIO, substep),

@@ -106,6 +106,7 @@ pub enum Precision {
 pub enum Integrator {
     Euler,
     #[value(hide = true)]
+    Verlet,
     Implicit,
     #[value(hide = true)]
     Rk4,

@@ -80,11 +80,8 @@ fn override_systems(universe: &mut Universe, input: &Input) -> Result<(), Failur
             let integrator = match integrator {
                 arguments::Integrator::Euler => Integrator::Euler,
                 arguments::Integrator::Rk4 => Integrator::Rk4,
-                arguments::Integrator::Implicit => {
-                    return Err(Failure::refused(
-                        "--integrator: this version has `euler` and `rk4`",
-                    ));
-                }
+                arguments::Integrator::Verlet => Integrator::Verlet,
+                arguments::Integrator::Implicit => Integrator::Implicit,
             };
             system.set_integrator(integrator).map_err(blame("--integrator"))?;
         }
