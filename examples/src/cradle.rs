@@ -27,7 +27,7 @@ fn hang(
     lifted: usize,
     z: f64,
 ) -> s2api::Result<Vec<PartHandle>> {
-    let system = universe.add(System::new().impacts(impacts))?;
+    let system = universe.add_system(System::new().impacts(impacts))?;
     let steel = Shape::sphere(RADIUS).density(7800.0).restitution(1.0).friction(0.0);
     let string =
         Shape::cylinder(DVec3::Y, 0.002, STRING).at([0.0, STRING / 2.0, 0.0]).role(Role::QueryOnly);

@@ -164,7 +164,7 @@ impl<'a> Value<'a> {
     }
 
     /// What goes with this value's [`kind`](Self::kind).
-    pub fn variant<T: Copy>(self, options: &[(&'static str, T)]) -> Result<T> {
+    pub fn variant<T: Copy>(self, options: &[(&str, T)]) -> Result<T> {
         let names = || options.iter().map(|&(name, _)| name);
         match options.iter().find(|(name, _)| *name == self.kind()) {
             Some(&(_, option)) => Ok(option),
@@ -178,7 +178,7 @@ impl<'a> Value<'a> {
     }
 
     /// What goes with a bare word.
-    pub fn choice<T: Copy>(self, options: &[(&'static str, T)]) -> Result<T> {
+    pub fn choice<T: Copy>(self, options: &[(&str, T)]) -> Result<T> {
         let option = self.variant(options)?;
         if self.is_word() { Ok(option) } else { Err(self.expected("no brackets")) }
     }

@@ -32,8 +32,10 @@ impl Simulation {
     pub(super) fn keep_depths(&mut self, group: &s2utils::IdSet, [old, new]: [SystemId; 2]) {
         let [old, new] = [old, new].map(|system| *self.system_settings(system));
         let was_direct = self.was_solved_directly(BodyId(group.ids()[0]));
-        let is_direct = new.solver == Solver::Direct
-            || (new.solver == Solver::Auto && old.solver == Solver::Auto && was_direct);
+        let is_direct = new.contact_solver == Solver::Direct
+            || (new.contact_solver == Solver::Auto
+                && old.contact_solver == Solver::Auto
+                && was_direct);
         let give = |substep: f64, is_direct| {
             if is_direct { 0.0 } else { (substep / CONTACT_PHASE).powi(2) }
         };
