@@ -85,10 +85,10 @@ fn the_hash_follows_the_physics_and_not_the_threads() {
         "--base fixed",
         "--integrator verlet",
         "--integrator rk4",
-        "--integrator implicit",
     ] {
         assert_ne!(plain, hash(options), "{options}");
     }
+    assert_ne!(hash("--hold"), hash("--hold --integrator implicit"));
 }
 
 #[test]

@@ -255,7 +255,7 @@ fn settings_that_make_no_sense_together_are_refused_with_the_reason() -> Result<
     Ok(())
 }
 
-/// Each is at least ten times as close to a pendulum's true swing as the one before.
+/// The first two are of first order, in substeps of 1/240 s and 1 ms.
 #[test]
 fn the_presets_grow_in_accuracy() -> Result<()> {
     let swing = |system: System| {
@@ -269,6 +269,6 @@ fn the_presets_grow_in_accuracy() -> Result<()> {
     let [game, robotics, precise] = [System::game(), System::robotics(), System::precise()]
         .map(|it| swing(it).map(|it| (it - truth).abs()));
     let errors = [game?, robotics?, precise?];
-    assert!(errors[0] < 0.02 && errors.is_sorted_by(|a, b| *a > 10.0 * b), "{errors:?}");
+    assert!(errors[0] < 0.02 && errors[1] < errors[0] / 3.5 && errors[2] < 1e-10, "{errors:?}");
     Ok(())
 }

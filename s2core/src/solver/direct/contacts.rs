@@ -178,6 +178,11 @@ impl ContactGroup {
         strikes.into_iter().flatten()
     }
 
+    /// Leaves those their speed, for the next substep to bounce them with.
+    pub fn spare_strikes(&self, env: &Env<'_>, elements: &mut Elements, nodes: &Nodes) {
+        self.strikes(env, elements, nodes).for_each(|it| elements.list[it.element].slacken(1.0));
+    }
+
     /// Aims those at their rebounds. Other points that can bounce wait for a later wave.
     pub fn aim_wave(&self, env: &Env<'_>, elements: &mut Elements, nodes: &Nodes) {
         if env.problem.contacts[self.id].restitution > 0.0 {

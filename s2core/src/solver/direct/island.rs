@@ -254,6 +254,9 @@ pub(super) fn relax(env: &Env<'_>, nodes: &mut Nodes, rows: &mut Rows, newton: &
     rows.aim_joints(env, Stage::Relax);
     for _ in 0..FRICTION_ROUNDS {
         rows.aim_contacts(env, nodes, Recovery::NONE);
+        for group in rows.contacts.iter().filter(|_| env.propagates) {
+            group.spare_strikes(env, &mut rows.elements, nodes);
+        }
         newton.solve(nodes, &mut rows.elements);
         if !rows.bound_friction(env) || newton.is_troubled() {
             break;

@@ -105,10 +105,8 @@ pub enum Precision {
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Integrator {
     Euler,
-    #[value(hide = true)]
     Verlet,
     Implicit,
-    #[value(hide = true)]
     Rk4,
 }
 
