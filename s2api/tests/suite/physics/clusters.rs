@@ -129,3 +129,32 @@ fn a_tree_that_strikes_a_pile_keeps_momentum_at_any_thread_count() -> Result<()>
     assert_eq!(strike(1)?, strike(3)?);
     Ok(())
 }
+
+/// Rows that can't all be met push on each other with no limit. The next step must not start from
+/// those forces when one of them has gone, whichever solver then has the rest.
+#[test]
+fn a_linkage_that_was_crushed_is_not_thrown_when_it_is_let_go() -> Result<()> {
+    let mut expect = Expect::default();
+    for after in [Solver::Direct, Solver::Iterative] {
+        for model in [Model::Maximal, Model::Reduced] {
+            expect.case(format_args!("{model}, then {after:?}"));
+            let mut universe = Universe::with_system(System::new().solver(Solver::Direct))?;
+            universe.add(ground())?;
+            let snake = universe.add(snake().model(model).at([0.0, 0.1, 0.0]))?;
+            let press = universe.add(Object::kinematic(Shape::cube(0.6)).at([1.0, 0.45, 0.0]))?;
+            universe.step_n(3)?;
+            expect.at_least(
+                "the press's force",
+                universe.get(press)?.root().contact_force().y,
+                1e6,
+            );
+            universe.remove(press)?;
+            universe.get_mut(universe.default_system())?.set_solver(after)?;
+            let speeds = universe.record(0.2, |it| {
+                Ok(worst(it.get(snake)?.parts().map(|it| it.velocity().length())))
+            })?;
+            expect.at_most("the speed", worst(speeds), 3.0);
+        }
+    }
+    Ok(())
+}

@@ -218,13 +218,13 @@ impl ContactGroup {
         for (index, element) in elements[self.points.clone()].iter().enumerate() {
             let point = &mut contact.points[index];
             point.separation = Self::separation(point.separation, element, terms, nodes);
-            point.force = element.last.x * per_substep;
+            point.force = element.tempered().x * per_substep;
             contact.mean_normal_forces[index] = element.total.x * per_step;
         }
         let [slide, twist, roll] = &elements[self.friction()] else { return };
-        contact.friction_forces = (slide.last * per_substep).into();
+        contact.friction_forces = (slide.tempered() * per_substep).into();
         contact.mean_friction_forces = (slide.total * per_step).into();
-        contact.twist_torque = twist.last.x * per_substep;
-        contact.extras.rolling_torques = (roll.last * per_substep).into();
+        contact.twist_torque = twist.tempered().x * per_substep;
+        contact.extras.rolling_torques = (roll.tempered() * per_substep).into();
     }
 }

@@ -75,6 +75,8 @@ pub(super) struct Element {
     pub stiffness: f64,
     /// The mass that it moves were its bodies free, in the same unit.
     mass: f64,
+    /// The most impulse that the next step may start from.
+    most_kept: f64,
     /// Once it is softened: the share of its law that holds, and the impulse that is added.
     softening: (f64, DVec2),
     pub centre: DVec2,
@@ -108,6 +110,7 @@ impl Element {
             bounds,
             stiffness: 0.0,
             mass: 0.0,
+            most_kept: 0.0,
             softening: (1.0, zero),
             centre: zero,
             target: zero,
@@ -157,8 +160,23 @@ impl Element {
                 own += body.response(half);
             }
         }
-        [self.stiffness, self.mass] =
-            [firmness / of_island, own.recip()].map(|it| if it.is_finite() { it } else { 0.0 });
+        let most_kept = crate::solver::PUSH_SPEED * nodes.length_scale * (mass / of_island).sqrt();
+        [self.stiffness, self.mass, self.most_kept] =
+            [firmness / of_island, own.recip(), most_kept]
+                .map(|it| if it.is_finite() { it } else { 0.0 });
+    }
+
+    /// The impulse for the next step to start from. Rows that can't all be met, as in a body that
+    /// is crushed, push on each other without limit. Were one of them then gone, the rest would throw
+    /// the body. So it is no more than would move the whole island as fast as an overlap is undone.
+    pub fn kept(&self) -> DVec2 {
+        let is_capped = matches!(self.bounds, Bounds::Range(low, high) if (high - low).is_finite());
+        if is_capped { self.last } else { self.tempered() }
+    }
+
+    /// The same, even if its bounds are finite: those of friction follow the load.
+    pub fn tempered(&self) -> DVec2 {
+        self.last.clamp_length_max(self.most_kept)
     }
 
     /// If it is bounded, caps its stiffness at `firmness` times its mass, and leans on its present

@@ -450,7 +450,7 @@ impl JointRows {
             }
             for task in &self.tasks[group.tasks.clone()] {
                 let element = &elements.list[task.element];
-                let (last, mean) = (element.last.x * per_substep, element.total.x * per_step);
+                let (last, mean) = (element.kept().x * per_substep, element.total.x * per_step);
                 match (task.row.checked_sub(joint.def.law.locks()), task.role) {
                     (None, _) => {
                         joint.lock_forces[task.row] = last;
