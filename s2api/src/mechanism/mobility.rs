@@ -8,7 +8,8 @@ use s2core::universe::Oversize;
 impl Universe {
     /// In how many independent ways some Objects can start to move from their present poses, while
     /// all others stand still: six for each moving body, less the rank of the rows of their locked
-    /// axes, joints and Constraints. Rows that repeat others count once, as in a planar loop.
+    /// axes, joints, Constraints and exact prescriptions. Rows that repeat others count once, as in a
+    /// planar loop.
     ///
     /// Contacts, soft Constraints, drives and limits that leave any room take nothing away. In a
     /// singular pose, such as a four-bar's with all bars in line, the answer is higher than nearby.

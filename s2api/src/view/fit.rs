@@ -8,7 +8,8 @@ use s2core::universe::Misfit;
 use s2math::Pose;
 
 /// What is done with poses or velocities that an Object can't take in its Model: those that open a
-/// joint, or move one that is frozen, and velocities against a lock or a fixed base.
+/// joint, break a [tie](crate::Object::tie) or move a joint that is frozen, and velocities
+/// against a lock or a fixed base.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Fit {
@@ -21,7 +22,7 @@ pub enum Fit {
 }
 
 /// All parts at once, in the order of [`parts`](crate::ObjectRef::parts). Every joint is closed
-/// afterwards, in any Model. Limits, ties and Constraints are left to the next step.
+/// afterwards, and every tie holds, in any Model. Limits and Constraints are left to the next step.
 impl ObjectMut<'_> {
     /// Puts each part's frame at a pose in the world. A fixed base goes where it is asked to. The
     /// joints keep their speeds, and angles take the whole turns nearest to those that they had.

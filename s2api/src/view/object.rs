@@ -113,11 +113,10 @@ impl<'a> ObjectRef<'a> {
     }
 
     /// Its degrees of freedom in its Model: the root's that aren't locked, and those of its joints
-    /// that aren't frozen. Constraints aren't counted, and what isn't dynamic has none. In the
-    /// reduced Model, each [tie](crate::Object::tie) takes one away.
+    /// that aren't frozen, less those that are prescribed. Constraints aren't counted, and what isn't
+    /// dynamic has none. In the reduced Model, each [tie](crate::Object::tie) takes one away.
     pub fn dof(&self) -> usize {
-        self.record().degrees_of_freedom(self.universe.core.plane_normal())
-            - self.universe.core.absorbed_ties(self.key)
+        self.universe.core.degrees_of_freedom(self.key)
     }
 
     /// Whether its root is fixed to the world while it is dynamic.

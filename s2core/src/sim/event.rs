@@ -60,6 +60,8 @@ pub(crate) struct Events {
 pub(crate) struct Movers {
     pub moved: Vec<BodyId>,
     pub faults: Vec<BodyId>,
+    /// Links that must go back by so much, but whose base can't follow.
+    pub strays: Vec<(BodyId, DVec3)>,
 }
 
 /// A manifold, as a [`ContactHook`] sees it. Changes that are not finite, or negative, are ignored.

@@ -196,6 +196,12 @@ impl Simulation {
         &self.state.movers.faults
     }
 
+    /// The links that crossed a wall in the last step and hang from a base that is held, with how
+    /// far each must go back. Only their joints' coordinates can take them there.
+    pub fn strays(&self) -> &[(BodyId, DVec3)] {
+        &self.state.movers.strays
+    }
+
     /// A digest of the time, and of every body's pose, velocity and sleep.
     pub fn state_hash(&self) -> u64 {
         let mut hash = 0u64;

@@ -3,8 +3,8 @@
 //! Iteration is far faster, but it passes a load along one link a sweep, and its rows give in
 //! proportion to the load over the mass that they move. So an island goes to the direct Solver if
 //! it has a light body under a heavy one, a long lever, a hub, a tall stack, a spring too stiff for its
-//! link, or a thin link that touches something, and is small enough to factor. The choice reads
-//! masses and links, never a pose or a clock.
+//! link, a thin link that touches something, a taut chain or a loop of joints, and is small enough
+//! to factor. The choice reads masses and links, never a pose or a clock.
 
 use super::Joints;
 use crate::sim::body::{Bodies, Body};
@@ -28,6 +28,9 @@ const HUB_LINKS: f64 = 24.0;
 const STACK_HEIGHT: u8 = 8;
 /// Iteration feeds a jointed rod's spin at its contacts, if its moments are this far apart.
 const ROD_RATIO: f64 = 24.0;
+/// A link buzzes once the pull on it would swing it through much of a radian in a substep. This is
+/// the square of that phase under the weight of all that hangs with it, which a whip multiplies.
+const TAUTNESS: f64 = 0.1;
 /// An island that is solved directly stays so until it is this far past a threshold.
 const HYSTERESIS: f64 = 1.5;
 
@@ -40,6 +43,13 @@ pub(super) struct Member {
     pub height: Option<u8>,
     /// In the last plan, until this one has chosen.
     pub is_direct: bool,
+    /// Of the bodies that joints hold together: one that is nearer to the first of them.
+    pub joined_to: Option<u32>,
+    /// Of all those: their mass, whether a joint ties them to something that can't move, and
+    /// whether their joints make a loop.
+    pub joined_mass: f64,
+    pub is_hung: bool,
+    pub has_loop: bool,
 }
 
 /// What the choice reads.
@@ -114,7 +124,7 @@ impl Survey {
     }
 
     fn judge_body(&mut self, member: &Member) {
-        self.is_demanding |= f64::from(member.links) * self.slack() >= HUB_LINKS;
+        self.is_demanding |= member.has_loop || f64::from(member.links) * self.slack() >= HUB_LINKS;
         self.is_demanding |=
             member.links > 1 && self.heaviest * self.slack() >= member.mass * ISLAND_MASS_RATIO;
         self.is_demanding |=
@@ -139,7 +149,15 @@ impl Survey {
                 let is_levered = |end: usize| {
                     leverage(&joints[link.item].def.ends[end], bodies) * self.slack() >= LEVERAGE
                 };
-                (0..2).any(|end| is_between(end) && is_levered(end))
+                let is_taut = |end: usize| {
+                    let (joint, hung) =
+                        (&joints[link.item].def.ends[end], ends[end].filter(|it| it.is_hung));
+                    let weight =
+                        hung.map_or(0.0, |it| it.joined_mass / it.mass) * settings.gravity.length();
+                    weight * leverage(joint, bodies) * settings.substep().powi(2) * self.slack()
+                        > TAUTNESS * joint.frame.position.length()
+                };
+                (0..2).any(|end| is_between(end) && (is_levered(end) || is_taut(end)))
                     || link.class.has_springs()
                         && stiffest_spring(&joints[link.item], bodies) * settings.substep().powi(2)
                             > STIFFEST_SPRING
@@ -148,7 +166,8 @@ impl Survey {
     }
 }
 
-/// Counts the bodies' links and finds their heights, and then shows each link to `visit`.
+/// Counts the bodies' links, finds their heights and what they are joined to, and then
+/// shows each link to `visit`.
 pub(super) fn judge(
     links: &[Link],
     members: &mut [Member],
@@ -157,6 +176,7 @@ pub(super) fn judge(
 ) {
     links.iter().flat_map(Link::dynamic_bodies).for_each(|body| members[body as usize].links += 1);
     while links.iter().filter(|link| stack(link, members)).count() > 0 {}
+    join_up(links, members);
     for link in links {
         visit(
             link,
@@ -165,6 +185,41 @@ pub(super) fn judge(
                 world,
             ),
         );
+    }
+}
+
+/// Tells each jointed body about the set that its joints put it in.
+fn join_up(links: &[Link], members: &mut [Member]) {
+    let first = |members: &[Member], mut body: u32| {
+        while let Some(next) = members[body as usize].joined_to {
+            body = next;
+        }
+        body as usize
+    };
+    let joints = links.iter().filter(|link| matches!(link.class, Class::Joint { .. }));
+    for body in joints.clone().flat_map(Link::dynamic_bodies) {
+        members[body as usize].joined_mass = members[body as usize].mass;
+    }
+    for link in joints.clone() {
+        let ground = Member { is_hung: true, ..Member::default() };
+        let sets = [0, 1].map(|end| link.dynamic[end].then(|| first(members, link.bodies[end])));
+        let [a, b] = sets.map(|set| set.map_or(ground, |set| members[set]));
+        let Some(kept) = sets.into_iter().flatten().min() else { continue };
+        if sets[0] == sets[1] {
+            members[kept].has_loop = true;
+            continue;
+        }
+        members[kept].joined_mass = a.joined_mass + b.joined_mass;
+        members[kept].is_hung = a.is_hung || b.is_hung;
+        members[kept].has_loop = a.has_loop || b.has_loop || (a.is_hung && b.is_hung);
+        if let [Some(a), Some(b)] = sets {
+            members[a.max(b)].joined_to = Some(kept as u32);
+        }
+    }
+    for body in joints.flat_map(Link::dynamic_bodies) {
+        let (set, member) = (members[first(members, body)], &mut members[body as usize]);
+        (member.joined_mass, member.is_hung, member.has_loop) =
+            (set.joined_mass, set.is_hung, set.has_loop);
     }
 }
 

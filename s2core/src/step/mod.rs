@@ -74,8 +74,9 @@ fn graph() -> Result<Graph<State>, GraphError> {
         block!(foresee; broad_phase: settled, colliders: start; bodies: moved => foreseen, moves: _ => found),
         block!(move_boxes; moves: found, bodies: foreseen; broad_phase: settled => moved, movers: _ => listed),
         block!(stop_tunnelling; moves: found, colliders: start, joints: solved, links: current;
-            bodies: foreseen => checked, broad_phase: moved => current, pairs: current => rechecked),
-        block!(set_aside_faults; movers: listed;
+            bodies: foreseen => checked, broad_phase: moved => current, pairs: current => rechecked,
+            movers: listed => checked),
+        block!(set_aside_faults; movers: checked;
             bodies: checked => sane, pairs: rechecked => sane, links: current => sane,
             contacts: solved => sane, joints: solved => sane),
         block!(report_contacts; bodies: sane, colliders: start, links: sane, contacts: sane;

@@ -10,8 +10,10 @@ use super::pairing::Pairing;
 use super::shards::Shards;
 use super::whole_tree::shift_with;
 use super::{Env, Joints};
+use crate::sim::BodyId;
 use crate::sim::body::Bodies;
 use crate::sim::collider::Colliders;
+use crate::sim::event::Movers;
 use crate::sim::link::Links;
 use crate::sim::pair::{Pairs, Purpose};
 use cold::query::cast_ray;
@@ -29,7 +31,9 @@ pub(super) fn stop_tunnelling(
     bodies: &mut Bodies,
     broad_phase: &mut BroadPhase,
     pairs: &mut Pairs,
+    movers: &mut Movers,
 ) {
+    movers.strays.clear();
     for &id in shards.iter().flat_map(|moves| &moves.strays) {
         let pairing = Pairing { bodies, colliders, joints, links };
         let overshoots =
@@ -38,7 +42,12 @@ pub(super) fn stop_tunnelling(
         if overshoot == 0.0 {
             continue;
         }
-        let (tree, back) = shift_with(id, bodies[id].shift.normalize() * overshoot, &pairing);
+        let wanted = bodies[id].shift.normalize() * overshoot;
+        let (tree, back) = shift_with(id, wanted, &pairing);
+        if back != wanted && tree.len() != 1 {
+            movers.strays.push((BodyId(id), wanted));
+            continue;
+        }
         for id in tree {
             let body = &mut bodies[id];
             body.pose.position -= back;

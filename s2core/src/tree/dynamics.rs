@@ -95,13 +95,14 @@ impl Workspace {
         Ok(())
     }
 
-    /// M⁻¹Jᵀp: the changes in speed from impulses, each on a link and about its origin. What is
-    /// `held` has none, nor has what moves no mass. Linear in time.
+    /// M⁻¹Jᵀp: the changes in speed from impulses, each on a link and about its origin, and from
+    /// a few along coordinates. What is `held` has none, nor has what moves no mass. Linear in time.
     pub fn respond(
         &mut self,
         tree: &Tree,
         held: &[bool],
         impulses: &[(usize, ForceVector)],
+        efforts: &[(usize, f64)],
         changes: &mut [f64],
     ) {
         // What moves no mass is held with the rest, which is all that an impulse needs.
@@ -116,7 +117,8 @@ impl Workspace {
         for (index, dof) in self.dofs.iter().enumerate().rev() {
             let Articulation { response, mobility, .. } = self.articulations[index];
             let impulse = self.loads[index].force;
-            changes[index] = dof.direction.dot(impulse) * mobility;
+            let own: f64 = efforts.iter().filter(|it| it.0 == index).map(|it| it.1).sum();
+            changes[index] = (dof.direction.dot(impulse) + own) * mobility;
             if let Some(parent) = tree.parents[index] {
                 self.loads[parent].force += (impulse + response * -changes[index]).seen_at(dof.arm);
             }

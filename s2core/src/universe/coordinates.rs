@@ -183,26 +183,44 @@ impl Universe {
     pub fn write_coordinates(&mut self, object: Key, coordinates: &[f64], states: &[PartState]) {
         let record = &self.objects[object];
         let settings = record.settings;
-        let joints: Vec<_> = record.joints().map(|it| (it, self.joints[it].law.clone())).collect();
+        let joints: Vec<_> = record.joints().collect();
         // A body that holds both sides of a joint changes its shape, and so is made anew.
         let reshapes = settings.enabled
-            && joints.iter().any(|(_, law)| law.dof_count() > 0 && settings.freezes(law));
+            && joints
+                .iter()
+                .any(|&it| self.joints[it].law.dof_count() > 0 && !self.moves(object, it));
         let forces = reshapes.then(|| self.joint_forces(object));
         if reshapes {
             self.park(object);
         }
         self.write_states(object, states, true);
-        let mut coordinates = coordinates.iter().skip(if settings.has_base() { 6 } else { 0 });
-        for (joint, law) in joints {
-            for (index, &near) in (0..law.dof_count()).zip(&mut coordinates) {
-                self.set_joint_turns(joint, index, near);
-            }
-        }
+        self.take_turns(joints, &coordinates[if settings.has_base() { 6 } else { 0 }..]);
         if let Some(forces) = forces {
             self.unpark(object);
             self.seed_joints(forces);
         }
         self.heed_locks(object);
+    }
+
+    /// Whether one of an Object's joints isn't frozen.
+    pub(super) fn moves(&self, object: Key, joint: Key) -> bool {
+        !self.objects[object].settings.freezes(&self.joints[joint].law)
+    }
+
+    /// Gives some joints the whole turns of these coordinates, which are theirs in order.
+    pub(super) fn take_turns(&mut self, joints: Vec<Key>, coordinates: &[f64]) {
+        let mut coordinates = coordinates.iter();
+        for joint in joints {
+            for (index, &near) in (0..self.joints[joint].law.dof_count()).zip(&mut coordinates) {
+                self.set_joint_turns(joint, index, near);
+            }
+        }
+    }
+
+    /// How many of an Object's generalised coordinates forces act on, less its absorbed ties.
+    pub fn degrees_of_freedom(&self, object: Key) -> usize {
+        let free = self.freedoms(object).filter(|it| it.motion == Motion::Dynamic).count();
+        free.saturating_sub(self.absorbed_ties(object))
     }
 
     /// Gives each part the velocity of its link, and wakes the Object.

@@ -1,9 +1,10 @@
 //! Keeps the parts of an Object in states that its joints allow.
 
+use super::Tie;
 use super::Universe;
-use super::linkage::Linkage;
+use super::linkage::{BASE, Linkage};
 use crate::model::Member;
-use crate::sim::{Locks, Twist};
+use crate::sim::{Locks, Motion, Twist};
 use glam::DVec3;
 use s2math::Pose;
 use s2math::spatial::ForceVector;
@@ -23,23 +24,51 @@ pub struct Misfit {
 }
 
 impl Universe {
-    fn members(&self, object: Key) -> Vec<Member> {
+    pub(super) fn members(&self, object: Key) -> Vec<Member> {
         self.objects[object].parts().map(|part| self.member(part)).collect()
     }
 
     /// The trees that an Object's absorbed joints make.
     fn absorbed_linkages(&self, object: Key) -> Vec<Linkage> {
-        let is_absorbed = |joint| self.joints[joint].absorbed;
-        if !self.objects[object].joints().any(is_absorbed) {
-            return Vec::new();
+        match self.objects[object].joints().any(|joint| self.joints[joint].absorbed) {
+            true => self.absorbed_linkages_of(object, &self.members(object)),
+            false => Vec::new(),
         }
-        let mut linkages = self.linkages(object, &self.members(object), is_absorbed);
+    }
+
+    fn absorbed_linkages_of(&self, object: Key, members: &[Member]) -> Vec<Linkage> {
+        let mut linkages = self.linkages(object, members, |joint| self.joints[joint].absorbed);
         linkages.retain(Linkage::has_joints);
         linkages
     }
 
     fn whole_linkage(&self, object: Key, members: &[Member]) -> Linkage {
-        self.linkages(object, members, |_| true).swap_remove(0)
+        let mut linkage = self.linkages(object, members, |_| true).swap_remove(0);
+        let moving: Vec<_> = self.moving_freedoms(object).collect();
+        let dof = |index| Some(BASE + moving.binary_search(&index).ok()?);
+        let ties = self.ties(object).into_iter();
+        linkage.tie(ties.filter_map(|it| {
+            Some(Tie { follower: dof(it.follower)?, leader: dof(it.leader)?, ..it })
+        }));
+        linkage
+    }
+
+    /// The indices of the generalised coordinates of the joints that aren't frozen.
+    fn moving_freedoms(&self, object: Key) -> impl Iterator<Item = usize> {
+        let all = self.freedoms(object).enumerate();
+        all.filter(|(_, it)| it.joint.is_some() && it.motion != Motion::Static).map(|it| it.0)
+    }
+
+    /// Takes the poses nearest to the members' that the joints allow, and keeps the speeds.
+    pub(super) fn approach_members(&mut self, object: Key, members: &[Member]) {
+        for mut linkage in self.absorbed_linkages_of(object, members) {
+            let mut present = self.absorbed_linkages(object).into_iter();
+            if let Some(present) = present.find(|it| it.parts == linkage.parts) {
+                linkage.start_from(present);
+            }
+            linkage.approach();
+            self.put_linkage(&linkage, true);
+        }
     }
 
     fn put_linkage(&mut self, linkage: &Linkage, placed: bool) {
@@ -102,6 +131,10 @@ impl Universe {
             self.check_fit(&linkage, true)?;
         }
         self.put_linkage(&linkage, true);
+        // A follower may have gone round further than its pose shows.
+        let moving: Vec<_> =
+            self.objects[object].joints().filter(|&it| self.moves(object, it)).collect();
+        self.take_turns(moving, &linkage.coordinates[BASE..]);
         Ok(())
     }
 

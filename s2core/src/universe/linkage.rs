@@ -1,7 +1,7 @@
 //! Trees of parts that their joints' coordinates place, and the states nearest to any others.
 
-use super::Universe;
 use super::object::Child;
+use super::{Tie, Universe};
 use crate::model::{Member, PartState};
 use crate::sim::{Locks, Motion, Twist};
 use crate::tree::{Element, LinkDef, Tree, UNLIMITED, Workspace};
@@ -11,7 +11,7 @@ use s2math::{MassProperties, Pose};
 use s2utils::Key;
 
 /// The coordinates of a base, which come first: those of [`Element::FREE`].
-const BASE: usize = 6;
+pub(super) const BASE: usize = 6;
 
 /// Some parts of an Object as a tree, in a state of its own that has every joint closed.
 ///
@@ -24,8 +24,9 @@ pub(super) struct Linkage {
     pub members: Vec<Member>,
     pub speeds: Vec<f64>,
     pub held: Vec<bool>,
-    coordinates: Vec<f64>,
-
+    pub coordinates: Vec<f64>,
+    /// Leaders first. It moves only as these allow.
+    ties: Vec<Tie<usize>>,
     tree: Tree,
     workspace: Workspace,
 }
@@ -121,7 +122,7 @@ impl Linkage {
             speeds: speeds.zip(&held).map(|(it, &held)| if held { 0.0 } else { it }).collect(),
             held,
             coordinates: vec![0.0; BASE],
-
+            ties: Vec::new(),
             tree,
             workspace: Workspace::default(),
         }
@@ -135,6 +136,23 @@ impl Linkage {
     /// Holds the base or lets it go, whatever its locks.
     pub fn hold_base(&mut self, held: bool) {
         self.held[..BASE].fill(held);
+    }
+
+    /// Takes on ties, leaders first, and puts each follower where its leader says.
+    pub fn tie(&mut self, ties: impl Iterator<Item = Tie<usize>>) {
+        self.ties.extend(ties);
+        for &Tie { follower, leader, ratio, offset } in &self.ties {
+            self.coordinates[follower] = ratio * self.coordinates[leader] + offset;
+            self.speeds[follower] = ratio * self.speeds[leader];
+        }
+        self.place();
+    }
+
+    /// Takes the joints' coordinates and speeds from another linkage of the same parts.
+    pub fn start_from(&mut self, other: Self) {
+        self.coordinates[BASE..].copy_from_slice(&other.coordinates[BASE..]);
+        self.speeds = other.speeds;
+        self.place();
     }
 
     /// Brings the links to the coordinates and speeds.
@@ -192,9 +210,26 @@ impl Linkage {
     }
 
     fn response(&mut self, impulses: &[(usize, ForceVector)]) -> Vec<f64> {
-        let mut changes = vec![0.0; self.speeds.len()];
-        self.workspace.respond(&self.tree, &self.held, impulses, &mut changes);
-        changes
+        let mut respond = |impulses: &[_], efforts: &[_]| {
+            let mut changes = vec![0.0; self.speeds.len()];
+            self.workspace.respond(&self.tree, &self.held, impulses, efforts, &mut changes);
+            changes
+        };
+        // What an impulse in each tie does, with the ties before it held.
+        let mut answers: Vec<Vec<f64>> = Vec::new();
+        let hold = |mut changes: Vec<f64>, answers: &[Vec<f64>]| {
+            for (tie, answer) in self.ties.iter().zip(answers) {
+                let slip = |speeds: &[f64]| speeds[tie.follower] - tie.ratio * speeds[tie.leader];
+                let impulse = if slip(answer) > 0.0 { slip(&changes) / slip(answer) } else { 0.0 };
+                changes.iter_mut().zip(answer).for_each(|(change, it)| *change -= impulse * it);
+            }
+            changes
+        };
+        for tie in &self.ties {
+            let alone = respond(&[], &[(tie.follower, 1.0), (tie.leader, -tie.ratio)]);
+            answers.push(hold(alone, &answers));
+        }
+        hold(respond(impulses, &[]), &answers)
     }
 
     /// Goes to the coordinates nearby at which its mass is nearest to the members', in the mean

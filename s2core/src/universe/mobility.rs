@@ -1,7 +1,7 @@
 //! How many ways some Objects can move, from the rank of the rows that hold them.
 
 use super::Universe;
-use crate::sim::{BodyId, JointId, Locks};
+use crate::sim::{BodyId, Locks};
 use crate::tree::dot;
 use glam::DVec3;
 use s2utils::Key;
@@ -50,7 +50,7 @@ impl Universe {
                 rows.extend(rotation[axis].then(|| (0.0, vec![(index, [DVec3::ZERO, unit])])));
             }
         }
-        for joint in self.joints_on(&parts).into_iter().filter_map(|it| self.joints[it].id()) {
+        for joint in self.joints_on(&parts) {
             self.push_held_rows(joint, &bodies, &mut rows);
         }
         if rows.len() > MAX_MOBILITY_ROWS {
@@ -59,23 +59,23 @@ impl Universe {
         Ok(6 * bodies.len() - rank(&rows, bodies.len(), self.sim.settings().length_scale))
     }
 
-    /// A rigid joint's locks, and those of its coordinates whose limits meet.
+    /// A rigid joint's locks and the coordinates whose limits meet, and any that is prescribed exactly.
     fn push_held_rows(
         &self,
-        id: JointId,
+        joint: Key,
         bodies: &BTreeMap<BodyId, usize>,
         all: &mut Vec<SparseRow>,
     ) {
+        let Some(id) = self.joints[joint].id() else { return };
         let (def, rows) = (self.sim.joint(id), self.sim.joint_rows(id));
-        if def.softness.is_some() {
-            return;
-        }
         let locks = (0..def.law.locks()).map(|row| (row, rows.value(row)));
         let pinned = def.axes.iter().enumerate().filter_map(|(index, axis)| {
             let [place, _] = axis.limits.filter(|[lower, upper]| lower == upper)?;
             Some((def.law.locks() + index, self.sim.joint_coordinate(id, index).position - place))
         });
-        for (row, error) in locks.chain(pinned) {
+        let rigid = locks.chain(pinned).filter(|_| def.softness.is_none());
+        let given = self.exact_prescriptions(joint).map(|index| (def.law.locks() + index, 0.0));
+        for (row, error) in rigid.chain(given) {
             let entries = def.all_ends().zip(rows.gradient(row)).filter_map(|(end, by)| {
                 let arm = self.sim.pose(end.body?).rotation * end.frame.position;
                 Some((*bodies.get(&end.body?)?, [by.linear, by.angular + arm.cross(by.linear)]))

@@ -35,6 +35,7 @@ mod softness;
 mod split;
 mod stand_in;
 mod step;
+mod strays;
 mod switch;
 mod system;
 mod tie;

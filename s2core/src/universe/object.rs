@@ -209,20 +209,6 @@ impl ObjectRecord {
     pub(super) fn leaders(&self, settings: &ObjectSettings) -> SmallVec<[usize; 2]> {
         settings.leaders(self.children().iter().map(|child| (child.parent, &child.law)))
     }
-
-    /// How many coordinates forces can change, not counting what Constraints take away.
-    pub fn degrees_of_freedom(&self, plane_normal: Option<usize>) -> usize {
-        let settings = &self.settings;
-        if settings.motion != Motion::Dynamic {
-            return 0;
-        }
-        let Locks { translation, rotation } = settings.locks_of(true, plane_normal);
-        let unlocked = translation.iter().chain(&rotation).filter(|&&locked| !locked).count();
-        let laws = self.children().iter().map(|child| &child.law);
-        let moving = laws.filter(|law| !settings.model.get().freezes(law));
-        let inner: usize = moving.map(|law| 6 - law.locks()).sum();
-        inner + if settings.fixed_base { 0 } else { unlocked }
-    }
 }
 
 /// A part in a Universe.

@@ -78,6 +78,17 @@ impl Universe {
         group.map_or(0.0, |group| self.joint_coordinate(group.joint, coordinate).motor_effort)
     }
 
+    /// The coordinates of a joint or a guide that are prescribed with no cap.
+    pub(super) fn exact_prescriptions(&self, joint: Key) -> impl Iterator<Item = usize> {
+        let group = match self.joints[joint].is_guide() {
+            true => self.prescriptions.values().find(|group| group.joint == joint),
+            false => self.prescriptions.get(&Holder::Joint(joint)),
+        };
+        let runs = group.into_iter().flat_map(|group| group.runs.iter().enumerate());
+        runs.filter(|(_, run)| run.as_ref().is_some_and(|it| it.prescribed.cap.is_infinite()))
+            .map(|it| it.0)
+    }
+
     /// Whether any of a holder's coordinates is prescribed.
     pub fn has_prescriptions(&self, holder: Holder) -> bool {
         self.prescriptions.contains_key(&holder)

@@ -131,6 +131,7 @@ impl Universe {
         for &body in self.sim.moved() {
             self.report.add_moved(self.sim.properties(body).owner);
         }
+        self.put_strays_back();
         self.break_overloaded();
         self.set_faults_aside();
     }

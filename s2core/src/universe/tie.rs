@@ -97,7 +97,7 @@ impl Universe {
 
     /// How many of an Object's ties are counted against its coordinates, as its Model absorbs the
     /// joints of their followers. They are rows all the same.
-    pub fn absorbed_ties(&self, object: Key) -> usize {
+    pub(super) fn absorbed_ties(&self, object: Key) -> usize {
         let settings = &self.objects[object].settings;
         let (model, follower) = (settings.model.get(), |tie| self.couplings.sources(tie)[1]);
         let is_absorbed = |&tie: &Key| model.absorbs(&self.joints[follower(tie)].law);

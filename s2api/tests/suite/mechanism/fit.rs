@@ -99,3 +99,42 @@ fn a_pendulum_points_to_where_it_is_asked_to_be() -> Outcome {
     assert_fails(object.set_part_velocities(&bad, Fit::Nearest), ErrorKind::BadNumber, "`bob`");
     Ok(())
 }
+
+/// Three equal rotors, tied 1 : 2 : −6. The nearest motion to (41, 0, 0) is 41/(1 + 4 + 36) of that.
+#[test]
+fn ties_are_part_of_what_is_allowed() -> Outcome {
+    for model in [Model::Maximal, Model::Reduced] {
+        let base = Object::dynamic(Part::empty()).fixed_base(true).model(model);
+        let rotors =
+            ["a", "b", "c"].into_iter().zip([0.0, 1.0, 2.0]).fold(base, |it, (name, x)| {
+                it.part(name, Shape::sphere(0.3), Joint::hinge("root", DVec3::X * x, DVec3::Z))
+            });
+        let mut universe = Universe::new();
+        let rotors =
+            universe.add(rotors.tie_with("b", "a", 2.0, 0.0).tie_with("c", "b", -3.0, 0.0))?;
+        let spins = [0.0, 41.0, 0.0, 0.0].map(|it| (DVec3::ZERO, DVec3::Z * it));
+        let refusal = universe.get_mut(rotors)?.set_part_velocities(&spins, Fit::Exact);
+        assert_fails(refusal, ErrorKind::Mismatch, "`b`");
+        universe.get_mut(rotors)?.set_part_velocities(&spins, Fit::Nearest)?;
+        assert_alike(&universe.get(rotors)?.speeds()?, &[1.0, 2.0, -6.0], 1e-12, "the speeds");
+
+        let turned = |angles: [f64; 3]| {
+            let rotor =
+                |at: usize| Pose::new(DVec3::X * at as f64, DQuat::from_rotation_z(angles[at]));
+            [Pose::IDENTITY, rotor(0), rotor(1), rotor(2)]
+        };
+        let refusal =
+            universe.get_mut(rotors)?.set_part_poses(&turned([0.041, 0.0, 0.0]), Fit::Exact);
+        assert_fails(refusal, ErrorKind::Mismatch, "`b`");
+        universe.get_mut(rotors)?.set_part_poses(&turned([0.041, 0.0, 0.0]), Fit::Nearest)?;
+        assert_alike(
+            &universe.get(rotors)?.coordinates()?,
+            &[0.001, 0.002, -0.006],
+            1e-4,
+            "the angles",
+        );
+        universe.get_mut(rotors)?.set_part_poses(&turned([2.0, 4.0, -12.0]), Fit::Exact)?;
+        assert_alike(&universe.get(rotors)?.coordinates()?, &[2.0, 4.0, -12.0], 1e-12, "the turns");
+    }
+    Ok(())
+}

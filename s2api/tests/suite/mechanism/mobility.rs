@@ -45,3 +45,29 @@ fn too_many_bodies_are_refused() -> Outcome {
     assert_fails(universe.mobility(cubes), ErrorKind::TooLarge, "129 moving bodies");
     Ok(())
 }
+
+#[test]
+fn prescriptions_take_dof_away_and_exact_ones_mobility_too() -> Outcome {
+    for model in [Model::Maximal, Model::Reduced] {
+        let ball = Joint::ball("root", DVec3::X);
+        let object = Object::dynamic(Shape::cube(0.5)).part("hand", Shape::cube(0.5), ball);
+        let mut universe = Universe::new();
+        let object = universe.add(object.model(model))?;
+        let exact = Prescription::velocity(1.0);
+        for (dof, prescription, counts) in [
+            ("root.x", Some(exact.clone()), (8, 8)),
+            ("hand.turn_y", Some(exact.clone()), (7, 7)),
+            ("hand.twist", Some(exact.clone()), (6, 6)),
+            ("root.x", Some(exact.cap(5.0)), (6, 7)),
+            ("hand.turn_y", None, (7, 8)),
+        ] {
+            universe.get_mut(object)?.set_prescription(dof, prescription)?;
+            assert_eq!(
+                (universe.get(object)?.dof(), universe.mobility([object])?),
+                counts,
+                "{dof}"
+            );
+        }
+    }
+    Ok(())
+}

@@ -351,3 +351,26 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn auto_solves_loops_and_taut_chains_directly() -> Result<()> {
+    // A chain of cubes along X, of which none, one or both ends are tied to the world.
+    let solver = |count: u32, side: f64, tied: usize| {
+        let (mut universe, at) = (Universe::new(), |x: f64| DVec3::X * x * side);
+        let link = |index| Object::dynamic(Shape::cube(0.9 * side)).at(at(f64::from(index) + 0.5));
+        let links = universe.add_all((0..count).map(link))?;
+        for (&[a, b], index) in links.array_windows().zip(1..) {
+            universe.add(Constraint::ball(a, b).at(at(f64::from(index))))?;
+        }
+        for (link, x) in [(links[0], 0), (links[links.len() - 1], count)].into_iter().take(tied) {
+            universe.add(Constraint::ball(World, link).at(at(x.into())))?;
+        }
+        universe.step()?;
+        Ok::<_, Error>(universe.get(links[0])?.root().solver())
+    };
+    assert_eq!(solver(4, 0.5, 1)?, Some(Solver::Iterative));
+    assert_eq!(solver(4, 0.5, 2)?, Some(Solver::Direct));
+    assert_eq!(solver(30, 0.02, 0)?, Some(Solver::Iterative));
+    assert_eq!(solver(30, 0.02, 1)?, Some(Solver::Direct));
+    Ok(())
+}

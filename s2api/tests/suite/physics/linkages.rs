@@ -221,6 +221,9 @@ fn a_double_four_bar_turns_through_its_singular_poses(model: Model) -> Result<()
     let beyond_a_turn: Vec<_> = angles.iter().map(|now| now[0] - TAU).collect();
     let first_turn = crossings(&beyond_a_turn).first().copied().unwrap_or(f64::NAN);
     expect.percent("the period", first_turn, number(&case("double_four_bar")["period"]), 2.0);
+    let expected = list(&case("double_four_bar")["angle"]).last().map_or(f64::NAN, number);
+    // 0.1% of the five turns.
+    expect.near("the last angle", angles[599][0], expected, 0.03);
     let spread = angles.iter().flat_map(|now| [now[1] - now[0], now[2] - now[0]]);
     expect.at_most("the angle between the cranks", worst(spread), 0.05);
     Ok(())

@@ -16,6 +16,7 @@ mod drive_laws;
 mod every_constraint;
 mod every_pair;
 mod expect;
+mod fast_joints;
 pub mod fixture;
 mod free_bodies;
 mod friction;

@@ -26,10 +26,14 @@ fn wheels<const N: usize>(
     universe.add_all(wheels.iter().map(|&wheel| Constraint::hinge(World, wheel).axis(DVec3::Z)))
 }
 
-#[test]
-fn a_pulleys_rope_goes_slack_when_the_heavy_block_lands() -> Result<()> {
+in_both_models!(a_pulleys_rope_goes_slack_when_the_heavy_block_lands);
+/// The blocks run on the guides of one Object.
+fn a_pulleys_rope_goes_slack_when_the_heavy_block_lands(model: Model) -> Result<()> {
     let (mut universe, mut expect) = (awake()?, Expect::default());
     let (blocks, rope) = hang(&mut universe, [3.0, 2.0], 1.0)?;
+    let post = universe.add(post())?;
+    universe.add_all(blocks.iter().map(|&block| Constraint::slider(post, block).axis(DVec3::Y)))?;
+    let blocks = assemble(&mut universe, model, &[post, blocks[0], blocks[1]])?.0.split_off(1);
     universe.add(Object::fixed(Shape::cube(1.0)).at([0.0, -4.75, 0.0]))?;
     let series = universe.record(3.0, |it| {
         let length = it.get(rope)?.coordinate("length")?;

@@ -2,7 +2,7 @@
 
 use super::joints::has_rows;
 use super::node::{join, split};
-use crate::constraint::Rows;
+use crate::constraint::{Rows, nearest_turn};
 use crate::sim::joint::Joint;
 use crate::sim::{Settings, Twist};
 use crate::step::Joints;
@@ -11,7 +11,6 @@ use glam::{DQuat, DVec3};
 use s2math::sparse::{Restriction, Vector6};
 use s2math::{Pose, rotation};
 use smallvec::SmallVec;
-use std::f64::consts::TAU;
 
 /// An absorbed joint, and the body that it carries.
 #[derive(Clone, Debug)]
@@ -59,7 +58,7 @@ impl Branch {
         for (index, own) in law.coordinates().iter().enumerate().take(screws) {
             let value = rows.value(law.locks() + index);
             let near = if own.winds { joint.memory[index].angle } else { value };
-            coordinates[index] = value + ((near - value) / TAU).round() * TAU;
+            coordinates[index] = nearest_turn(value, near);
         }
         if screws < elements.len() {
             let turns = elements[..screws].iter().zip(coordinates);

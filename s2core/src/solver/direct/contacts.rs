@@ -214,7 +214,7 @@ impl ContactGroup {
         contact: &mut Contact,
         settings: &Settings,
     ) {
-        let (per_substep, per_step) = (settings.substep().recip(), settings.time_step.recip());
+        let (per_substep, per_step) = (nodes.substep.recip(), settings.time_step.recip());
         for (index, element) in elements[self.points.clone()].iter().enumerate() {
             let point = &mut contact.points[index];
             point.separation = Self::separation(point.separation, element, terms, nodes);

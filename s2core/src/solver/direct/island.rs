@@ -40,6 +40,8 @@ pub(super) struct Rows {
     /// Of the substep's start, within the step, in seconds.
     pub time: f64,
     pub interrupted: Interrupted,
+    /// Whether any substep of this step has had to take the rows as straight.
+    pub was_wild: bool,
 }
 
 impl Rows {
@@ -98,6 +100,7 @@ impl Rows {
             return true;
         }
         if miss > WILD_GAP {
+            self.was_wild = true;
             self.joints.tasks.iter_mut().for_each(|task| task.bend = 0.0);
             nodes.forest.branches.iter_mut().for_each(|branch| branch.bend = [0.0; 6]);
         }
@@ -165,12 +168,12 @@ pub(super) fn load_bodies(env: &Env<'_>, nodes: &mut Nodes) {
 
 pub(super) fn load_rows(env: &Env<'_>, nodes: &mut Nodes, rows: &mut Rows, newton: &mut Newton) {
     newton.arrange(env, nodes);
-    let Rows { elements, contacts, joints, time, .. } = rows;
+    let Rows { elements, contacts, joints, time, was_wild, .. } = rows;
     elements.list.clear();
     elements.terms.clear();
     contacts.clear();
     joints.begin(env);
-    *time = 0.0;
+    (*time, *was_wild) = (0.0, false);
     nodes.push_weightless(env.problem, env.substep, elements);
     for &Link { item, bodies, class, .. } in env.island.links {
         match class {

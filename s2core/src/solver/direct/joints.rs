@@ -434,8 +434,14 @@ impl JointRows {
         }
     }
 
-    pub fn store(&self, elements: &Elements, joints: &mut Joints, settings: &Settings) {
-        let (per_substep, per_step) = (settings.substep().recip(), settings.time_step.recip());
+    pub fn store(
+        &self,
+        elements: &Elements,
+        joints: &mut Joints,
+        substep: f64,
+        settings: &Settings,
+    ) {
+        let (per_substep, per_step) = (substep.recip(), settings.time_step.recip());
         for group in &self.groups {
             let (joint, memory) = (&mut joints[group.id], &self.memories[group.memory.clone()]);
             joint.forget_forces();

@@ -15,6 +15,7 @@ mod island;
 mod joints;
 mod newton;
 mod node;
+mod pace;
 mod runge_kutta;
 
 pub(super) use guest::{Guest, Pass};
@@ -49,7 +50,7 @@ fn graph(integrator: Integrator) -> Result<Graph<Workspace>, GraphError> {
     Graph::new(&["newton"], [
         block!(load_bodies; ; nodes: _ => loaded),
         block!(load_rows; ; nodes: loaded => complete, rows: _ => loaded, newton: start => arranged),
-        Node::repeat("substeps", |env: &Env<'_>| env.problem.settings.substeps(), substep, accesses!(;
+        Node::repeat("substeps", |env: &Env<'_>| env.substeps, substep, accesses!(;
             nodes: complete => solved, rows: loaded => solved, newton: arranged => solved, stages: _ => spent)),
         block!(bounce; ; nodes: solved => end, rows: solved => end, newton: solved => end),
     ])
@@ -65,6 +66,7 @@ fn shared_graph(settings: &Settings) -> &'static Graph<Workspace> {
 pub(super) struct Env<'a> {
     problem: &'a Problem<'a>,
     island: Bundle<'a>,
+    substeps: usize,
     /// In seconds.
     substep: f64,
     integrator: Integrator,
@@ -80,6 +82,7 @@ impl<'a> Env<'a> {
         Self {
             problem,
             island,
+            substeps: problem.settings.substeps(),
             substep: problem.settings.substep(),
             integrator,
             propagates: impacts == Impacts::Propagating,
@@ -123,7 +126,7 @@ impl Workspace {
     }
 
     pub fn store_joints(&self, joints: &mut Joints, settings: &Settings) {
-        self.rows.joints.store(&self.rows.elements, joints, settings);
+        self.rows.joints.store(&self.rows.elements, joints, self.nodes.substep, settings);
         self.nodes.forest.branches.iter().for_each(|branch| branch.store(joints, settings));
     }
 }
@@ -145,8 +148,11 @@ impl Solver for Direct {
         self.islands = problem.bundles.len();
         self.workspaces.resize_with(self.workspaces.len().max(self.islands), Workspace::default);
         problem.pool.for_each_mut(&mut self.workspaces[..self.islands], 1, |index, workspace| {
-            let env = Env::new(problem, problem.bundles.start + index);
-            shared_graph(problem.settings).run(&mut workspace[0], &env, None);
+            let mut attempt = Some(Env::new(problem, problem.bundles.start + index).paced());
+            while let Some(env) = attempt {
+                shared_graph(problem.settings).run(&mut workspace[0], &env, None);
+                attempt = env.finer(&workspace[0]);
+            }
         });
     }
 

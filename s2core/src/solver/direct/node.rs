@@ -77,8 +77,8 @@ pub(super) struct Dynamic {
     pub weight: (f64, DVec3),
     /// Whether the iterative Solver kicks, turns and stores it.
     is_shared: bool,
-    /// Whether its inertia stays that of the step's start, as it does for that Solver's contacts.
-    keeps_inertia: bool,
+
+    is_jointed: bool,
 }
 
 impl Dynamic {
@@ -128,6 +128,10 @@ pub(super) struct Nodes {
     /// The island's mass, and a bound on its inertia.
     pub bulk: [f64; 2],
     pub length_scale: f64,
+    /// In seconds.
+    pub substep: f64,
+    /// The fastest that a jointed body has drifted in this step, in rad/s.
+    pub top_spin: f64,
     pub forest: Forest,
     pub trials: Vec<Trial>,
     /// The velocities that would drift straight to the trials.
@@ -146,6 +150,7 @@ impl Nodes {
         self.places.clear();
         self.velocities.clear();
         self.dynamic.clear();
+        (self.substep, self.top_spin) = (substep, 0.0);
         (self.bulk, self.length_scale) = ([0.0; 2], problem.settings.length_scale);
         for &id in ids {
             let body @ &Body { mut properties, .. } = &problem.bodies[id];
@@ -169,7 +174,7 @@ impl Nodes {
                     properties.moments.max(body.steadied_moments)
                 },
                 is_shared,
-                keeps_inertia: is_shared && body.joints.is_empty(),
+                is_jointed: !body.joints.is_empty(),
                 weight: (properties.mass, properties.moments),
             });
 
@@ -276,6 +281,9 @@ impl Nodes {
         if !self.has_tried {
             self.try_substep(substep);
         }
+        let jointed = self.velocities.iter().zip(&self.dynamic).filter(|it| it.1.is_jointed);
+        let spin = jointed.map(|it| split(it.0).angular.length_squared()).fold(0.0, f64::max);
+        self.top_spin = self.top_spin.max(spin.sqrt());
         for ((place, velocity), trial) in
             self.places.iter_mut().zip(&mut self.velocities).zip(&self.trials)
         {
@@ -362,6 +370,20 @@ impl Nodes {
         has_changed
     }
 
+    /// Of the dynamic ones, linear and about their centres.
+    pub fn momenta(&self) -> impl Iterator<Item = Vector6> {
+        self.dynamic.iter().zip(&self.places).zip(&self.velocities).map(
+            |((body, place), velocity)| {
+                let (Twist { linear, angular }, rotation) =
+                    (split(velocity), place.pose().rotation);
+                join(
+                    linear * body.properties.mass,
+                    rotation * (rotation.conjugate() * angular * body.moments),
+                )
+            },
+        )
+    }
+
     /// The most that the last solve changed any body's speed, in m/s.
     pub fn largest_change(&self) -> f64 {
         let changes = self.starts.iter().zip(&self.velocities);
@@ -372,8 +394,10 @@ impl Nodes {
         /// The mass of a locked direction: nothing moves it, and its square root still fits.
         const LOCKED: f64 = 1e100;
         for ((mass, body), place) in self.masses.iter_mut().zip(&self.dynamic).zip(&self.places) {
+            // The iterative Solver's contacts keep the inertia of the step's start.
             let axes = DMat3::from_quat(
-                if body.keeps_inertia { place.start } else { place.pose() }.rotation,
+                if body.is_shared && !body.is_jointed { place.start } else { place.pose() }
+                    .rotation,
             );
             let (inertia, locks) =
                 (axes.mul_diagonal_scale(body.moments) * axes.transpose(), body.properties.locks);

@@ -14,13 +14,16 @@ use super::newton::Newton;
 use super::node::{Nodes, Place, in_scale, split};
 use glam::{DVec2, DVec3};
 use s2math::rotation;
-use s2math::sparse::{Vector6, add_scaled};
+use s2math::sparse::{Vector6, add_scaled, dot};
 
 /// Each stage's place in the substep, and its weight.
 const STAGES: [(f64, f64); 4] =
     [(0.0, 1.0 / 6.0), (0.5, 1.0 / 3.0), (0.5, 1.0 / 3.0), (1.0, 1.0 / 6.0)];
 /// A row that is further off, or would be after a substep, needs an impulse. In its own unit.
 const SMOOTH_GAP: f64 = 1e-5;
+/// The most energy that a substep may gain beyond the work done in it, as a share of its kinetic
+/// energy. Where it gains more, something whips round faster than the stages can follow.
+const MOST_GAIN: f64 = 1e-5;
 
 /// What a substep changes, to start each stage from and to go back to.
 #[derive(Debug, Default)]
@@ -55,6 +58,8 @@ pub(super) struct Stages {
     slopes: [Vec<Change>; 4],
     /// By node, from the start to the present stage.
     changes: Vec<Change>,
+    /// By dynamic node, at the present stage.
+    momenta: Vec<Vector6>,
 }
 
 impl Task {
@@ -110,6 +115,10 @@ impl Task {
 fn turning_rate(turned: DVec3, spin: DVec3) -> DVec3 {
     let once = turned.cross(spin);
     spin - once / 2.0 + turned.cross(once) / 12.0
+}
+
+fn kinetic_energy(nodes: &Nodes) -> f64 {
+    nodes.momenta().zip(&nodes.velocities).map(|(momentum, it)| dot(&momentum, it) / 2.0).sum()
 }
 
 impl Stages {
@@ -290,6 +299,7 @@ impl Stages {
             newton.forget_factors();
         }
         self.save(nodes, rows);
+        let (energy, mut work) = (kinetic_energy(nodes), 0.0);
         for (stage, (place, weight)) in STAGES.into_iter().enumerate() {
             if stage > 0 {
                 self.go(
@@ -299,7 +309,11 @@ impl Stages {
                 rows.catch_up(env, nodes, newton);
             }
             self.note_speeds(stage, nodes, env.substep);
+            self.momenta.clear();
+            self.momenta.extend(nodes.momenta());
             self.accelerate((stage, rows.time + place * env.substep), env, nodes, rows, newton);
+            work += weight
+                * self.momenta.iter().zip(&nodes.velocities).map(|(a, b)| dot(a, b)).sum::<f64>();
             rows.tally_joints(nodes, weight);
             for element in &mut rows.elements.list {
                 (element.last, element.total) =
@@ -308,7 +322,10 @@ impl Stages {
         }
         self.go(nodes, STAGES.map(|(_, weight)| weight));
         rows.catch_up(env, nodes, newton);
-        let is_smooth = self.is_resolved(&rows.joints, nodes.length_scale)
+        let reached = kinetic_energy(nodes);
+
+        let is_smooth = reached - energy - work <= MOST_GAIN * (energy + reached)
+            && self.is_resolved(&rows.joints, nodes.length_scale)
             && self.find_errands(env, nodes, rows, rows.time + env.substep);
         if is_smooth {
             rows.time += env.substep;
