@@ -13,6 +13,8 @@ pub fn play(watch: Watch) -> s2api::Result<()> {
     lay_course(&mut universe)?;
     set_off(&mut universe, car)?;
     keep_switching(&mut universe, car);
+    // A replay's camera follows an observer.
+    universe.add_observer(universe.connector(car, "hitch")?)?;
     watch(&universe);
     for _ in 0..STEPS {
         universe.step()?;

@@ -8,7 +8,8 @@ mod falling_box;
 mod pendulum;
 mod rooms;
 mod sweep;
-mod workcell;
+pub mod traffic;
+pub mod workcell;
 
 use s2api::{Result, Universe};
 
@@ -57,6 +58,11 @@ pub const SCENES: &[Scene] = &[
         name: "cradle",
         summary: "Newton's cradle, with impacts that propagate and that don't",
         play: cradle::play,
+    },
+    Scene {
+        name: "traffic",
+        summary: "1,000 cars on a ring road, each in the Model that its distance calls for",
+        play: traffic::play,
     },
     Scene {
         name: "sweep",

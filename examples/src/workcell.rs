@@ -7,9 +7,10 @@ use std::f64::consts::{FRAC_PI_3, FRAC_PI_6};
 
 const BOX_MASS: f64 = 2.0;
 const FRICTION: f64 = 0.5;
-const SECONDS: f64 = 4.0;
+/// How long the arm moves.
+pub const SECONDS: f64 = 4.0;
 
-pub fn play(watch: Watch) -> s2api::Result<()> {
+pub(crate) fn play(watch: Watch) -> s2api::Result<()> {
     let mut universe = build(System::new())?;
     watch(&universe);
     while universe.time() < SECONDS + 1.0 {
@@ -19,7 +20,8 @@ pub fn play(watch: Watch) -> s2api::Result<()> {
     Ok(())
 }
 
-fn robotics() -> System {
+/// The arm's System.
+pub fn robotics() -> System {
     System::new().name("arm").time_step(0.001).precision(Precision::F64)
 }
 
@@ -29,13 +31,25 @@ fn sweep(time: f64) -> f64 {
     2.1 - 0.8 * (time - 0.1 * (1.0 - (-time / 0.1).exp()))
 }
 
-/// The arm gets a System of its own, unless the floor's is as fine.
-fn build(floor: System) -> s2api::Result<Universe> {
-    let is_fine = floor == robotics();
-    let mut universe = Universe::with_system(floor)?;
+/// The whole scene, with the boxes in this System.
+pub fn build(system: System) -> s2api::Result<Universe> {
+    let mut universe = floor(system)?;
+    add_boxes(&mut universe)?;
+    add_arm(&mut universe, DVec3::ZERO)?;
+    Ok(universe)
+}
+
+/// An empty floor, with this default System.
+pub fn floor(system: System) -> s2api::Result<Universe> {
+    let mut universe = Universe::with_system(system)?;
     universe.allow_sleep(false);
     universe.add(Object::fixed(Shape::half_space(DVec3::Y)).name("floor").friction(FRICTION))?;
 
+    Ok(universe)
+}
+
+/// Adds the boxes, from 1 m along X onwards.
+pub fn add_boxes(universe: &mut Universe) -> s2api::Result<()> {
     let carton = Object::dynamic(Shape::cube(0.2)).mass(BOX_MASS).friction(FRICTION);
     for index in 0..2000 {
         let [level, row, column] = [index % 2, index / 2 % 40, index / 80].map(f64::from);
@@ -43,16 +57,20 @@ fn build(floor: System) -> s2api::Result<Universe> {
         universe.add(carton.clone().at(place))?;
     }
     let turn = DQuat::from_rotation_y(1.85);
-    universe.add(carton.name("stray").pose((turn * DVec3::new(1.3, 0.1, 0.0), turn)))?;
+    universe.add(carton.name("stray").pose((turn * DVec3::new(1.3, 0.1, 0.0), turn))).map(drop)
+}
 
+/// Stands the arm at a place on the floor, in a System of its own unless the default is as fine.
+pub fn add_arm(universe: &mut Universe, place: DVec3) -> s2api::Result<()> {
+    let is_fine = universe.time_step() <= 0.001;
     let system =
         if is_fine { universe.default_system() } else { universe.add_system(robotics())? };
-    let arm = universe.add(arm().system(system))?;
+    let arm = universe.add(arm().at(place + 0.25 * DVec3::Y).system(system))?;
     let base = universe.control(arm, "turret")?;
     universe.add_system_controller(system, "sweep", move |tick: &mut Tick| {
         tick.set_control(base, sweep(tick.time() + tick.time_step()))
     })?;
-    Ok(universe)
+    Ok(())
 }
 
 /// Each link lies along its own X, and the last is a paddle that hangs to 2 cm above the floor.
@@ -83,11 +101,7 @@ fn arm() -> Object {
             arm.part(name, part, Joint::hinge(parent, at, axis).start(angle)).control(name, servo);
         parent = name;
     }
-    arm.name("arm")
-        .at([0.0, 0.25, 0.0])
-        .model(Model::Reduced)
-        .fixed_base(true)
-        .self_collision(false)
+    arm.name("arm").model(Model::Reduced).fixed_base(true).self_collision(false)
 }
 
 #[test]

@@ -22,6 +22,13 @@ fn record(origin: DVec3, stem: &Path) -> Result<(), Box<dyn Error>> {
     for (object, position) in scenery().into_iter().chain(toys()?) {
         universe.add(object.at(origin + DVec3::from(position)))?;
     }
+    let loop_points = [[-1.0, 0.5, 0.0], [0.0, 1.5, 1.0], [1.0, 0.5, 0.0], [0.0, 1.0, -1.0]];
+    let rail = Curve::closed_spline(loop_points.map(|point| origin + DVec3::from(point)))?;
+    universe.add(Connector::curve(World, &rail))?;
+    universe.add(Connector::surface(
+        World,
+        Shape::sphere(0.6).at(origin + DVec3::new(2.0, 2.0, -2.0)),
+    ))?;
     let mut replay = Replay::new(AWKWARD_NAME);
     let mut csv = CsvWriter::new(OutputFile::create(stem.with_extension("csv"))?)?;
     for step in 0..=180 {

@@ -15,14 +15,19 @@ pub struct Engine {
     target_folder: &'static str,
 }
 
+const SAPHYRE2: Engine = Engine {
+    name: "saphyre2",
+    is_peer: false,
+    profile: "release",
+    rust_flags: "",
+    target_folder: "target/plain",
+};
+
+/// The runner of the comparisons.
+pub const COMPARER: Engine = Engine { name: "comparisons", ..SAPHYRE2 };
+
 pub static ENGINES: &[Engine] = &[
-    Engine {
-        name: "saphyre2",
-        is_peer: false,
-        profile: "release",
-        rust_flags: "",
-        target_folder: "target/plain",
-    },
+    SAPHYRE2,
     Engine {
         name: "rapier",
         is_peer: true,
@@ -57,16 +62,28 @@ impl Engine {
 
     /// Only collects the runner's output while it runs: judging it would take a core away.
     pub fn run(&self, scene: &Scene, threads: usize) -> Result<Report> {
+        self.start(scene.name, threads, &["--report"], Report::decode)
+    }
+
+    /// Runs the scene or comparison called `name` to its end, and reads what it has printed.
+    pub fn start<T>(
+        &self,
+        name: &str,
+        threads: usize,
+        flags: &[&str],
+        read: impl FnOnce(&[u8]) -> Option<T>,
+    ) -> Result<T> {
         let path = format!("{}/{}/bench-{}", self.target_folder, self.profile, self.name);
         let output = Command::new(&path)
-            .args([scene.name, "--threads", &threads.to_string(), "--report"])
+            .args([name, "--threads", &threads.to_string()])
+            .args(flags)
             .stderr(Stdio::inherit())
             .output()
             .map_err(|error| format!("can't start {path}: {error}"))?;
-        let report = Report::decode(&output.stdout).filter(|_| output.status.success());
+        let report = read(&output.stdout).filter(|_| output.status.success());
         report.ok_or_else(|| {
-            let (engine, scene, status) = (self.name, scene.name, output.status);
-            format!("{engine} did not finish {scene} with --threads {threads} ({status})").into()
+            let (engine, status) = (self.name, output.status);
+            format!("{engine} did not finish {name} with --threads {threads} ({status})").into()
         })
     }
 }

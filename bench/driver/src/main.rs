@@ -1,6 +1,7 @@
 //! Builds the benchmark's engines, runs each in a process of its own, and judges the results.
 //! It expects to be started in the benchmark's folder, as `bench/run` does.
 
+mod comparisons;
 mod engines;
 mod output;
 mod quality;
@@ -9,30 +10,48 @@ use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use bench_runner::{Report, Result};
-use bench_scenes::{Check, SCENES, Scene};
+use bench_scenes::{COMPARISONS, Check, Comparison, SCENES, Scene};
 use clap::Parser;
 
-use engines::{ENGINES, Engine};
+use engines::{COMPARER, ENGINES, Engine};
 
 /// Times Saphyre2 and its peers on the same scenes, and measures the quality of the results.
 #[derive(Parser)]
 #[command(name = "bench/run", bin_name = "bench/run")]
 struct Arguments {
-    /// The scenes to run [default: all]
-    #[arg(value_name = "SCENE", value_parser = Scene::named)]
-    scenes: Vec<&'static Scene>,
+    /// The scenes and comparisons to run [default: all]
+    #[arg(value_name = "NAME", value_parser = Task::named)]
+    tasks: Vec<Task>,
     /// The thread counts to run at
     #[arg(long, value_delimiter = ',', default_value = "1,2")]
     threads: Vec<NonZeroUsize>,
     /// Runs of each engine; the fastest counts
     #[arg(long, value_name = "N", default_value = "3")]
     repeats: NonZeroUsize,
-    /// The engines to run [default: all]
+    /// The engines to run the scenes on [default: all]
     #[arg(long, value_delimiter = ',', value_parser = Engine::named)]
     engines: Vec<&'static Engine>,
-    /// Prints a line of JSON for each scene, engine and thread count, in place of the table
+    /// Prints a line of JSON for each row, in place of the tables
     #[arg(long)]
     json: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Task {
+    Scene(&'static Scene),
+    Comparison(&'static Comparison),
+}
+
+impl Task {
+    fn named(name: &str) -> std::result::Result<Self, String> {
+        if let Some(comparison) = Comparison::named(name) {
+            return Ok(Self::Comparison(comparison));
+        }
+        Scene::named(name).map(Self::Scene).map_err(|error| {
+            let names: Vec<_> = COMPARISONS.iter().map(|comparison| comparison.name).collect();
+            format!("{error}; the comparisons are {}", names.join(", "))
+        })
+    }
 }
 
 /// An engine's best run of one scene at one thread count.
@@ -64,8 +83,9 @@ impl Outcome {
 
 fn main() -> ExitCode {
     let mut arguments = Arguments::parse();
-    if arguments.scenes.is_empty() {
-        arguments.scenes.extend(SCENES);
+    if arguments.tasks.is_empty() {
+        arguments.tasks.extend(SCENES.iter().map(Task::Scene));
+        arguments.tasks.extend(COMPARISONS.iter().map(Task::Comparison));
     }
     if arguments.engines.is_empty() {
         arguments.engines.extend(ENGINES);
@@ -80,14 +100,56 @@ fn main() -> ExitCode {
 }
 
 fn benchmark(arguments: &Arguments) -> Result<()> {
-    for engine in &arguments.engines {
-        engine.build()?;
+    let (mut scenes, mut comparisons) = (Vec::new(), Vec::new());
+    for task in &arguments.tasks {
+        match *task {
+            Task::Scene(scene) => scenes.push(scene),
+            Task::Comparison(comparison) => comparisons.push(comparison),
+        }
     }
+    let mut missing = 0;
+    if !scenes.is_empty() {
+        arguments.engines.iter().try_for_each(|engine| engine.build())?;
+        missing += run_scenes(arguments, &scenes);
+    }
+    if !comparisons.is_empty() {
+        COMPARER.build()?;
+        missing += run_comparisons(arguments, &comparisons);
+    }
+    if missing > 0 {
+        return Err(format!("failed runs left out {missing} of the results").into());
+    }
+    Ok(())
+}
+
+/// Returns the number of results that are missing.
+fn run_comparisons(arguments: &Arguments, all: &[&'static Comparison]) -> usize {
+    if !arguments.json {
+        println!("{}", comparisons::heading());
+    }
+    let mut missing = 0;
+    for comparison in all {
+        for threads in &arguments.threads {
+            match comparisons::Outcome::best(comparison, threads.get(), arguments.repeats.get()) {
+                Ok(outcome) if arguments.json => println!("{}", outcome.json()),
+                Ok(outcome) => println!("{}", outcome.row()),
+                Err(error) => {
+                    eprintln!("error: {error}");
+                    missing += 1;
+                }
+            }
+        }
+    }
+    missing
+}
+
+/// Returns the number of results that are missing.
+fn run_scenes(arguments: &Arguments, scenes: &[&Scene]) -> usize {
     if !arguments.json {
         println!("{}", output::heading());
     }
     let mut missing = 0;
-    for scene in &arguments.scenes {
+    for scene in scenes {
         for threads in arguments.threads.iter().map(|threads| threads.get()) {
             let outcomes = compare(arguments, scene, threads);
             missing += arguments.engines.len() - outcomes.len();
@@ -100,10 +162,7 @@ fn benchmark(arguments: &Arguments) -> Result<()> {
             }
         }
     }
-    if missing > 0 {
-        return Err(format!("failed runs left out {missing} of the results").into());
-    }
-    Ok(())
+    missing
 }
 
 /// Runs the engines in turn, so that a slow spell of the machine falls on all of them. An engine

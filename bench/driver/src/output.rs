@@ -58,7 +58,7 @@ fn figure(&(check, value): &(Check, f64)) -> String {
     format!("{} {}{}", check.figure.name(), three_digits(value), missed.unwrap_or_default())
 }
 
-fn duration(seconds: f64) -> String {
+pub fn duration(seconds: f64) -> String {
     if seconds < 1e-3 {
         format!("{} µs", three_digits(1e6 * seconds))
     } else {

@@ -5,12 +5,14 @@
 //! nothing is damped, and joined bodies don't collide.
 
 mod catalog;
+mod comparisons;
 mod layouts;
 mod ragdolls;
 mod rays;
 mod world;
 
 pub use catalog::{Check, Figure, SCENES, Scene, Workload};
+pub use comparisons::{COMPARISONS, Comparison, Target};
 pub use rays::{RAY_COUNT, RAY_RANGE, Ray};
 pub use world::{Body, Frame, Joint, JointKind, Mesh, Shape, State, World};
 

@@ -3,10 +3,11 @@
 use super::Cursor;
 use super::frame::motion_readers;
 use crate::error::label;
-use crate::{IntoPose, PartRef, Result, check};
+use crate::{Curve, Geometry, IntoPose, PartRef, Result, check};
 use glam::DVec3;
+use s2core::constraint::Surface;
 use s2core::model::PartState;
-use s2core::universe::{ConnectorRecord, Item};
+use s2core::universe::{ConnectorRecord, Figure, Item};
 use s2math::Pose;
 
 views! {
@@ -49,6 +50,22 @@ impl<'a> ConnectorRef<'a> {
     /// The pose of its frame in the world.
     pub fn pose(&self) -> Pose {
         self.state().pose
+    }
+
+    /// Its [curve](crate::Connector::curve), in its own frame, if it has one.
+    pub fn curve(&self) -> Option<Curve> {
+        let Some(Figure::Curve(curve)) = &self.record().figure else { return None };
+        Some(Curve(curve.clone()))
+    }
+
+    /// Its [surface](crate::Connector::surface), in its own frame, if it has one.
+    pub fn surface(&self) -> Option<Geometry> {
+        let Some(Figure::Surface(surface)) = &self.record().figure else { return None };
+        match surface {
+            Surface::Plane(normal) => Geometry::half_space(*normal).ok(),
+            Surface::Sphere(radius) => Geometry::sphere(*radius).ok(),
+            Surface::Facets(geometry) => Some(geometry.clone()),
+        }
     }
 
     motion_readers!();

@@ -10,12 +10,15 @@ import { Player } from "./player.js";
 import { Renderer } from "./renderer.js";
 import { Stage } from "./stage.js";
 import { Transport } from "./transport.js";
+import { add, subtract } from "./vector.js";
 
 /** @import { Bounds } from "./camera.js" */
 /** @import { Scene } from "./scene.js" */
 
 /** In seconds. A tab that comes back from the background goes on from where it was. */
 const LONGEST_TICK = 0.25;
+/** How much of its surroundings a followed Object opens with, in its own sizes. */
+const SURROUNDINGS = 3;
 
 class Viewer {
   #canvas = element("#view", HTMLCanvasElement);
@@ -23,6 +26,8 @@ class Viewer {
   #isScheduled = false;
   /** @type {number | null} When the last picture was drawn, in milliseconds, while playing. */
   #lastTick = null;
+  /** @type {{track: number, position: number[]} | null} What the camera moves with. */
+  #followed = null;
 
   /**
    * @param {Scene} scene
@@ -38,11 +43,15 @@ class Viewer {
       () => this.#fit(currentBounds(this.stage)),
       changed,
     );
-    showOutline(scene, (object) => this.#fit(currentBounds(this.stage, object)));
+    showOutline(scene, (object) => this.#follow(scene.tracks.findIndex((track) => track.object === object)));
     bindGestures(this.#canvas, this.camera, changed);
     addEventListener("resize", changed);
     this.#surviveContextLoss();
     this.#fit(openingBounds(this.stage));
+    if (scene.followed !== undefined) {
+      motion.seek(scene.shapes.find((shape) => shape.track === scene.followed)?.from ?? 0);
+      if (this.#follow(scene.followed)) this.camera.zoom(SURROUNDINGS);
+    }
 
     const time = Number.parseFloat(new URLSearchParams(location.hash.slice(1)).get("t") ?? "");
     if (!Number.isNaN(time)) this.player.showTime(time);
@@ -59,8 +68,28 @@ class Viewer {
 
   /** @param {Bounds | null} bounds */
   #fit(bounds) {
+    this.#followed = null;
     if (bounds) this.camera.fit(bounds, this.#canvas.clientWidth / this.#canvas.clientHeight || 1);
     this.#schedule();
+  }
+
+  /**
+   * Fits the view to a track's Object and moves with the track, if there is anything to see.
+   * @param {number} track
+   */
+  #follow(track) {
+    const { scene, motion } = this.stage;
+    const bounds = currentBounds(this.stage, scene.tracks[track].object);
+    this.#fit(bounds);
+    if (bounds) this.#followed = { track, position: motion.pose(track).position };
+    return bounds !== null;
+  }
+
+  #keepUp() {
+    if (!this.#followed) return;
+    const { position } = this.stage.motion.pose(this.#followed.track);
+    this.camera.target = add(this.camera.target, subtract(position, this.#followed.position));
+    this.#followed.position = position;
   }
 
   #schedule() {
@@ -75,6 +104,7 @@ class Viewer {
     player.advance(Math.min((now - (this.#lastTick ?? now)) / 1000, LONGEST_TICK));
     this.#lastTick = player.playing ? now : null;
     stage.motion.seek(player.frame);
+    this.#keepUp();
     stage.arrange(camera);
     this.#renderer.draw(stage, camera);
     this.transport.refresh();

@@ -14,6 +14,7 @@ const DARKEST = 60;
 const GROUND_COLOUR = colourOf(0xd9dee6);
 const FIXED_COLOUR = colourOf(0xb4bfce);
 const SENSOR_COLOUR = colourOf(0x2fd08a, 0.16);
+const SURFACE_COLOUR = colourOf(0x505c70, 0.3);
 export const BONE_COLOUR = colourOf(0x505c70);
 export const SKY_COLOUR = colourOf(0xe6ecf3);
 export const CUTAWAY_COLOUR = colourOf(0xb4bfce, 0.1);
@@ -24,7 +25,7 @@ export const CUTAWAY_COLOUR = colourOf(0xb4bfce, 0.1);
  * @returns {(shape: Shape) => number[]}
  */
 export function painter(scene) {
-  /** @type {Map<number, {hue: number[], parts: number}>} */
+  /** @type {Map<number | undefined, {hue: number[], parts: number}>} */
   const objects = new Map();
   const trackColours = scene.tracks.map(({ object, fixed }) => {
     if (fixed) return FIXED_COLOUR;
@@ -39,6 +40,7 @@ export function painter(scene) {
       (byte) => Math.hypot(byte, DARKEST) / Math.hypot(255, DARKEST),
     );
     if (shape.style === "sensor") return chosen?.concat(SENSOR_COLOUR[3]) ?? SENSOR_COLOUR;
+    if (shape.style === "surface") return SURFACE_COLOUR;
     if (chosen) return chosen.concat(1);
     const isGround = scene.geometries[shape.geometry].kind === "plane";
     return isGround ? GROUND_COLOUR : trackColours[shape.track];

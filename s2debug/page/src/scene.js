@@ -6,7 +6,7 @@
 
 /**
  * @typedef {object} Track A part whose pose the motion stream follows.
- * @property {number} object An index into `objects`.
+ * @property {number} [object] An index into `objects`. The world's track has none.
  * @property {boolean} fixed
  * @property {Pose} start The exact first pose, from which the stream counts.
  * @property {number[]} quanta What one count is worth: in position, then in rotation.
@@ -22,7 +22,7 @@
  */
 
 /**
- * @typedef {{style: "solid" | "sensor", colour?: number[]}} Look The colour is in sRGB bytes.
+ * @typedef {{style: "solid" | "sensor" | "surface", colour?: number[]}} Look The colour is in sRGB bytes.
  * @typedef {Life & Look & {track: number, geometry: number, pose?: Pose}} Shape
  * @typedef {{track?: number, point: Vector}} BoneEnd Without a track, a point of the world.
  * @typedef {Life & {ends: BoneEnd[], radius: number}} Bone
@@ -38,6 +38,7 @@
  * @property {Geometry[]} geometries
  * @property {Shape[]} shapes
  * @property {Bone[]} bones
+ * @property {number} [followed] The track that the camera starts by following.
  */
 
 /** @type {(life: Life, frame: number) => boolean} */

@@ -133,6 +133,26 @@ test("far from the origin, a shape looks as it does near it", async (context) =>
   assert.ok(differingPixels(pictures[0], pictures[1]) < 5);
 });
 
+test("the view follows an Object that is chosen, until it is fitted again", async (context) => {
+  const page = await open(context, "near.html");
+  await page.fill("#scrub", "60");
+  await picture(page);
+  await page.click("#census");
+  await page.getByRole("button", { name: "visitor" }).click();
+  // By then it has fallen by three times its radius.
+  await page.fill("#scrub", "93");
+  const middle = 160 * 50 + 80;
+  assert.ok(showsVisitor([(await picture(page))[middle]]));
+
+  await page.fill("#scrub", "60");
+  await picture(page);
+  await page.click("#fit");
+  const visitor = async () => (await picture(page)).findIndex((pixel) => showsVisitor([pixel]));
+  const before = await visitor();
+  await page.fill("#scrub", "93");
+  assert.ok((await visitor()) > before + 3 * 160);
+});
+
 test("names stay text", async (context) => {
   const page = await open(context, "near.html");
   assert.equal(await page.textContent("#title"), "</script><b>x");

@@ -12,7 +12,7 @@ use s2api::{
 use std::ops::Range;
 
 /// The radii of bones, in metres.
-const THICKEST: f64 = 0.03;
+pub(super) const THICKEST: f64 = 0.03;
 const WITHOUT_MASS: f64 = 0.003;
 
 #[derive(Clone, Default)]

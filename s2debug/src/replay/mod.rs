@@ -3,6 +3,7 @@
 mod bits;
 mod bones;
 mod figures;
+mod guides;
 mod motion;
 mod page;
 mod parts;
@@ -11,6 +12,7 @@ mod scene;
 
 use crate::{Error, OutputFile, Result};
 use bones::Bones;
+use guides::Guides;
 use parts::Parts;
 use s2api::Universe;
 use scene::{Scene, Up};
@@ -29,18 +31,21 @@ const BYTES_PER_ITEM: usize = 200;
 /// Objects, shapes and joints may come, go and change between frames. Disabled Objects are hidden.
 /// A part is drawn within a thousandth of its radius, and within half a millimetre, of where it
 /// was, however far that is from the origin. Only parts that moved take room in a frame.
+///
+/// The camera follows the first part that carries an [observer](Universe::add_observer), if any does.
 #[derive(Clone)]
 pub struct Replay {
     scene: Scene,
     parts: Parts,
     bones: Bones,
+    guides: Guides,
 }
 
 impl Replay {
     /// A replay with no frames, whose page will bear `title`.
     pub fn new(title: impl Into<String>) -> Self {
         let scene = Scene { title: title.into(), ..Scene::default() };
-        Self { scene, parts: Parts::default(), bones: Bones::default() }
+        Self { scene, parts: Parts::default(), bones: Bones::default(), guides: Guides::default() }
     }
 
     /// Adds the present moment as a frame. Call it after each step, or after every few.
@@ -54,6 +59,11 @@ impl Replay {
         self.scene.up = if up.z > up.y { Up::Z } else { Up::Y };
         self.parts.record(universe, &mut self.scene);
         self.bones.record(universe, &self.parts, &mut self.scene);
+        self.guides.record(universe, &mut self.parts, &mut self.scene);
+        if self.scene.followed.is_none() {
+            let carrier = universe.observers().find_map(|observer| observer.part());
+            self.scene.followed = carrier.and_then(|part| self.parts.track(part.handle()));
+        }
         self.scene.times.push(universe.time());
         Ok(())
     }

@@ -16,6 +16,7 @@ pub(super) struct Parts {
     pub figures: Figures,
     objects: HashMap<ObjectHandle, usize>,
     roster: Roster<PartHandle, Followed>,
+    world_track: Option<usize>,
 }
 
 #[derive(Clone)]
@@ -56,6 +57,16 @@ impl Parts {
         self.roster.get(part).map(|followed| followed.track)
     }
 
+    /// A track that stays at the origin, for shapes that are on no part.
+    pub fn world_track(&mut self, scene: &mut Scene) -> usize {
+        *self.world_track.get_or_insert_with(|| {
+            let (start, quanta) = (Pose::IDENTITY, motion::quanta(1.0));
+            self.motion.add_track(start, quanta);
+            scene.tracks.push(Track { object: None, fixed: true, start: start.into(), quanta });
+            scene.tracks.len() - 1
+        })
+    }
+
     fn record_part(&mut self, object: &ObjectRef, part: &PartRef, scene: &mut Scene) {
         let pose = part.pose();
         let followed = self.roster.call(part.handle(), || {
@@ -65,7 +76,12 @@ impl Parts {
             });
             let quanta = motion::quanta(radius(part));
             self.motion.add_track(pose, quanta);
-            scene.tracks.push(Track { object: index, fixed: true, start: pose.into(), quanta });
+            scene.tracks.push(Track {
+                object: Some(index),
+                fixed: true,
+                start: pose.into(),
+                quanta,
+            });
             Followed { track: scene.tracks.len() - 1, drawn: None }
         });
         scene.tracks[followed.track].fixed &= object.motion() == Motion::Fixed;

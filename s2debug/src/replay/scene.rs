@@ -14,6 +14,9 @@ pub(super) struct Scene {
     pub geometries: Vec<Figure>,
     pub shapes: Vec<Shape>,
     pub bones: Vec<Bone>,
+    /// The track that the camera starts by following.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub followed: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -40,7 +43,9 @@ pub(super) struct PagePose {
 
 #[derive(Clone, Debug, Serialize)]
 pub(super) struct Track {
-    pub object: usize,
+    /// `None` for the world.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub object: Option<usize>,
     pub fixed: bool,
     pub start: PagePose,
     pub quanta: [f64; 2],
@@ -76,6 +81,7 @@ pub(super) struct Shape {
 pub(super) enum Style {
     Solid,
     Sensor,
+    Surface,
 }
 
 #[derive(Clone, Debug, Serialize)]

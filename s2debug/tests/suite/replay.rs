@@ -73,6 +73,52 @@ fn a_disabled_object_is_hidden_with_its_bones_until_it_returns() -> s2api::Resul
     Ok(())
 }
 
+#[test]
+fn a_curve_is_drawn_along_its_length_and_a_surface_while_it_is_there() -> s2api::Result<()> {
+    let (mut universe, mut replay) = (Universe::new(), Replay::new(""));
+    let ring =
+        (0..32).map(|at| DQuat::from_rotation_y(f64::from(at) * std::f64::consts::PI / 16.0));
+    let ring = Curve::closed_spline(ring.map(|turn| turn * DVec3::Z * 20.0))?;
+    universe.add(Connector::curve(World, &ring))?;
+    let dome = universe.add(Connector::surface(World, Shape::sphere(2.0)))?;
+    let ball = universe.add(Object::dynamic(Shape::sphere(1.0)))?;
+    // The ball's own shape shows this one.
+    universe.add(Connector::surface(ball, Shape::sphere(1.0)))?;
+    replay.record(&universe).unwrap();
+    universe.get_mut(dome)?.set_local_pose([1.0, 0.0, 0.0])?;
+    replay.record(&universe).unwrap();
+    universe.remove(dome)?;
+    replay.record(&universe).unwrap();
+    assert_eq!(lives(&replay, "shapes"), json!([[0, null], [0, 1], [1, 2]]));
+
+    let (scene, mut length) = (scene_of(&html(&replay)), 0.0);
+    for bone in scene["bones"].as_array().unwrap() {
+        let point =
+            |end: usize| serde_json::from_value(bone["ends"][end]["point"].clone()).unwrap();
+        let [a, b] = [0, 1].map(point).map(DVec3::from_array);
+        assert!((a.midpoint(b).length() - 20.0).abs() < bone["radius"].as_f64().unwrap());
+        length += a.distance(b);
+    }
+    assert!((length / ring.length() - 1.0).abs() < 1e-3, "{length}");
+    Ok(())
+}
+
+#[test]
+fn the_camera_follows_the_part_that_carries_an_observer() -> s2api::Result<()> {
+    let (mut universe, mut replay) = (Universe::new(), Replay::new(""));
+    let cubes = universe
+        .add_all([0.0, 2.0].map(|x| Object::dynamic(Shape::cube(1.0)).at([x, 0.0, 0.0])))?;
+    for (anchor, followed) in
+        [(s2api::Anchor::from(World), json!(null)), (cubes[1].into(), json!(1))]
+    {
+        let eye = universe.add(Connector::point(anchor, DVec3::ZERO))?;
+        universe.add_observer(eye)?;
+        replay.record(&universe).unwrap();
+        assert_eq!(scene_of(&html(&replay))["followed"], followed);
+    }
+    Ok(())
+}
+
 /// The bytes that each part adds to the page in each frame.
 fn bytes_per_pose(describe: impl Fn(f64) -> Object) -> f64 {
     const PARTS: u32 = 100;

@@ -1,0 +1,54 @@
+//! The list of comparisons, in which Saphyre2 is timed against itself.
+
+/// The bound that a comparison's ratio should keep.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Target {
+    /// For a cost.
+    AtMost(f64),
+    /// For a gain.
+    AtLeast(f64),
+}
+
+/// Several ways to do some work, which are its sides.
+#[derive(Clone, Copy, Debug)]
+pub struct Comparison {
+    /// Its name on the command line and in the output.
+    pub name: &'static str,
+    /// The name of each side.
+    pub sides: &'static [&'static str],
+    /// For its [`ratio`](Self::ratio).
+    pub target: Target,
+}
+
+impl Comparison {
+    /// The comparison called `name`, if there is one.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        COMPARISONS.iter().find(|comparison| comparison.name == name)
+    }
+
+    /// The first side's time over the sum of the others'.
+    pub fn ratio(seconds: &[f64]) -> f64 {
+        seconds[0] / seconds[1..].iter().sum::<f64>()
+    }
+
+    /// Whether `ratio` meets the target. NaN never does.
+    pub fn passes(&self, ratio: f64) -> bool {
+        match self.target {
+            Target::AtMost(most) => ratio <= most,
+            Target::AtLeast(least) => ratio >= least,
+        }
+    }
+}
+
+/// Every comparison.
+pub static COMPARISONS: &[Comparison] = {
+    use Target::*;
+    &[
+        Comparison { name: "two-systems", sides: &["both", "boxes", "arm"], target: AtMost(1.05) },
+        Comparison { name: "workcell", sides: &["one System", "two"], target: AtLeast(5.0) },
+        Comparison { name: "traffic", sides: &["jointed", "by distance"], target: AtLeast(3.0) },
+        Comparison { name: "inactive", sides: &["among 1,023", "alone"], target: AtMost(1.02) },
+        Comparison { name: "save", sides: &["save", "step"], target: AtMost(1.0) },
+        Comparison { name: "restore", sides: &["restore", "step"], target: AtMost(1.0) },
+    ]
+};
