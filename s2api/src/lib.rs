@@ -75,9 +75,9 @@ mod view;
 pub use cold::{Aabb, Filter, Geometry, GeometryError, GeometryView};
 pub use convert::{IntoPose, IntoQuat, IntoVec3};
 pub use describe::{
-    Anchor, Combine, Connector, Constraint, Control, Coordinate, Curve, End, Impacts, Integrator,
-    Interaction, Joint, JointCoordinate, JointKind, LevelOfDetail, Material, Model, Motion, Motor,
-    Object, Part, Precision, Role, Scheme, Shape, Solver, System, World,
+    Anchor, Combine, Connector, Constraint, Control, Coordinate, Curve, Detection, End, Impacts,
+    Integrator, Interaction, Joint, JointCoordinate, JointKind, LevelOfDetail, Material, Model,
+    Motion, Motor, Object, Part, Precision, Role, Scheme, Shape, Solver, System, World,
 };
 pub use describe::{DriveLaw, Keyframes, Prescription, Softness};
 pub use error::{Error, ErrorKind, Result};
@@ -109,8 +109,8 @@ pub mod prelude {
     pub use crate::{Bounds, Fate, Layout, Plane, Reading};
     pub use crate::{
         Combine, Connector, ConnectorHandle, Constraint, ConstraintHandle, ContactEdit,
-        ContactHook, Control, ControlHandle, Coordinate, ErrorKind, EventKind, Filter, Fit,
-        Geometry, Identity, Impacts, Integrator, Interaction, Joint, JointHandle, JointKind,
+        ContactHook, Control, ControlHandle, Coordinate, Detection, ErrorKind, EventKind, Filter,
+        Fit, Geometry, Identity, Impacts, Integrator, Interaction, Joint, JointHandle, JointKind,
         MassProperties, Material, Model, Motion, Motor, Multiverse, Object, ObjectHandle, Part,
         PartHandle, Pose, Precision, Role, Scheme, Shape, ShapeHandle, Solver, System,
         SystemHandle, ThreadPool, Universe, UniverseHandle, World,

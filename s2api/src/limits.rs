@@ -30,6 +30,8 @@ pub const MAX_SYSTEMS: usize = 254;
 pub const MAX_CATCH_UP: f64 = 60.0;
 /// A Universe's time scale.
 pub const MAX_TIME_SCALE: f64 = 1e3;
+/// Steps from one detection of collisions to the next.
+pub const MAX_DETECTION_STEPS: u32 = 64;
 /// Substeps in one step.
 pub const MAX_SUBSTEPS: u32 = 10_000;
 /// Parts in one Object.

@@ -59,8 +59,18 @@ fn extend(universe: &mut Universe) -> s2api::Result<()> {
     let roller = roller.part("wheel", Shape::sphere(0.5), Joint::wheel("root", DVec3::ZERO));
     let roller = roller.control("drive", Control::velocity(["wheel.spin"]).value(1.0));
     universe.add(roller.drive_law(Model::Particle, DriveLaw::wheels()))?;
-    for (z, interaction) in [(-50.0, Interaction::Adopt), (-60.0, Interaction::Exchange)] {
-        let fine = universe.add_system(System::new().time_step(0.004))?;
+    let fine = System::new().time_step(0.004);
+    let by_positions = fine.clone().scheme(Scheme::Positions).detection(Detection::EachSubstep);
+    for (z, interaction, fine) in [
+        (-50.0, Interaction::Adopt, fine.clone()),
+        (-60.0, Interaction::Exchange, fine.clone()),
+        (-70.0, Interaction::Adopt, by_positions),
+        (-80.0, Interaction::Adopt, fine.detection(Detection::Every(3))),
+    ] {
+        let fine = universe.add_system(fine)?;
+        let bob =
+            universe.add(Object::dynamic(Shape::cube(0.1)).system(fine).at([1.0, 60.0, z]))?;
+        universe.add(Constraint::ball(World, bob).at([0.0, 60.0, z]))?;
         universe.set_interaction(universe.default_system(), fine, interaction)?;
         let cube = |y| Object::dynamic(Shape::cube(1.0)).at([0.0, y, z]);
         universe.add_all([

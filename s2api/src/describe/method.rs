@@ -1,7 +1,7 @@
 //! The choices of how a System is stepped.
 
-/// The arithmetic of a System's iterative solver. Positions in the world, and the direct solver,
-/// are `f64` in both.
+/// The arithmetic of a System's iterative solver. Positions in the world, the direct solver and
+/// [`Scheme::Positions`] are `f64` in both.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Precision {
@@ -38,6 +38,26 @@ pub enum Scheme {
     Impulses,
     /// Forces and accelerations: for smooth mechanisms, with [`Integrator::Rk4`].
     Forces,
+    /// Positions, by extended position-based dynamics (XPBD), in `f64` whatever the [`Precision`].
+    /// It is stable with any stiffness and load, and gives and damps less the shorter its substeps
+    /// are: 1/1200 s, unless they are set. It doesn't take [`Model::Reduced`](crate::Model::Reduced).
+    Positions,
+}
+
+/// How often a System looks for contacts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Detection {
+    /// Before each substep: for what spins, swerves or bounces much within a step. A step still
+    /// reports all its events together, and mean forces.
+    EachSubstep,
+    /// Before each step.
+    #[default]
+    EachStep,
+    /// Before one step in this many, up to [a limit](crate::limits::MAX_DETECTION_STEPS), along
+    /// paths and within margins that are longer to match. What is new, edited, about to bounce or
+    /// knocked off its path is still looked at in the next step.
+    Every(u32),
 }
 
 /// How a System takes a substep.
@@ -75,6 +95,7 @@ impl Scheme {
         match self {
             Self::Impulses => &[Integrator::Euler, Integrator::Verlet, Integrator::Implicit],
             Self::Forces => &[Integrator::Rk4],
+            Self::Positions => &[Integrator::Euler],
         }
     }
 }

@@ -52,7 +52,7 @@ pub use drive_law::DriveLaw;
 pub use joint::Joint;
 pub use keyframes::Keyframes;
 pub use material::{Combine, Material};
-pub use method::{Impacts, Integrator, Precision, Scheme, Solver};
+pub use method::{Detection, Impacts, Integrator, Precision, Scheme, Solver};
 pub use object::{Model, Motion, Object};
 pub use part::Part;
 pub use prescription::Prescription;

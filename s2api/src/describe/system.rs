@@ -1,7 +1,7 @@
 //! How Objects are stepped.
 
 use super::Name;
-use crate::{Aabb, Impacts, Integrator, Model, Precision, Scheme, Solver, SystemHandle};
+use crate::{Aabb, Detection, Impacts, Integrator, Model, Precision, Scheme, Solver, SystemHandle};
 
 /// The smallest simulated unit: Objects that share a time step, a precision and solvers.
 #[derive(Clone, Debug, PartialEq)]
@@ -11,7 +11,8 @@ pub struct System {
     pub(crate) region: Option<(Aabb, f64)>,
     pub(crate) models: Option<Vec<Model>>,
     pub(crate) time_step: f64,
-    pub(crate) substeps: Substeps,
+    /// None for what suits the scheme.
+    pub(crate) substeps: Option<Substeps>,
     pub(crate) precision: Precision,
     /// Either follows from the other, unless it is given.
     pub(crate) scheme: Option<Scheme>,
@@ -19,6 +20,7 @@ pub struct System {
     pub(crate) constraint_solver: Solver,
     pub(crate) contact_solver: Solver,
     pub(crate) impacts: Impacts,
+    pub(crate) detection: Detection,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,13 +61,14 @@ impl System {
             region: None,
             models: None,
             time_step: 1.0 / 60.0,
-            substeps: Substeps::Longest(1.0 / 240.0),
+            substeps: None,
             precision: Precision::F32,
             scheme: None,
             integrator: None,
             constraint_solver: Solver::Auto,
             contact_solver: Solver::Auto,
             impacts: Impacts::Simultaneous,
+            detection: Detection::EachStep,
         }
     }
 
@@ -102,19 +105,19 @@ impl System {
         Self { models: Some(models.into_iter().collect()), ..self }
     }
 
-    /// Sets the length of a step, in seconds. Collisions are detected once in each.
+    /// Sets the length of a step, in seconds.
     pub fn time_step(self, seconds: f64) -> Self {
         Self { time_step: seconds, ..self }
     }
 
     /// Cuts each step into the fewest equal substeps that are no longer than this.
     pub fn longest_substep(self, seconds: f64) -> Self {
-        Self { substeps: Substeps::Longest(seconds), ..self }
+        Self { substeps: Some(Substeps::Longest(seconds)), ..self }
     }
 
     /// Cuts each step into this many substeps, whatever its length.
     pub fn substeps(self, count: u32) -> Self {
-        Self { substeps: Substeps::Count(count), ..self }
+        Self { substeps: Some(Substeps::Count(count)), ..self }
     }
 
     /// Sets the solver's arithmetic.
@@ -150,6 +153,18 @@ impl System {
     /// Sets how elastic impacts are resolved.
     pub fn impacts(self, impacts: Impacts) -> Self {
         Self { impacts, ..self }
+    }
+
+    /// Sets how often it looks for contacts.
+    pub fn detection(self, detection: Detection) -> Self {
+        Self { detection, ..self }
+    }
+
+    /// The Models that it takes, the best stand-in first.
+    pub(crate) fn taken_models(&self) -> impl Iterator<Item = Model> {
+        let refused = (self.method().0 == Scheme::Positions).then_some(Model::Reduced);
+        let named = self.models.as_deref().unwrap_or(Model::ALL);
+        named.iter().copied().filter(move |&model| Some(model) != refused)
     }
 
     /// The scheme and the integrator, whether given or brought.

@@ -7,8 +7,8 @@ use super::reader::Names;
 use super::value::Value;
 use crate::source::place;
 use crate::{
-    Aabb, Error, Impacts, Integrator, Interaction, Precision, Result, Scheme, Solver, System,
-    SystemHandle, Universe,
+    Aabb, Detection, Error, Impacts, Integrator, Interaction, Precision, Result, Scheme, Solver,
+    System, SystemHandle, Universe,
 };
 use std::fmt::Debug;
 
@@ -99,6 +99,7 @@ const METHOD: &[&str] = &[
     "constraint_solver",
     "contact_solver",
     "impacts",
+    "detection",
 ];
 
 /// Reads one of some variants by its name.
@@ -134,10 +135,11 @@ fn method(fields: &Fields) -> Result<System> {
     system = fields.apply(
         system,
         "scheme",
-        variant([Scheme::Impulses, Scheme::Forces]),
+        variant([Scheme::Impulses, Scheme::Forces, Scheme::Positions]),
         System::scheme,
     )?;
     system = fields.apply(system, "integrator", integrator, System::integrator)?;
+    system = fields.apply(system, "detection", detection, System::detection)?;
     system = fields.apply(system, "solver", solver, System::solver)?;
     system = fields.apply(system, "constraint_solver", solver, System::constraint_solver)?;
     system = fields.apply(system, "contact_solver", solver, System::contact_solver)?;
@@ -147,6 +149,20 @@ fn method(fields: &Fields) -> Result<System> {
         variant([Impacts::Simultaneous, Impacts::Propagating]),
         System::impacts,
     )
+}
+
+fn detection(value: Value) -> Result<Detection> {
+    let variants = [
+        ("EachSubstep", Some(Detection::EachSubstep)),
+        ("EachStep", Some(Detection::EachStep)),
+        ("Every", None),
+    ];
+    match value.variant(&variants)? {
+        Some(_) => value.choice(&variants).map(Option::unwrap_or_default),
+        None => {
+            Ok(Detection::Every(value.variant_fields(&[&["steps"]])?.required("steps")?.whole()?))
+        }
+    }
 }
 
 fn region(value: Value) -> Result<(Aabb, f64)> {

@@ -3,12 +3,13 @@
 use crate::describe::Substeps;
 use crate::error::{label, mismatch, unknown_name};
 use crate::limits::{
-    MAX_LENGTH, MAX_STEP_RATIO, MAX_SUBSTEPS, MAX_SYSTEMS, MAX_TIME_STEP, MIN_TIME_STEP,
+    MAX_DETECTION_STEPS, MAX_LENGTH, MAX_STEP_RATIO, MAX_SUBSTEPS, MAX_SYSTEMS, MAX_TIME_STEP,
+    MIN_TIME_STEP,
 };
 use crate::view::Cursor;
 use crate::{
-    Aabb, Impacts, Interaction, Object, ObjectHandle, Result, Solver, System, SystemHandle,
-    SystemRef, Universe, check,
+    Aabb, Detection, Impacts, Interaction, Model, Object, ObjectHandle, Result, Scheme, Solver,
+    System, SystemHandle, SystemRef, Universe, check,
 };
 use s2core::sim::{self, Settings, SystemId};
 use s2core::universe::{Region, SystemRecord, system_id};
@@ -34,6 +35,18 @@ impl System {
                 "the integrator {integrator:?} needs the scheme {needed:?}, not {scheme:?}"
             )));
         }
+        if scheme == Scheme::Positions {
+            if [self.constraint_solver, self.contact_solver].contains(&Solver::Direct) {
+                return Err(mismatch(
+                    "the position-based scheme corrects one link at a time, so it has no direct solver",
+                ));
+            }
+            if self.impacts == Impacts::Propagating {
+                return Err(mismatch(
+                    "the position-based scheme can't propagate impacts, each of which needs an exact solve",
+                ));
+            }
+        }
         let iterates = [self.constraint_solver, self.contact_solver].contains(&Solver::Iterative);
         if iterates && integrator.lower().is_for_smooth_motion() {
             return Err(mismatch(format_args!(
@@ -53,7 +66,10 @@ impl System {
         let time_step =
             check::range("the time step", self.time_step, MIN_TIME_STEP, MAX_TIME_STEP)?;
         let most = f64::from(MAX_SUBSTEPS);
-        let longest_substep = match self.substeps {
+        let is_position_based = self.method().0 == Scheme::Positions;
+        let usual =
+            if is_position_based { (1.0 / 1200.0_f64).max(time_step / most) } else { 1.0 / 240.0 };
+        let longest_substep = match self.substeps.unwrap_or(Substeps::Longest(usual)) {
             Substeps::Longest(seconds) => {
                 let least = MIN_TIME_STEP.max(time_step / most);
                 check::range("the longest substep", seconds, least, MAX_TIME_STEP)?
@@ -63,8 +79,19 @@ impl System {
                 time_step / (check::range("the number of substeps", count.into(), 1.0, most)? - 0.5)
             }
         };
+        let detection = match self.detection {
+            Detection::EachSubstep => sim::Detection::EachSubstep,
+            Detection::EachStep => sim::Detection::EachStep,
+            Detection::Every(steps) => {
+                let most = MAX_DETECTION_STEPS.into();
+                check::range("the number of steps between detections", steps.into(), 1.0, most)?;
+                sim::Detection::Every(steps)
+            }
+        };
         Ok(Settings {
             time_step,
+            is_position_based,
+            detection,
             longest_substep,
             precision: self.precision.lower(),
             integrator: self.method().1.lower(),
@@ -79,10 +106,16 @@ impl System {
         if self.models.as_ref().is_some_and(Vec::is_empty) {
             return Err(mismatch("it must take one Model at least"));
         }
+        let models: Vec<_> = self.taken_models().collect();
+        if models.is_empty() {
+            return Err(mismatch(
+                "the position-based scheme doesn't take the reduced Model, and no other is named",
+            ));
+        }
         Ok(SystemRecord {
             name: self.name.clone(),
             region: self.region.map(|(bounds, margin)| region(bounds, margin)).transpose()?,
-            models: self.models.as_ref().map(|all| all.iter().map(|model| model.lower()).collect()),
+            models: (models != Model::ALL).then(|| models.into_iter().map(Model::lower).collect()),
         })
     }
 }

@@ -1,7 +1,8 @@
 //! Reading and changing a System.
 
 use crate::{
-    Aabb, Impacts, Integrator, Model, ObjectRef, Precision, Result, Scheme, Solver, System,
+    Aabb, Detection, Impacts, Integrator, Model, ObjectRef, Precision, Result, Scheme, Solver,
+    System,
 };
 use s2core::sim::Settings;
 use s2core::universe::system_id;
@@ -66,9 +67,10 @@ impl<'a> SystemRef<'a> {
     }
 
     /// The Models that it takes.
-    pub fn models(&self) -> &'a [Model] {
-        self.description().models.as_deref().unwrap_or(Model::ALL)
+    pub fn models(&self) -> impl Iterator<Item = Model> + use<'a> {
+        self.description().taken_models()
     }
+
     /// The length of a step, in seconds.
     pub fn time_step(&self) -> f64 {
         self.description().time_step
@@ -102,6 +104,16 @@ impl<'a> SystemRef<'a> {
     /// Which solver takes the contacts.
     pub fn contact_solver(&self) -> Solver {
         self.description().contact_solver
+    }
+
+    /// How often it looks for contacts.
+    pub fn detection(&self) -> Detection {
+        self.description().detection
+    }
+
+    /// How many times it has looked closely at a pair of shapes: a measure of what detection costs.
+    pub fn pairs_examined(&self) -> u64 {
+        self.universe.core.sim().looks(system_id(self.key))
     }
 
     /// How elastic impacts are resolved.
@@ -177,6 +189,11 @@ impl SystemMut<'_> {
     /// Sets how elastic impacts are resolved.
     pub fn set_impacts(&mut self, impacts: Impacts) -> Result<()> {
         self.change(|system| system.impacts(impacts))
+    }
+
+    /// Sets how often it looks for contacts.
+    pub fn set_detection(&mut self, detection: Detection) -> Result<()> {
+        self.change(|system| system.detection(detection))
     }
 
     /// Sets both solvers.

@@ -64,6 +64,30 @@ pub struct BodyProperties {
     pub home: SystemId,
 }
 
+impl BodyProperties {
+    /// In world axes, of a dynamic body that is turned so.
+    #[inline]
+    pub(crate) fn inverse_inertia(&self, rotation: DQuat) -> DMat3 {
+        let locked = self.locks.rotation;
+        if locked == [true; 3] {
+            return DMat3::ZERO;
+        }
+        let axes = DMat3::from_quat(rotation);
+        let mut inverse = axes.mul_diagonal_scale(self.moments.map(inverse)) * axes.transpose();
+        // A lock answers any torque with the one that stops the turn about its axis.
+        for axis in (0..3).filter(|&axis| locked[axis]) {
+            let (column, mut after) = (inverse.col(axis), inverse.to_cols_array_2d());
+            for (index, entries) in after.iter_mut().enumerate() {
+                *entries = (inverse.col(index) - column * (column[index] / column[axis])).into();
+                entries[axis] = 0.0;
+            }
+            after[axis] = [0.0; 3];
+            inverse = DMat3::from_cols_array_2d(&after);
+        }
+        inverse
+    }
+}
+
 /// A velocity, or its rate of change: of the centre of mass, in world axes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Twist {
@@ -120,7 +144,7 @@ pub(crate) struct Body {
     pub acceleration: Twist,
     /// The acceleration from forces applied for the next step.
     pub applied: Twist,
-    /// The translation and rotation vector foreseen for the next step.
+    /// The translation and rotation vector foreseen until the next detection.
     pub foreseen: Twist,
     /// The translation in the last step.
     pub shift: DVec3,
@@ -218,26 +242,8 @@ impl Body {
     /// In world axes, of a dynamic body.
     #[inline]
     pub fn inverse_inertia(&self) -> DMat3 {
-        let locked = self.properties.locks.rotation;
-        if locked == [true; 3] {
-            return DMat3::ZERO;
-        }
-        let axes = DMat3::from_quat(self.pose.rotation);
-        let mut inverse =
-            axes.mul_diagonal_scale(self.properties.moments.map(inverse)) * axes.transpose();
-        // A lock answers any torque with the one that stops the turn about its axis.
-        for axis in (0..3).filter(|&axis| locked[axis]) {
-            let (column, mut after) = (inverse.col(axis), inverse.to_cols_array_2d());
-            for (index, entries) in after.iter_mut().enumerate() {
-                *entries = (inverse.col(index) - column * (column[index] / column[axis])).into();
-                entries[axis] = 0.0;
-            }
-            after[axis] = [0.0; 3];
-            inverse = DMat3::from_cols_array_2d(&after);
-        }
-        inverse
+        self.properties.inverse_inertia(self.pose.rotation)
     }
-
     /// The principal moments of a dynamic body that turns freely, unless they are all the same.
     #[inline]
     pub fn lopsided_moments(&self) -> Option<DVec3> {
@@ -270,12 +276,13 @@ impl Body {
         motion.linear.length() + motion.angular.length() * self.turn_radius
     }
 
-    /// Predicts the next step's motion, and returns the odometer's reading after it. Gravity is
-    /// left to the margin, so that a body at rest is foreseen to stay.
+    /// Predicts the motion until the next detection, and returns the odometer's reading after it.
+    /// Gravity is left to the margin, so that a body at rest is foreseen to stay.
     #[inline]
-    pub fn foresee(&mut self, time_step: f64) -> f64 {
-        self.foreseen =
-            Twist::ZERO.add_scaled(self.twist.add_scaled(self.applied, time_step), time_step);
+    pub fn foresee(&mut self, settings: &Settings) -> f64 {
+        let time = settings.foresight();
+        let velocity = self.twist.add_scaled(self.applied, time.min(settings.time_step));
+        self.foreseen = Twist::ZERO.add_scaled(velocity, time);
         self.odometer + self.travel(&self.foreseen)
     }
 

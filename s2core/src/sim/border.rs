@@ -47,7 +47,12 @@ impl Simulation {
     pub(super) fn pair_up(&mut self, system: SystemId) {
         if self.state.broad_phase.moved_count() > 0 {
             let settings = &self.systems.of(system).settings;
-            self.state.pair_up(&step::Env { settings, pool: &self.pool, hook: None });
+            self.state.pair_up(&step::Env {
+                settings,
+                pool: &self.pool,
+                hook: None,
+                detects: false,
+            });
         }
     }
 

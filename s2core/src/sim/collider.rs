@@ -1,6 +1,6 @@
 //! Colliders: geometry on a body, and its box in the broad phase.
 
-use super::body::Body;
+use super::body::{Body, Twist};
 use super::material::{Material, PieceMaterials};
 use super::settings::{
     MARGIN_PER_THICKNESS, MARGIN_RANGE, REUSE_PER_MARGIN, SLACK_PER_MARGIN, Settings,
@@ -112,8 +112,8 @@ impl Collider {
         self.def.role == Role::QueryOnly || !self.def.filter.accepts(Filter::ALL)
     }
 
-    /// How near another collider must be to get a contact, in metres. It is at least a step's fall
-    /// from rest, which is not foreseen.
+    /// How near another collider must be to get a contact, in metres. It is at least a fall from
+    /// rest until the next detection, which is not foreseen.
     #[inline]
     pub fn margin(&self, settings: &Settings) -> f64 {
         self.own_margin(settings).max(settings.fall())
@@ -147,16 +147,18 @@ impl Collider {
         self.margin(settings) * REUSE_PER_MARGIN
     }
 
-    /// A box that holds it, with half its margin and its leeway, all through the next step.
+    /// A box that holds it, with half its margin and its leeway, all through the next step, and
+    /// until the next detection.
     #[inline]
     fn needed_bounds(&self, body: &Body, settings: &Settings) -> Aabb {
         let mut bounds = self.def.geometry.aabb(&self.pose(body));
         if body.properties.continuous && !body.is_static() {
             let reach = self.def.pose.position.length() + self.def.geometry.outer_radius();
             let ball = Aabb::from_center(body.pose.position, DVec3::splat(reach));
-            let turned = bounds.grown(body.foreseen.angular.length() * self.turn_radius);
+            let path = Twist::ZERO.add_scaled(body.foreseen, settings.detections());
+            let turned = bounds.grown(path.angular.length() * self.turn_radius);
             bounds = Aabb::new(turned.min.max(ball.min), turned.max.min(ball.max));
-            bounds = bounds.swept(body.foreseen.linear);
+            bounds = bounds.swept(path.linear);
         }
         bounds.grown(self.margin(settings) / 2.0 + self.leeway(settings))
     }

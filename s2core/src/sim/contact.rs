@@ -56,6 +56,9 @@ pub(crate) struct Contact {
     pub approach_speed: f64,
     pub extras: Extras,
     pub restitution: f64,
+    /// How far the position-based Solver has left it from where it stuck: along the tangents, and
+    /// about the normal.
+    pub slip: [f32; 3],
 }
 
 /// What few contacts have.
@@ -143,9 +146,7 @@ impl Contact {
     /// Whether it holds for one step only, however little its bodies move.
     #[inline]
     pub fn is_fleeting(&self) -> bool {
-        self.is_new
-            || self.extras.surface_velocity != [0.0; 2]
-            || self.extras.rebounds != [0.0; MAX_POINTS]
+        self.is_new || self.extras.rebounds != [0.0; MAX_POINTS]
     }
 
     #[inline]
@@ -212,6 +213,31 @@ impl Contact {
         (force, moment)
     }
 
+    pub fn clear_mean_forces(&mut self) {
+        (self.mean_normal_forces, self.mean_friction_forces) = Default::default();
+    }
+
+    /// Adds a share of another's mean force to its own. The points bear it as that one's did, if
+    /// they are the same, and otherwise evenly.
+    pub fn add_mean_forces(&mut self, other: &Self, share: f64) {
+        let (force, count) = (other.mean_wrench().0 * share, usize::from(self.count));
+        let (push, load) = (force.dot(self.normal), other.mean_normal_forces.iter().sum::<f64>());
+        let is_same = (self.count, self.features) == (other.count, other.features) && load > 0.0;
+        for (own, its) in self.mean_normal_forces[..count].iter_mut().zip(other.mean_normal_forces)
+        {
+            *own += push * if is_same { its / load } else { (count as f64).recip() };
+        }
+        self.mean_friction_forces =
+            self.along_tangents(force + self.in_world(self.mean_friction_forces));
+    }
+
+    /// Drops the forces that the next step would start from.
+    pub fn forget_forces(&mut self) {
+        self.points.iter_mut().for_each(|point| point.force = 0.0);
+        (self.friction_forces, self.twist_torque, self.extras.rolling_torques, self.slip) =
+            Default::default();
+    }
+
     /// Whether it pushed in the last step, or is within `gap`.
     pub fn touches(&self, gap: f64) -> bool {
         self.mean_normal_forces.iter().any(|&force| force > 0.0) || self.least_separation() <= gap
@@ -241,21 +267,16 @@ impl Contact {
         self.extras.surface_velocity = self.along_tangents(velocity);
     }
 
-    /// Semi-implicit Euler under an acceleration a conserves (v + a·h/2)²/2 − a·s. Taking the speed
-    /// of impact from that, and not from the step's start, makes an elastic bounce lossless.
     fn aim_rebounds(&mut self, restitution: f64, [a, b]: [&Body; 2], settings: &Settings) {
         let pull = self.normal.dot(b.free_acceleration(settings) - a.free_acceleration(settings));
         let lag =
             if settings.integrator.is_for_smooth_motion() { 0.0 } else { settings.substep() / 2.0 };
-        let half_kick = pull * lag;
         for index in 0..usize::from(self.count) {
             let point = &self.points[index];
             let opening = self.opening([a.twist, b.twist], self.offset(point));
             if opening < -settings.bounce_threshold {
-                let squared =
-                    (opening + half_kick).powi(2) - 2.0 * pull * point.separation.max(0.0);
                 self.extras.rebounds[index] =
-                    (restitution * squared.max(0.0).sqrt() - half_kick).max(0.0);
+                    rebound(restitution, opening, point.separation, pull, lag);
             }
         }
     }
@@ -293,6 +314,11 @@ impl Contact {
             point.force = unclaimed.iter().sum::<f64>() / heirs;
         }
         self.friction_forces = self.along_tangents(old.in_world(old.friction_forces));
+        if old.slip != [0.0; 3] {
+            let [x, y, twist] = old.slip.map(f64::from);
+            let [x, y] = self.along_tangents(old.in_world([x, y]));
+            self.slip = [x, y, twist].map(|it| it as f32);
+        }
         if self.count > 1 || self.extras.resistances[1] > 0.0 {
             self.twist_torque = old.twist_torque;
         }
@@ -301,6 +327,15 @@ impl Contact {
                 self.along_tangents(old.in_world(old.extras.rolling_torques));
         }
     }
+}
+
+/// The speed at which a point leaves, that opens at this speed across a gap and under this pull.
+///
+/// Semi-implicit Euler under an acceleration a conserves (v + a·lag)²/2 − a·s, where the lag is half
+/// a substep. Taking the speed of impact from that makes an elastic bounce lossless.
+pub(crate) fn rebound(restitution: f64, opening: f64, gap: f64, pull: f64, lag: f64) -> f64 {
+    let squared = (opening + pull * lag).powi(2) - 2.0 * pull * gap.max(0.0);
+    (restitution * squared.max(0.0).sqrt() - pull * lag).max(0.0)
 }
 
 /// Where friction acts: among the points that bear the load, and not those still in the air.

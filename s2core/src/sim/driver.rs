@@ -86,7 +86,7 @@ impl Simulation {
     fn pose_driver(&mut self, id: u32, system: SystemId) {
         let (host, is_under_way) = (self.state.bodies[id].host, self.is_under_way(id));
         let (lead, its_step) = (self.lead(system, host), self.system_settings(host).time_step);
-        let time_step = self.system_settings(system).time_step;
+        let settings = &self.systems.of(system).settings;
         let body = &mut self.state.bodies[id];
         if !is_under_way {
             body.twist = Twist::ZERO;
@@ -96,7 +96,7 @@ impl Simulation {
         }
         (body.properties.motion, body.applied) = (Motion::Kinematic, Twist::ZERO);
         body.bounded_until = f64::INFINITY;
-        body.foresee(time_step);
+        body.foresee(settings);
         if body.twist != Twist::ZERO {
             body.pose = body.twist.advance(body.pose, lead);
             self.state.bodies.awake.of_mut(system).insert(id);

@@ -151,7 +151,8 @@ impl Simulation {
 
     /// Has `Auto` solve a body's island directly for a time, in seconds, if it is small.
     pub fn keep_exact(&mut self, BodyId(id): BodyId, time: f64) {
-        self.state.bodies[id].exact_steps = (time / self.settings_of(id).time_step).ceil() as u16;
+        self.state.bodies[id].exact_steps =
+            (time / self.settings_of(id).sliced().time_step).ceil() as u16;
         self.state.links.note_change();
     }
 

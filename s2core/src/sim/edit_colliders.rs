@@ -66,7 +66,7 @@ impl Simulation {
         let body = &mut self.state.bodies[collider.body];
         let settings = &self.systems.of(body.host).settings;
         collider.extend(&mut body.turn_radius, &mut body.thickness);
-        let horizon = body.foresee(settings.time_step);
+        let horizon = body.foresee(settings);
         body.bounded_until = f64::NEG_INFINITY;
         let bounds = collider.loose_bounds(body, settings);
         // The broad phase looks for no pairs among the boxes that it is told are static.

@@ -34,7 +34,7 @@ impl Simulation {
         // Setting the same target at each frame must not keep a sleeper awake.
         let old = joint.def.axes.get(coordinate).copied().unwrap_or_default();
         if old != axis {
-            if old.stiffness() != axis.stiffness() {
+            if (old.stiffness(), old.armature) != (axis.stiffness(), axis.armature) {
                 self.state.links.note_change();
             }
             joint.set_axis(coordinate, axis);

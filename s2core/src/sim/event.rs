@@ -87,7 +87,7 @@ pub struct ContactEdit {
     pub surface_velocity: DVec3,
 }
 
-/// Steers the contacts of colliders that ask for it. It is called at each step, from any thread.
+/// Steers the contacts of colliders that ask for it. It is called at each detection, from any thread.
 pub trait ContactHook: Sync {
     /// Whether the two collide in this step.
     fn keeps_pair(&self, owners: &[Owner; 2]) -> bool;

@@ -2,7 +2,7 @@
 
 use super::Axis;
 pub(crate) use super::axis::{DRIVES, MOTOR, ROLES};
-use super::body::{Bodies, BodyId};
+use super::body::{Bodies, BodyId, Twist};
 use super::link::Class;
 use super::settings::{ARRIVED_SPEED, Settings};
 use crate::constraint::{Law, MAX_LOCKS, Rows};
@@ -96,6 +96,8 @@ pub(crate) struct AxisMemory {
     /// By role, in the last substep: where the next step starts from.
     pub efforts: [f64; ROLES],
     pub mean_efforts: [f64; ROLES],
+    /// By drive, how far the position-based Solver has left it behind the velocity that it holds.
+    pub lags: [f32; DRIVES],
 }
 
 /// The forces that a joint's next step starts from, and those reported of its last.
@@ -200,6 +202,47 @@ impl Joint {
         self.memory
             .iter_mut()
             .for_each(|it| *it = AxisMemory { angle: it.angle, ..Default::default() });
+    }
+
+    /// Takes a Solver's result but for the efforts: the mean load, the positions of the coordinates,
+    /// and what its Relation remembers.
+    pub fn finish_step(&mut self, load: Twist, positions: [f64; MAX_LOCKS], memory: &[f64]) {
+        self.forget_forces();
+        self.load = (load.linear, load.angular);
+        for (memory, value) in self.memory.iter_mut().zip(positions) {
+            memory.angle = if value.is_finite() { value } else { memory.angle };
+        }
+        for related in self.related.iter_mut().filter(|_| memory.iter().all(|it| it.is_finite())) {
+            related.memory.copy_from_slice(memory);
+        }
+    }
+
+    /// Adds a row's effort in the last substep, and its mean. Only a coordinate's has a role.
+    pub fn add_efforts(&mut self, row: usize, role: Option<usize>, [last, mean]: [f64; 2]) {
+        match (row.checked_sub(self.def.law.locks()), role) {
+            (None, _) => {
+                self.lock_forces[row] = last;
+                self.related.iter_mut().for_each(|it| it.mean_lock_forces[row] = mean);
+            }
+            (Some(coordinate), Some(role)) => {
+                self.memory[coordinate].efforts[role] += last;
+                self.memory[coordinate].mean_efforts[role] += mean;
+            }
+            (Some(_), None) => {}
+        }
+    }
+
+    /// Each number that is a mean over the last step.
+    pub fn means(&mut self) -> impl Iterator<Item = &mut f64> {
+        let load =
+            [&mut self.load.0, &mut self.load.1].into_iter().flat_map(AsMut::<[f64; 3]>::as_mut);
+        let efforts = self.memory.iter_mut().flat_map(|it| &mut it.mean_efforts);
+        load.chain(efforts).chain(self.related.iter_mut().flat_map(|it| &mut it.mean_lock_forces))
+    }
+
+    /// Whether the position-based Solver can't take it.
+    pub fn needs_direct_solver(&self) -> bool {
+        self.def.absorbed || self.def.axes.iter().any(|axis| axis.armature > 0.0)
     }
 
     fn end_states(&self, bodies: &Bodies) -> impl Iterator<Item = PartState> {

@@ -211,7 +211,7 @@ impl Simulation {
             self.systems.of_mut(SystemId::FERRY),
             System { clock, ..System::new(settings) },
         );
-        if (old.settings.precision, old.settings.width) != (settings.precision, settings.width) {
+        if !crate::solver::is_same_for(&old.settings, &settings) {
             *self.state.iterative.of_mut(SystemId::FERRY) = crate::solver::iterative(&settings);
         }
         self.rehost(group, SystemId::FERRY);

@@ -4,12 +4,14 @@
 //! reads and queries are current at once.
 
 mod axis;
+mod blows;
 pub(crate) mod body;
 mod border;
 mod carry_contacts;
 pub(crate) mod collider;
 pub(crate) mod contact;
 mod depth;
+mod detection;
 mod driver;
 mod edit_bodies;
 mod edit_colliders;
@@ -27,6 +29,7 @@ pub(crate) mod per_system;
 mod read;
 mod schedule;
 pub(crate) mod settings;
+mod slices;
 mod system;
 
 pub use crate::constraint::{Coordinate, JointKind, Law, MAX_ROWS, Relation, Rows};
@@ -43,7 +46,7 @@ pub use per_system::SystemId;
 pub use read::{ContactReport, PointReport};
 pub use s2math::lanes::Precision;
 pub use schedule::Span;
-pub use settings::{Impacts, Integrator, Settings, Solver};
+pub use settings::{Detection, Impacts, Integrator, Settings, Solver};
 
 use crate::step::{self, State};
 use glam::DVec3;
@@ -62,6 +65,7 @@ pub struct Simulation {
     turn: Option<SystemId>,
     visitors: migration::Visitors,
     loans: loan::Loans,
+    detector: detection::Detector,
     scratch: Scratch,
     pool: Pool,
     steps: u64,
@@ -89,6 +93,7 @@ impl Simulation {
             turn: None,
             visitors: Default::default(),
             loans: Default::default(),
+            detector: Default::default(),
             scratch: Scratch::default(),
             pool: Pool::shared(),
             steps: 0,

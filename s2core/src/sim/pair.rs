@@ -1,5 +1,6 @@
 //! Pairs of colliders whose boxes overlap, and the watch kept on those that can move.
 
+use super::body::Horizon;
 use super::link::NONE;
 use super::per_system::{PerSystem, SystemId};
 use cold::PairCache;
@@ -53,7 +54,10 @@ pub(crate) struct Watch {
 }
 
 impl Watch {
+    /// The deadline of a pair that the next step looks at.
     pub const EXPIRED: f64 = f64::NEG_INFINITY;
+    /// That of one which the next step that detects looks at.
+    pub const STALE: f64 = f64::MIN / 2.0;
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -80,6 +84,8 @@ pub(crate) struct Watched {
     pub watches: Vec<Watch>,
     /// Those that send contact events.
     pub reporting: IdSet,
+    /// How many times the narrow phase has looked at any.
+    pub looks: u64,
 }
 
 impl Pairs {
@@ -150,15 +156,30 @@ impl Pairs {
 
     #[inline]
     pub fn contains(&self, colliders: [u32; 2]) -> bool {
+        self.find(colliders).is_some()
+    }
+
+    #[inline]
+    pub fn find(&self, colliders: [u32; 2]) -> Option<u32> {
         let [a, b] = colliders;
         let fewer = if self.list(a).len < self.list(b).len { a } else { b };
-        self.of(fewer).any(|pair| pair.colliders == colliders)
+        let mut cursor = self.cursor(fewer);
+        std::iter::from_fn(|| cursor.next(self)).find(|&id| self.slab[id].colliders == colliders)
+    }
+
+    /// Whether it is watched, and its bodies are foreseen to reach its deadline.
+    pub fn is_due(&self, id: u32, horizons: &[Horizon]) -> bool {
+        let Watched { pairs, watches, .. } = self.watched.of(self.slab[id].system);
+        pairs.place(id).map(|place| &watches[place]).is_some_and(|watch| {
+            watch.bodies.iter().map(|&body| horizons[body as usize].get()).sum::<f64>()
+                >= watch.deadline
+        })
     }
 
     /// Has the next step look at the pair.
     pub fn watch(&mut self, id: u32) {
         let Pair { bodies, purpose, system, .. } = self.slab[id];
-        let Watched { pairs, watches, reporting } = self.watched.of_mut(system);
+        let Watched { pairs, watches, reporting, .. } = self.watched.of_mut(system);
         if let Some(place) = pairs.place(id) {
             watches[place].deadline = Watch::EXPIRED;
             return;
@@ -171,7 +192,7 @@ impl Pairs {
     }
 
     pub fn unwatch(&mut self, id: u32) {
-        let Watched { pairs, watches, reporting } = self.watched.of_mut(self.slab[id].system);
+        let Watched { pairs, watches, reporting, .. } = self.watched.of_mut(self.slab[id].system);
         if let Some(place) = pairs.remove(id) {
             watches.swap_remove(place);
             reporting.remove(id);

@@ -7,7 +7,7 @@
 use super::system::TICKS_PER_SECOND;
 use super::{BodyId, ContactHook, Simulation, SystemId};
 use crate::dag::Graph;
-use crate::step::{self, Env, State};
+use crate::step::{self, State};
 
 /// How long an input holds: for one step of the System whose controller gave it, or else for one
 /// of the simulation's.
@@ -99,17 +99,13 @@ impl Simulation {
         graph: &Graph<State>,
         hook: Option<&dyn ContactHook>,
     ) {
-        /// With fewer awake bodies, handing a block to another thread takes longer than the block.
-        const WORTH_SHARING: usize = 1024;
         let has_borders = !self.systems.is_single();
         if has_borders {
             self.load_proxies(system);
             self.attach_drivers(system);
             self.state.focus(system);
         }
-        let is_large = self.state.bodies.awake.ids().len() >= WORTH_SHARING;
-        let env = Env { settings: &self.systems.of(system).settings, pool: &self.pool, hook };
-        graph.run(&mut self.state, &env, is_large.then_some(&self.pool));
+        self.detect_and_move(system, graph, hook);
         if has_borders {
             self.tally_proxies(system);
             self.detach_drivers(system);

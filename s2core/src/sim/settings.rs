@@ -34,6 +34,20 @@ pub enum Impacts {
     Propagating,
 }
 
+/// How often the narrow phase runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Detection {
+    /// Before each substep.
+    EachSubstep,
+    /// Before each step.
+    #[default]
+    EachStep,
+    /// Before one step in so many, and for what is new or has left its path.
+    Every(u32),
+    /// Before each step, which is itself one of so many substeps: what `EachSubstep` is run with.
+    Slice(u32),
+}
+
 /// Which Solver takes one kind of link.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Solver {
@@ -67,6 +81,10 @@ pub struct Settings {
     pub impacts: Impacts,
     /// How a substep is taken.
     pub integrator: Integrator,
+    /// Whether the position-based Solver takes the islands, in place of the iterative one.
+    pub is_position_based: bool,
+    /// How often the narrow phase runs.
+    pub detection: Detection,
     /// Whether islands at rest fall asleep.
     pub sleeping: bool,
     /// Slower impacts don't bounce, in m/s.
@@ -87,6 +105,8 @@ impl Default for Settings {
             contact_solver: Solver::Auto,
             impacts: Impacts::Simultaneous,
             integrator: Integrator::Euler,
+            is_position_based: false,
+            detection: Detection::EachStep,
             sleeping: true,
             bounce_threshold: 0.5,
             width: None,
@@ -113,16 +133,47 @@ impl Settings {
         self.time_step / self.substeps() as f64
     }
 
+    /// Those of one pass of the step's graph.
+    pub(crate) fn sliced(&self) -> Self {
+        if self.detection != Detection::EachSubstep {
+            return *self;
+        }
+        let (time_step, detection) = (self.substep(), Detection::Slice(self.substeps() as u32));
+        Self { time_step, longest_substep: time_step, detection, ..*self }
+    }
+
+    /// The time from one detection to the next, in seconds.
+    #[inline]
+    pub(crate) fn foresight(&self) -> f64 {
+        match self.detection {
+            Detection::EachStep | Detection::Slice(_) => self.time_step,
+            Detection::EachSubstep => self.substep(),
+            Detection::Every(steps) => self.time_step * f64::from(steps),
+        }
+    }
+
+    /// How many of those times a box of the broad phase must cover. That is a whole step at least,
+    /// since other Systems look for their bodies' pairs in it.
+    #[inline]
+    pub(crate) fn detections(&self) -> f64 {
+        match self.detection {
+            Detection::EachStep | Detection::Every(_) => 1.0,
+            Detection::EachSubstep => self.substeps() as f64,
+            Detection::Slice(substeps) => substeps.into(),
+        }
+    }
+
     /// What a tolerance for a coordinate or a row is multiplied by: radians follow no scale.
     #[inline]
     pub(crate) fn unit(&self, angular: bool) -> f64 {
         if angular { 1.0 } else { self.length_scale }
     }
 
-    /// A bound on how far a body falls from rest in a step, in metres.
+    /// A bound on how far a body falls from rest in the time that a box covers, in metres.
     #[inline]
     pub(crate) fn fall(&self) -> f64 {
-        self.gravity.abs().element_sum() * self.time_step * self.time_step
+        let time = self.foresight() * self.detections();
+        self.gravity.abs().element_sum() * time * time
     }
 }
 

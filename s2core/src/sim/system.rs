@@ -20,11 +20,20 @@ pub(super) struct System {
     pub clock: i64,
     /// Its place in the order from the coarsest to the finest.
     pub rank: usize,
+    /// How many steps it has taken since it began one with a detection; zero if the next does.
+    pub undetected_steps: u32,
 }
 
 impl System {
     pub fn new(settings: Settings) -> Self {
-        Self { settings, is_enabled: true, ticks: ticks(settings.time_step), clock: 0, rank: 0 }
+        Self {
+            settings,
+            is_enabled: true,
+            ticks: ticks(settings.time_step),
+            clock: 0,
+            rank: 0,
+            undetected_steps: 0,
+        }
     }
 }
 
@@ -66,18 +75,26 @@ impl Simulation {
         let (longest, record) = (self.time_step(), self.systems.of_mut(system));
         let old = std::mem::replace(&mut record.settings, settings);
         record.ticks = ticks(settings.time_step);
+        let looks_again =
+            (old.detection, old.foresight()) != (settings.detection, settings.foresight());
+        if looks_again {
+            record.undetected_steps = 0;
+        }
         self.sort_systems(epoch, longest);
-        if (old.precision, old.width) != (settings.precision, settings.width) {
+        if !solver::is_same_for(&old, &settings) {
             *self.state.iterative.of_mut(system) = solver::iterative(&settings);
         }
         self.state.links.note_change();
         let wakes_all = (old.gravity, old.length_scale)
             != (settings.gravity, settings.length_scale)
             || (old.sleeping && !settings.sleeping);
-        if wakes_all || old.time_step != settings.time_step {
+        if wakes_all || looks_again || old.time_step != settings.time_step {
             for body in self.hosted_by(system) {
                 if wakes_all {
                     self.state.network().wake(body);
+                }
+                if looks_again && self.state.bodies.is_awake(body) {
+                    self.state.network().for_each_pair(body, |it, pair| it.pairs.watch(pair));
                 }
                 self.refit(body);
             }

@@ -1,15 +1,21 @@
 //! Solvers: what turns bodies, contacts and joints into the next step's motion.
 
 mod direct;
+mod duty;
+mod positions;
+mod sample;
 mod substep;
 mod tumble;
 
 use crate::dag::GraphOutline;
-use crate::sim::Settings;
 use crate::sim::body::Bodies;
 use crate::sim::contact::Contacts;
+use crate::sim::{Settings, Twist};
 use crate::step::Joints;
 use crate::step::plan::{Bundle, Plan};
+pub(crate) use duty::Course;
+use glam::DVec3;
+use s2math::sparse::Vector6;
 use s2utils::Pool;
 use std::fmt;
 use std::ops::Range;
@@ -19,6 +25,14 @@ pub(crate) use substep::CONTACT_PHASE;
 const PUSH_SPEED: f64 = 3.0;
 /// The greatest (ω·h)² of a spring on its own links that iteration can hold without shaking.
 pub(crate) const STIFFEST_SPRING: f64 = 1.5;
+
+fn join(linear: DVec3, angular: DVec3) -> Vector6 {
+    [linear.x, linear.y, linear.z, angular.x, angular.y, angular.z]
+}
+
+fn split(vector: &Vector6) -> Twist {
+    Twist { linear: DVec3::from_slice(&vector[..3]), angular: DVec3::from_slice(&vector[3..]) }
+}
 
 /// One step's problem: some awake islands, as they stand at its start.
 pub(crate) struct Problem<'a> {
@@ -61,8 +75,17 @@ pub(crate) trait Solver: Send + Sync {
     fn fresh(&self) -> Box<dyn Solver>;
 }
 
+/// The Solver of the islands that are not solved directly.
 pub(crate) fn iterative(settings: &Settings) -> Box<dyn Solver> {
-    substep::solver(settings.precision, settings.width)
+    match settings.is_position_based {
+        true => Box::new(positions::Projector::default()),
+        false => substep::solver(settings.precision, settings.width),
+    }
+}
+
+/// Whether [`iterative`] gives the same for both.
+pub(crate) fn is_same_for(a: &Settings, b: &Settings) -> bool {
+    (a.is_position_based, a.precision, a.width) == (b.is_position_based, b.precision, b.width)
 }
 
 pub(crate) fn direct() -> Box<dyn Solver> {

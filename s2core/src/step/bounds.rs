@@ -33,16 +33,17 @@ pub(super) fn foresee(
         strays.clear();
         faults.clear();
     }
+    let share = env.settings.time_step / env.settings.foresight();
     env.pool.for_each_member(awake, slab, shards, |id, body, moves| {
         if body.diverged {
             body.stop();
             moves.faults.push(BodyId(id));
         } else if body.properties.motion == Motion::Kinematic {
             advance_kinematic(body, env.settings.time_step);
-        } else if has_strayed(body) {
+        } else if has_strayed(body, share) {
             moves.strays.push(id);
         }
-        let horizon = body.foresee(env.settings.time_step);
+        let horizon = body.foresee(env.settings);
         horizons[id as usize].set(horizon);
         if horizon >= body.bounded_until {
             check_boxes(body, colliders, env.settings, |id, body| {
@@ -69,9 +70,11 @@ fn advance_kinematic(body: &mut Body, time_step: f64) {
     }
 }
 
+/// `share` is the part of its foreseen path that a step covers.
 #[inline]
-fn has_strayed(body: &Body) -> bool {
-    let least = body.shift.length_squared().min(body.shift.distance_squared(body.foreseen.linear));
+fn has_strayed(body: &Body, share: f64) -> bool {
+    let foreseen = body.foreseen.linear * share;
+    let least = body.shift.length_squared().min(body.shift.distance_squared(foreseen));
     body.properties.continuous && least > body.thickness * body.thickness
 }
 
@@ -118,7 +121,7 @@ pub(crate) fn refit(
     settings: &Settings,
 ) {
     let body = &mut bodies.slab[id];
-    bodies.horizons[id as usize].set(body.foresee(settings.time_step));
+    bodies.horizons[id as usize].set(body.foresee(settings));
     check_boxes(body, colliders, settings, |id, body| {
         if let Some(bounds) = colliders[id].outgrown_bounds(id, body, broad_phase, settings) {
             broad_phase.set_bounds(id, bounds);

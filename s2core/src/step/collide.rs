@@ -49,6 +49,7 @@ pub(super) struct Shard {
     fresh: Vec<Contact>,
     manifolds: Vec<Manifold>,
     scratch: ContactScratch,
+    looks: usize,
 }
 
 #[allow(clippy::too_many_arguments, reason = "a block's arguments are its declaration")]
@@ -68,16 +69,20 @@ pub(super) fn collide(
     let contacts = Disjoint::new(contacts.slots_mut());
     let phase = NarrowPhase { env, broad_phase, bodies, colliders, links, contacts };
     let shards = shards.split(watches.len(), 128, env.pool);
+    // Between detections, no reading gets past any deadline but `EXPIRED`.
+    let ceiling = if env.detects { f64::INFINITY } else { f64::MIN };
     env.pool.for_each_shard_mut(watches, shards, |first, watches, shard| {
         shard.changes.clear();
         shard.added.clear();
+        shard.looks = 0;
         for (watches, ids) in watches.chunks_mut(RUN).zip(watched.ids()[first..].chunks(RUN)) {
             let (mut due, mut count) = ([0; RUN], 0);
             for (index, watch) in watches.iter().enumerate() {
                 let [a, b] = watch.bodies.map(|body| bodies.horizons[body as usize].get());
                 due[count] = index;
-                count += usize::from(a + b >= watch.deadline);
+                count += usize::from((a + b).min(ceiling) >= watch.deadline);
             }
+            shard.looks += count;
             due[..count].iter().for_each(|&index| phase.prefetch(&slab[ids[index]]));
             for &index in &due[..count] {
                 phase.look(ids[index], &slab[ids[index]], &mut watches[index], shard);
@@ -124,8 +129,12 @@ impl NarrowPhase<'_> {
                 let hook = self.env.hook.filter(|_| hooks);
                 let leeway = self.find_contacts(colliders, bodies, hook, &mut watch.cache, shard);
                 self.replace_contacts(id, pair, shard);
-                if hooks || shard.fresh.iter().any(Contact::is_fleeting) {
+                if shard.fresh.iter().any(Contact::is_fleeting) {
                     Watch::EXPIRED
+                } else if hooks
+                    || shard.fresh.iter().any(|it| it.extras.surface_velocity != [0.0; 2])
+                {
+                    Watch::STALE
                 } else {
                     leeway
                 }
@@ -148,7 +157,7 @@ impl NarrowPhase<'_> {
     ) -> f64 {
         fresh.clear();
         if hook.is_some_and(|hook| !hook.keeps_pair(&[a.def.owner, b.def.owner])) {
-            return Watch::EXPIRED;
+            return Watch::STALE;
         }
         let settings = self.env.settings;
         let margin = a.margin(settings).min(b.margin(settings));
@@ -178,7 +187,7 @@ impl NarrowPhase<'_> {
             }
             contact.set_surface(&material, bodies, settings);
             if manifold.time > 0.0 {
-                leeway = Watch::EXPIRED;
+                leeway = Watch::STALE;
             } else if material.restitution > 0.0 {
                 leeway = leeway.min(settings.bounce_threshold * settings.time_step);
             }
@@ -272,6 +281,7 @@ pub(super) fn update_contacts(
 ) {
     let mut network = Network { bodies, pairs, links };
     for shard in shards.iter() {
+        network.pairs.watched.looks += shard.looks as u64;
         let mut added = 0;
         for &change in &shard.changes {
             match change {

@@ -98,6 +98,8 @@ pub(crate) struct Env<'a> {
     pub settings: &'a Settings,
     pub pool: &'a Pool,
     pub hook: Option<&'a dyn ContactHook>,
+    /// If not, the narrow phase looks only at the pairs that can't wait.
+    pub detects: bool,
 }
 
 pub(crate) type Joints = Slab<Joint>;

@@ -10,7 +10,7 @@ use super::clusters::Clusters;
 use super::{Env, Joints};
 use crate::sim::Solver;
 use crate::sim::body::Bodies;
-use crate::sim::link::{Link, Links, NONE};
+use crate::sim::link::{Class, Link, Links, NONE};
 use s2utils::Buckets;
 use std::ops::Range;
 
@@ -230,8 +230,24 @@ impl Plan {
         }
     }
 
+    /// The position-based Solver takes every island but those with a joint that it can't.
+    fn choose_beside_positions(&mut self, joints: &Joints) {
+        for link in self.unsorted_links.iter().filter(|link| link.class == Class::Exact) {
+            if joints[link.item].needs_direct_solver() {
+                self.islands[island_of(&self.seats, link)].way = Way::Direct;
+            }
+        }
+        for &body in &self.dynamic {
+            let island = &self.islands[self.seats[body as usize].island as usize];
+            self.members[body as usize].is_direct = island.way == Way::Direct;
+        }
+    }
+
     fn choose_solvers(&mut self, world: World<'_>) {
         let settings = world.settings;
+        if settings.is_position_based {
+            return self.choose_beside_positions(world.joints);
+        }
         let chooses = [settings.constraint_solver, settings.contact_solver].contains(&Solver::Auto);
         if chooses {
             self.survey_small_islands(world);

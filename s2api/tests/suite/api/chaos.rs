@@ -164,7 +164,18 @@ fn join(universe: &mut Universe, [a, b]: [ObjectHandle; 2], dice: &mut Dice) -> 
 
 fn edit_settings(universe: &mut Universe, dice: &mut Dice) -> Outcome {
     let system = universe.default_system();
-    match dice.below(7) {
+    match dice.below(9) {
+        7 => {
+            universe.get_mut(system)?.set_scheme(dice.of(&[Scheme::Impulses, Scheme::Positions]))?
+        }
+        8 => {
+            let steps = Detection::Every(dice.of(&[0, 1, 3]));
+            universe.get_mut(system)?.set_detection(dice.of(&[
+                Detection::EachSubstep,
+                Detection::EachStep,
+                steps,
+            ]))?;
+        }
         6 => universe.set_length_scale(dice.of(&[0.5, 1.0, 2.0, f64::NAN]))?,
         4 => universe.set_plane(dice.of(&[None, None, Some(Plane::XY), Some(Plane::XZ)])),
         5 => {

@@ -281,8 +281,8 @@ fn objects_and_policies_name_their_systems() -> s2api::Result<()> {
     let universe = scene(text)?;
     let cell = universe.get(universe.object("part")?)?.system().unwrap();
     assert_eq!(
-        (cell.name(), cell.is_enabled(), cell.models()),
-        ("cell", false, &[Model::Rigid][..])
+        (cell.name(), cell.is_enabled(), cell.models().collect()),
+        ("cell", false, vec![Model::Rigid])
     );
     assert_eq!(cell.region().map(|(bounds, margin)| (bounds.max.z, margin)), Some((3.0, 0.5)));
     let interaction = universe.interaction(universe.system("default")?, cell.handle())?;

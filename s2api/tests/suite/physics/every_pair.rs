@@ -183,6 +183,11 @@ fn every_constraint_holds_on_every_pair_of_models() -> Result<()> {
 }
 
 #[test]
+fn every_constraint_holds_by_positions_too() -> Result<()> {
+    check_every_pair(System::new().scheme(Scheme::Positions), STEP)
+}
+
+#[test]
 fn their_errors_shrink_with_the_step() -> Result<()> {
     check_every_pair(System::new().time_step(1e-3).precision(Precision::F64), 1e-3)
 }

@@ -1,10 +1,10 @@
 //! Bodies that hang from absorbed joints, and so move by those joints' coordinates alone.
 
 use super::joints::has_rows;
-use super::node::{join, split};
 use crate::constraint::{Rows, nearest_turn};
 use crate::sim::joint::Joint;
 use crate::sim::{Settings, Twist};
+use crate::solver::{join, split};
 use crate::step::Joints;
 use crate::tree::Element;
 use glam::{DQuat, DVec3};

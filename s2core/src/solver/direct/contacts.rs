@@ -2,9 +2,10 @@
 
 use super::Env;
 use super::element::{Bounds, Element, Elements, Recovery, Term, firmness, least_rate};
-use super::node::{Nodes, join};
+use super::node::Nodes;
 use crate::sim::Settings;
 use crate::sim::contact::{Contact, MAX_POINTS};
+use crate::solver::join;
 use glam::{DVec2, DVec3};
 use s2math::sparse::{Vector6, dot};
 use std::ops::Range;

@@ -1,86 +1,10 @@
-//! What each row of a joint is for, and the law that its element follows for that.
+//! The law that the element of a joint's row follows, for its duty.
 
 use super::Env;
 use super::element::{Bounds, Element, Recovery, firmness, least_rate};
-use crate::sim::{Drive, Integrator, Prescription};
+use crate::sim::{Drive, Integrator};
+use crate::solver::duty::Duty;
 use glam::DVec2;
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Duty {
-    /// Keeps the value at this.
-    Hold(f64),
-    /// Keeps the rate at zero.
-    Roll,
-    /// Keeps the value above `at` if `side` is 1, or below it if that is −1.
-    Stop {
-        at: f64,
-        side: f64,
-    },
-    /// A spring and damper. With a `side`, it is a soft stop.
-    Spring {
-        drive: Drive,
-        side: f64,
-    },
-    /// Keeps a velocity, as far as a cap allows.
-    Grip {
-        velocity: f64,
-        cap: f64,
-    },
-    /// Resists a change of rate, with this inertia.
-    Armature(f64),
-    Follow(Course),
-}
-
-/// A [`Prescription`] as a cubic in the time since the step's start.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Course {
-    coefficients: [f64; 4],
-    has_position: bool,
-    cap: f64,
-    /// What its cap can surely give, in m/s² or rad/s².
-    braking: f64,
-}
-
-impl Course {
-    /// `value` is where the coordinate is, and `least_response` a bound on its inverse inertia.
-    pub fn new(prescription: Prescription, value: f64, least_response: f64, step: f64) -> Self {
-        let Prescription { positions, velocities: [first, last], cap } = prescription;
-        let [start, end] = positions.unwrap_or([0.0, (first + last) / 2.0 * step]);
-        let start = if positions.is_some() && cap.is_infinite() { value } else { start };
-        let mean = (end - start) / step;
-        let coefficients = [
-            start,
-            first,
-            (3.0 * mean - 2.0 * first - last) / step,
-            (first + last - 2.0 * mean) / (step * step),
-        ];
-        Self { coefficients, has_position: positions.is_some(), cap, braking: cap * least_response }
-    }
-
-    /// The position, velocity and acceleration.
-    pub fn at(&self, time: f64) -> [f64; 3] {
-        let [a, b, c, d] = self.coefficients;
-        [
-            a + time * (b + time * (c + time * d)),
-            b + time * (2.0 * c + 3.0 * time * d),
-            2.0 * c + 6.0 * time * d,
-        ]
-    }
-
-    pub fn lag(&self, value: f64, time: f64) -> f64 {
-        if self.has_position { self.at(time)[0] - value } else { 0.0 }
-    }
-
-    /// The speed at which a lag is made up: no faster than half the cap can stop in time.
-    fn catching_up(&self, lag: f64, substep: f64) -> f64 {
-        match self.cap.is_finite() {
-            true => {
-                (lag.abs() / (2.0 * substep)).min((self.braking * lag.abs()).sqrt()).copysign(lag)
-            }
-            false => lag / substep,
-        }
-    }
-}
 
 /// Which of a substep's two solves is next.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -113,41 +37,14 @@ pub(super) struct Task {
 }
 
 impl Duty {
-    pub fn of_drive(drive: Drive) -> Self {
-        match drive.damping.is_infinite() {
-            true => Self::Grip { velocity: drive.velocity, cap: drive.cap },
-            false => Self::Spring { drive, side: 0.0 },
-        }
-    }
-
     /// On a substep's impulse.
-    pub fn bounds(&self, substep: f64) -> Bounds {
-        let (cap, side) = match *self {
-            Self::Hold(_) | Self::Roll | Self::Armature(_) => (f64::INFINITY, 0.0),
-            Self::Stop { side, .. } => (f64::INFINITY, side),
-            Self::Spring { drive, side } => (drive.cap, side),
-            Self::Grip { cap, .. } | Self::Follow(Course { cap, .. }) => (cap, 0.0),
-        };
-        let bound = |is_open: bool| if is_open { cap * substep } else { 0.0 };
-        Bounds::Range(-bound(side <= 0.0), bound(side >= 0.0))
-    }
-
-    /// Whether it takes any impulse, however sudden.
-    pub fn is_rigid(&self) -> bool {
-        match self {
-            Self::Hold(_) | Self::Roll | Self::Stop { .. } | Self::Armature(_) => true,
-            Self::Spring { .. } | Self::Grip { .. } => false,
-            Self::Follow(course) => course.cap.is_infinite(),
-        }
-    }
-
-    /// Whether it follows the row's rate alone, which need be that of no value.
-    pub fn ignores_value(&self) -> bool {
-        matches!(self, Self::Roll | Self::Follow(Course { has_position: false, .. }))
+    pub(super) fn bounds(&self, substep: f64) -> Bounds {
+        let [low, high] = self.range(substep);
+        Bounds::Range(low, high)
     }
 
     /// `of_locks` is the island's.
-    pub fn firmness(&self, of_locks: f64) -> f64 {
+    pub(super) fn firmness(&self, of_locks: f64) -> f64 {
         match self {
             Self::Hold(_) | Self::Roll => of_locks,
             Self::Stop { .. } => firmness::STOP,
@@ -230,8 +127,8 @@ impl Task {
                 side * least_rate(side * (self.value - at), self.unit, recovery, substep)
             }
             Duty::Follow(course) if stage != Stage::Relax => {
-                let mean = (course.at(time + substep)[0] - course.at(time)[0]) / substep;
-                mean + course.catching_up(course.lag(self.value, time), substep)
+                course.mean_rate(time, substep)
+                    + course.catching_up(course.lag(self.value, time), substep)
             }
             Duty::Follow(course) => {
                 let lag =

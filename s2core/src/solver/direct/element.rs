@@ -1,6 +1,7 @@
 //! The one form that every row takes in the direct Solver.
 
-use super::node::{Nodes, split};
+use super::node::Nodes;
+use crate::solver::split;
 use glam::DVec2;
 use s2math::sparse::{Vector6, add_scaled, dot};
 use std::ops::Range;
@@ -28,6 +29,12 @@ pub(super) mod firmness {
 pub(super) struct Term {
     pub node: u32,
     pub rows: [Vector6; 2],
+}
+
+impl AsMut<Vector6> for Term {
+    fn as_mut(&mut self) -> &mut Vector6 {
+        &mut self.rows[0]
+    }
 }
 
 /// The rows of an island.

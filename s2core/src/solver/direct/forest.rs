@@ -2,9 +2,10 @@
 
 use super::branch::Branch;
 use super::element::Elements;
-use super::node::{Nodes, Place, in_scale, join, split};
+use super::node::{Nodes, Place, in_scale};
 use crate::sim::link::{Class, Link, NONE};
 use crate::solver::Problem;
+use crate::solver::{join, split};
 use glam::DVec3;
 use s2math::Pose;
 use s2math::sparse::{Restriction, Vector6, add_scaled, dot};

@@ -6,10 +6,10 @@
 
 use super::impacts::bounce;
 use super::island::{drift, load_bodies, load_rows, push, relax};
-use super::node::{join, split};
 use super::{Env, Workspace};
 use crate::sim::Twist;
 use crate::solver::Problem;
+use crate::solver::{join, split};
 use s2math::sparse::Vector6;
 
 /// A body that a cluster shares with its host.

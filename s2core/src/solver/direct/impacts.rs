@@ -2,11 +2,12 @@
 
 use super::Env;
 use super::contacts::ContactGroup;
-use super::duty::{Duty, Stage};
+use super::duty::Stage;
 use super::element::{Element, Elements, Recovery};
 use super::island::Rows;
 use super::newton::Newton;
 use super::node::Nodes;
+use crate::solver::duty::Duty;
 use glam::DVec2;
 use s2math::sparse::{Vector6, add_scaled};
 

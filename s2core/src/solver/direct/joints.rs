@@ -1,27 +1,25 @@
 //! Joints as elements, for any Constraint: one for each lock, drive and limit.
 
 use super::Env;
-use super::duty::{Course, Duty, Task};
+use super::duty::Task;
 use super::element::{Elements, Term, firmness};
-use super::node::{Nodes, join, split};
-use crate::constraint::{MAX_LOCKS, Rows};
-use crate::sim::joint::{DRIVES, Joint, MOTOR};
-use crate::sim::link::{Class, NONE};
-use crate::sim::{Axis, Drive, Integrator, Settings, Twist};
+use super::node::Nodes;
+use crate::constraint::MAX_LOCKS;
+use crate::sim::joint::Joint;
+use crate::sim::link::Class;
+use crate::sim::{Axis, Integrator, Settings, Twist};
+use crate::solver::duty::{Course, Duty, list_duties};
+use crate::solver::sample::{Mount, Sample, mount};
+use crate::solver::split;
 use crate::step::Joints;
 use crate::step::plan::root;
 use glam::{DVec2, DVec3};
 use s2math::Pose;
-use s2math::sparse::Vector6;
-use std::f64::consts::TAU;
 use std::ops::Range;
 
-/// One end of a joint.
+/// How a joint acts on one of its ends.
 #[derive(Clone, Copy, Debug)]
-struct Mount {
-    node: u32,
-    /// Which term of each of the joint's elements is that node's.
-    term: usize,
+struct Lever {
     /// From the body's centre to the frame.
     arm: DVec3,
     /// The force on it, and the torque about its frame, per unit of each row's effort, are in
@@ -42,15 +40,6 @@ pub(super) struct JointGroup {
     total: Twist,
 }
 
-/// A joint's rows at some poses.
-#[derive(Debug, Default)]
-struct Sample {
-    poses: Vec<Pose>,
-    /// From each body's centre to its frame.
-    arms: Vec<DVec3>,
-    rows: Rows,
-}
-
 /// The joints of an island.
 #[derive(Debug, Default)]
 pub(super) struct JointRows {
@@ -62,6 +51,8 @@ pub(super) struct JointRows {
     /// By dynamic node, and then for the world: the sets that joints have joined.
     sets: Vec<u32>,
     mounts: Vec<Mount>,
+    /// In step with `mounts`.
+    levers: Vec<Lever>,
     gradients: Vec<Twist>,
     sample: Sample,
 }
@@ -71,121 +62,6 @@ pub(super) fn has_rows(joint: &Joint) -> bool {
     !joint.def.absorbed
         || joint.related.is_some()
         || joint.def.axes.iter().any(|it| *it != Axis::default())
-}
-
-impl Sample {
-    fn take(
-        &mut self,
-        joint: &Joint,
-        mounts: &[Mount],
-        memory: &mut [f64],
-        is_trial: bool,
-        pose_of: impl Fn(usize) -> Pose,
-    ) {
-        self.poses.clear();
-        self.arms.clear();
-        for (mount, end) in mounts.iter().zip(joint.def.all_ends()) {
-            let body = pose_of(mount.node as usize);
-            let arm = body.rotation * end.frame.position;
-            self.poses.push(Pose::new(body.position + arm, body.rotation * end.frame.rotation));
-            self.arms.push(arm);
-        }
-        if !is_trial {
-            joint.def.law.follow(&self.poses, memory);
-        }
-        joint.def.law.try_at(&self.poses, joint.def.axes.len(), memory, &mut self.rows);
-    }
-
-    /// Of a row, with an angle that winds kept near to the last `positions`.
-    fn value(&self, joint: &Joint, row: usize, positions: &[f64; MAX_LOCKS]) -> f64 {
-        let (law, value) = (&joint.def.law, self.rows.value(row));
-        match row.checked_sub(law.locks()).filter(|&index| law.coordinates()[index].winds) {
-            Some(index) => value + ((positions[index] - value) / TAU).round() * TAU,
-            None => value,
-        }
-    }
-
-    fn rate(&self, row: usize, mounts: &[Mount], velocity_of: impl Fn(usize) -> Vector6) -> f64 {
-        let twists = mounts.iter().zip(&self.arms).map(|(mount, &arm)| {
-            let twist = split(&velocity_of(mount.node as usize));
-            Twist { linear: twist.at(arm), ..twist }
-        });
-        self.rows.rate(row, twists)
-    }
-
-    /// Writes a row about the bodies' centres, with one term for all ends on the same body.
-    fn write_terms(&self, row: usize, mounts: &[Mount], terms: &mut [Term]) {
-        /// Where ends on one body cancel to this share, what is left is rounding.
-        const CANCELLED: f64 = 1e-10;
-        let (mut largest, size) =
-            (0.0f64, |it: &Vector6| it.iter().map(|it| it.abs()).sum::<f64>());
-        terms.iter_mut().for_each(|term| term.rows[0] = [0.0; 6]);
-        for ((mount, arm), gradient) in mounts.iter().zip(&self.arms).zip(self.rows.gradient(row)) {
-            let own = join(gradient.linear, gradient.angular + arm.cross(gradient.linear));
-            s2math::sparse::add_scaled(&mut terms[mount.term].rows[0], &own, 1.0);
-            largest = largest.max(size(&own));
-        }
-        if terms.len() < mounts.len() {
-            for term in terms.iter_mut().filter(|term| size(&term.rows[0]) < CANCELLED * largest) {
-                term.rows[0] = [0.0; 6];
-            }
-        }
-    }
-
-    /// Whether a row is in radians: no translation changes it.
-    fn is_angular(&self, row: usize) -> bool {
-        self.rows.gradient(row).iter().all(|it| it.linear == DVec3::ZERO)
-    }
-
-    /// What stands in for a rigid row of a soft joint, unless that row stays rigid.
-    fn softened(&self, joint: &Joint, row: usize, duty: Duty) -> Option<Duty> {
-        let softness = joint.def.softness.as_deref()?;
-        let class = usize::from(self.is_angular(row));
-        let (stiffness, damping) = (softness.stiffness[class], softness.damping[class]);
-        let (position, side, spring) = match duty {
-            Duty::Hold(at) => (at, 0.0, stiffness),
-            Duty::Stop { at, side } => (at, side, stiffness),
-            Duty::Roll => (0.0, 0.0, 0.0),
-            _ => return None,
-        };
-        let drive = Drive { stiffness: spring, damping, position, ..Drive::default() };
-        stiffness.is_finite().then_some(Duty::Spring { drive, side })
-    }
-}
-
-/// Calls `add` with the row, role, duty and last effort of each element that a joint needs.
-fn list_duties(
-    joint: &Joint,
-    course: impl Fn(usize, &Axis) -> Option<Course>,
-    mut add: impl FnMut(usize, Option<usize>, Duty, f64),
-) {
-    let law = &joint.def.law;
-    for lock in (0..law.locks()).filter(|_| !joint.def.absorbed) {
-        let duty = if law.is_holonomic(lock) { Duty::Hold(0.0) } else { Duty::Roll };
-        add(lock, None, duty, joint.lock_forces[lock]);
-    }
-    for ((axis, memory), row) in joint.def.axes.iter().zip(&joint.memory).zip(law.locks()..) {
-        for (role, drive) in (0..DRIVES).filter_map(|role| Some((role, axis.drive(role)?))) {
-            add(row, Some(role), Duty::of_drive(drive), memory.efforts[role]);
-        }
-        if axis.armature > 0.0 {
-            add(row, None, Duty::Armature(axis.armature), 0.0);
-        }
-        if let Some(duty) = course(row, axis).map(Duty::Follow) {
-            add(row, Some(MOTOR), duty, memory.efforts[MOTOR]);
-            if duty.is_rigid() {
-                continue;
-            }
-        }
-        let (Some([low, high]), effort) = (axis.limits, memory.efforts[DRIVES]) else { continue };
-        if low == high {
-            add(row, Some(DRIVES), Duty::Hold(low), effort);
-            continue;
-        }
-        for (at, side) in [(low, 1.0), (high, -1.0)].into_iter().filter(|it| it.0.is_finite()) {
-            add(row, Some(DRIVES), Duty::Stop { at, side }, side * (side * effort).max(0.0));
-        }
-    }
 }
 
 impl JointRows {
@@ -211,21 +87,8 @@ impl JointRows {
         self.tasks.clear();
         self.memories.clear();
         self.mounts.clear();
+        self.levers.clear();
         self.gradients.clear();
-    }
-
-    fn add_mounts(&mut self, joint: &Joint, env: &Env<'_>, nodes: &mut Nodes) -> Range<usize> {
-        let (first, mut terms) = (self.mounts.len(), 0);
-        for (index, end) in joint.def.all_ends().enumerate() {
-            let twin = joint.def.all_ends().take(index).position(|other| other.body == end.body);
-            let (node, term) = match twin {
-                Some(twin) => (self.mounts[first + twin].node, self.mounts[first + twin].term),
-                None => (nodes.seat(end.body.map_or(NONE, |body| body.0), env.problem), terms),
-            };
-            terms += usize::from(twin.is_none());
-            self.mounts.push(Mount { node, term, arm: DVec3::ZERO, gradients: 0 });
-        }
-        first..self.mounts.len()
     }
 
     pub fn load(&mut self, id: u32, env: &Env<'_>, nodes: &mut Nodes, elements: &mut Elements) {
@@ -234,7 +97,7 @@ impl JointRows {
         if !has_rows(joint) {
             return;
         }
-        let mount_range = self.add_mounts(joint, env, nodes);
+        let mount_range = mount(joint, &mut self.mounts, |body| nodes.seat(body, env.problem));
         self.memories.extend(joint.related.iter().flat_map(|related| &related.memory));
         let of_locks = match (self.has_loops, env.integrator) {
             (false, _) => firmness::LOCK,
@@ -291,9 +154,9 @@ impl JointRows {
         });
 
         let (tasks, memory) = (first_task..self.tasks.len(), first_memory..self.memories.len());
-        for mount in &mut self.mounts[mount_range.clone()] {
-            mount.gradients = self.gradients.len();
-            self.gradients.resize(mount.gradients + tasks.len(), Twist::ZERO);
+        for _ in mount_range.clone() {
+            self.levers.push(Lever { arm: DVec3::ZERO, gradients: self.gradients.len() });
+            self.gradients.resize(self.gradients.len() + tasks.len(), Twist::ZERO);
         }
         self.groups.push(JointGroup {
             id,
@@ -310,16 +173,15 @@ impl JointRows {
     fn adopt_sample(&mut self, group: usize, joint: &Joint, elements: &mut Elements) {
         let Self { sample, .. } = self;
         let group = &mut self.groups[group];
-        let mounts = &mut self.mounts[group.mounts.clone()];
-        mounts.iter_mut().zip(&sample.arms).for_each(|(mount, &arm)| mount.arm = arm);
-        for (index, row) in (0..joint.def.axes.len()).zip(joint.def.law.locks()..) {
-            group.positions[index] = sample.value(joint, row, &group.positions);
-        }
+        let (mounts, levers) =
+            (&self.mounts[group.mounts.clone()], &mut self.levers[group.mounts.clone()]);
+        levers.iter_mut().zip(&sample.arms).for_each(|(lever, &arm)| lever.arm = arm);
+        sample.follow_coordinates(joint, &mut group.positions);
         for (index, task) in self.tasks[group.tasks.clone()].iter_mut().enumerate() {
             (task.value, task.bend) = (sample.value(joint, task.row, &group.positions), 0.0);
             sample.write_terms(task.row, mounts, elements.terms_mut(task.element));
-            for (mount, &gradient) in mounts.iter().zip(sample.rows.gradient(task.row)) {
-                self.gradients[mount.gradients + index] = gradient;
+            for (lever, &gradient) in levers.iter().zip(sample.rows.gradient(task.row)) {
+                self.gradients[lever.gradients + index] = gradient;
             }
         }
     }
@@ -408,7 +270,7 @@ impl JointRows {
 
     /// The force on one end of a group, and the torque about its frame, for these efforts.
     fn wrench(&self, group: &JointGroup, end: usize, effort: impl Fn(&Task) -> f64) -> Twist {
-        let gradients = &self.gradients[self.mounts[group.mounts.start + end].gradients..];
+        let gradients = &self.gradients[self.levers[group.mounts.start + end].gradients..];
         let each = self.tasks[group.tasks.clone()].iter().zip(gradients);
         each.fold(Twist::ZERO, |sum, (task, &gradient)| sum.add_scaled(gradient, effort(task)))
     }
@@ -418,7 +280,8 @@ impl JointRows {
         for group in &self.groups {
             for (end, mount) in self.mounts[group.mounts.clone()].iter().enumerate() {
                 let pull = self.wrench(group, end, |task| elements.list[task.element].impulse.x);
-                nodes.tauten(mount.node as usize, mount.arm, pull.linear.length() / substep);
+                let arm = self.levers[group.mounts.start + end].arm;
+                nodes.tauten(mount.node as usize, arm, pull.linear.length() / substep);
             }
         }
     }
@@ -444,33 +307,18 @@ impl JointRows {
         let (per_substep, per_step) = (substep.recip(), settings.time_step.recip());
         for group in &self.groups {
             let (joint, memory) = (&mut joints[group.id], &self.memories[group.memory.clone()]);
-            joint.forget_forces();
-            joint.load = (group.total.linear * per_step, group.total.angular * per_step);
-            for (memory, value) in joint.memory.iter_mut().zip(group.positions) {
-                memory.angle = if value.is_finite() { value } else { memory.angle };
-            }
-            for related in
-                joint.related.iter_mut().filter(|_| memory.iter().all(|it| it.is_finite()))
-            {
-                related.memory.copy_from_slice(memory);
-            }
+            joint.finish_step(
+                Twist::ZERO.add_scaled(group.total, per_step),
+                group.positions,
+                memory,
+            );
             for task in &self.tasks[group.tasks.clone()] {
                 let element = &elements.list[task.element];
-                let (last, mean) = (element.kept().x * per_substep, element.total.x * per_step);
-                match (task.row.checked_sub(joint.def.law.locks()), task.role) {
-                    (None, _) => {
-                        joint.lock_forces[task.row] = last;
-                        joint
-                            .related
-                            .iter_mut()
-                            .for_each(|it| it.mean_lock_forces[task.row] = mean);
-                    }
-                    (Some(coordinate), Some(role)) => {
-                        joint.memory[coordinate].efforts[role] += last;
-                        joint.memory[coordinate].mean_efforts[role] += mean;
-                    }
-                    (Some(_), None) => {}
-                }
+                joint.add_efforts(
+                    task.row,
+                    task.role,
+                    [element.kept().x * per_substep, element.total.x * per_step],
+                );
             }
         }
     }

@@ -5,21 +5,13 @@ use super::forest::Forest;
 use crate::sim::body::{Bodies, Body, zero_where};
 use crate::sim::link::NONE;
 use crate::sim::{BodyProperties, Locks, Settings, Twist};
-use crate::solver::Problem;
 use crate::solver::tumble::{asymmetry, decay, tumble};
+use crate::solver::{Problem, join, split};
 use crate::step::plan::Bundle;
 use glam::{DMat3, DQuat, DVec2, DVec3};
 use s2math::Pose;
 use s2math::lanes::Quaternion;
 use s2math::sparse::{Matrix6, Vector6};
-
-pub(super) fn join(linear: DVec3, angular: DVec3) -> Vector6 {
-    [linear.x, linear.y, linear.z, angular.x, angular.y, angular.z]
-}
-
-pub(super) fn split(vector: &Vector6) -> Twist {
-    Twist { linear: DVec3::from_slice(&vector[..3]), angular: DVec3::from_slice(&vector[3..]) }
-}
 
 /// With its linear part in length scales, so that it can be compared with the angular part.
 pub(super) fn in_scale(vector: &Vector6, length_scale: f64) -> Vector6 {

@@ -6,12 +6,14 @@
 
 use super::Env;
 use super::branch::Branch;
-use super::duty::{Duty, Task};
+use super::duty::Task;
 use super::element::{Element, Elements};
 use super::island::{Rows, drift, push, relax};
 use super::joints::{JointGroup, JointRows};
 use super::newton::Newton;
-use super::node::{Nodes, Place, in_scale, split};
+use super::node::{Nodes, Place, in_scale};
+use crate::solver::duty::Duty;
+use crate::solver::split;
 use glam::{DVec2, DVec3};
 use s2math::rotation;
 use s2math::sparse::{Vector6, add_scaled, dot};

@@ -1,0 +1,139 @@
+//! A joint's rows, as the Solvers that work in f64 read them from any Constraint.
+
+use super::duty::Duty;
+use super::{join, split};
+use crate::constraint::{MAX_LOCKS, Rows};
+use crate::sim::joint::Joint;
+use crate::sim::link::NONE;
+use crate::sim::{Drive, Twist};
+use glam::DVec3;
+use s2math::Pose;
+use s2math::sparse::Vector6;
+use std::f64::consts::TAU;
+use std::ops::Range;
+
+/// One end of a joint.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Mount {
+    pub node: u32,
+    /// Which term of each of the joint's rows is that node's.
+    pub term: usize,
+}
+
+/// Adds the mounts of a joint's ends. `seat` gives the node of a body.
+pub(super) fn mount(
+    joint: &Joint,
+    mounts: &mut Vec<Mount>,
+    mut seat: impl FnMut(u32) -> u32,
+) -> Range<usize> {
+    let (first, mut terms) = (mounts.len(), 0);
+    for (index, end) in joint.def.all_ends().enumerate() {
+        let twin = joint.def.all_ends().take(index).position(|other| other.body == end.body);
+        mounts.push(match twin {
+            Some(twin) => mounts[first + twin],
+            None => Mount { node: seat(end.body.map_or(NONE, |body| body.0)), term: terms },
+        });
+        terms += usize::from(twin.is_none());
+    }
+    first..mounts.len()
+}
+
+/// A joint's rows at some poses.
+#[derive(Debug, Default)]
+pub(super) struct Sample {
+    pub poses: Vec<Pose>,
+    /// From each body's centre to its frame.
+    pub arms: Vec<DVec3>,
+    pub rows: Rows,
+}
+
+impl Sample {
+    pub fn take(
+        &mut self,
+        joint: &Joint,
+        mounts: &[Mount],
+        memory: &mut [f64],
+        is_trial: bool,
+        pose_of: impl Fn(usize) -> Pose,
+    ) {
+        self.poses.clear();
+        self.arms.clear();
+        for (mount, end) in mounts.iter().zip(joint.def.all_ends()) {
+            let body = pose_of(mount.node as usize);
+            let arm = body.rotation * end.frame.position;
+            self.poses.push(Pose::new(body.position + arm, body.rotation * end.frame.rotation));
+            self.arms.push(arm);
+        }
+        if !is_trial {
+            joint.def.law.follow(&self.poses, memory);
+        }
+        joint.def.law.try_at(&self.poses, joint.def.axes.len(), memory, &mut self.rows);
+    }
+
+    /// Of a row, with an angle that winds kept near to the last `positions`.
+    pub fn value(&self, joint: &Joint, row: usize, positions: &[f64; MAX_LOCKS]) -> f64 {
+        let (law, value) = (&joint.def.law, self.rows.value(row));
+        match row.checked_sub(law.locks()).filter(|&index| law.coordinates()[index].winds) {
+            Some(index) => value + ((positions[index] - value) / TAU).round() * TAU,
+            None => value,
+        }
+    }
+
+    /// Brings the positions of a joint's coordinates to it.
+    pub fn follow_coordinates(&self, joint: &Joint, positions: &mut [f64; MAX_LOCKS]) {
+        for (index, row) in (0..joint.def.axes.len()).zip(joint.def.law.locks()..) {
+            positions[index] = self.value(joint, row, positions);
+        }
+    }
+
+    pub fn rate(
+        &self,
+        row: usize,
+        mounts: &[Mount],
+        velocity_of: impl Fn(usize) -> Vector6,
+    ) -> f64 {
+        let twists = mounts.iter().zip(&self.arms).map(|(mount, &arm)| {
+            let twist = split(&velocity_of(mount.node as usize));
+            Twist { linear: twist.at(arm), ..twist }
+        });
+        self.rows.rate(row, twists)
+    }
+
+    /// Writes a row about the bodies' centres, with one term for all ends on the same body.
+    pub fn write_terms(&self, row: usize, mounts: &[Mount], terms: &mut [impl AsMut<Vector6>]) {
+        /// Where ends on one body cancel to this share, what is left is rounding.
+        const CANCELLED: f64 = 1e-10;
+        let (mut largest, size) =
+            (0.0f64, |it: &Vector6| it.iter().map(|it| it.abs()).sum::<f64>());
+        terms.iter_mut().for_each(|term| *term.as_mut() = [0.0; 6]);
+        for ((mount, arm), gradient) in mounts.iter().zip(&self.arms).zip(self.rows.gradient(row)) {
+            let own = join(gradient.linear, gradient.angular + arm.cross(gradient.linear));
+            s2math::sparse::add_scaled(terms[mount.term].as_mut(), &own, 1.0);
+            largest = largest.max(size(&own));
+        }
+        if terms.len() < mounts.len() {
+            let all = terms.iter_mut().map(AsMut::as_mut);
+            all.filter(|term| size(term) < CANCELLED * largest).for_each(|term| *term = [0.0; 6]);
+        }
+    }
+
+    /// Whether a row is in radians: no translation changes it.
+    pub fn is_angular(&self, row: usize) -> bool {
+        self.rows.gradient(row).iter().all(|it| it.linear == DVec3::ZERO)
+    }
+
+    /// What stands in for a rigid row of a soft joint, unless that row stays rigid.
+    pub fn softened(&self, joint: &Joint, row: usize, duty: Duty) -> Option<Duty> {
+        let softness = joint.def.softness.as_deref()?;
+        let class = usize::from(self.is_angular(row));
+        let (stiffness, damping) = (softness.stiffness[class], softness.damping[class]);
+        let (position, side, spring) = match duty {
+            Duty::Hold(at) => (at, 0.0, stiffness),
+            Duty::Stop { at, side } => (at, side, stiffness),
+            Duty::Roll => (0.0, 0.0, 0.0),
+            _ => return None,
+        };
+        let drive = Drive { stiffness: spring, damping, position, ..Drive::default() };
+        stiffness.is_finite().then_some(Duty::Spring { drive, side })
+    }
+}
