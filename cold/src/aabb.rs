@@ -2,9 +2,10 @@
 
 use glam::{DMat3, DVec3};
 use s2math::Pose;
+use s2utils::Codec;
 
 /// A box whose sides follow the axes of its frame.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Codec)]
 pub struct Aabb {
     /// The corner with the least coordinates.
     pub min: DVec3,

@@ -3,9 +3,10 @@
 use crate::Aabb;
 use crate::bvh::{Beam, Bounds, DynamicBvh, Region};
 use glam::DVec3;
+use s2utils::{CloneInPlace, Codec};
 use std::ops::{ControlFlow, Range};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Codec)]
 struct Proxy {
     bounds: Bounds,
     /// The box at the last `settle`; empty if the proxy was inserted since.
@@ -59,7 +60,7 @@ impl Proxy {
 /// [`optimize`]: Self::optimize
 /// [`new_pairs`]: Self::new_pairs
 /// [`settle`]: Self::settle
-#[derive(Clone, Debug, Default)]
+#[derive(CloneInPlace, Debug, Default, Codec)]
 pub struct BroadPhase {
     proxies: Vec<Proxy>,
     moved: Vec<u32>,

@@ -1,5 +1,7 @@
 //! Layers and masks.
 
+use s2utils::Codec;
+
 /// Says which shapes may meet: each belongs to some of 32 layers, and has a mask of the layers
 /// that it meets.
 ///
@@ -11,7 +13,7 @@
 /// assert!(chip.accepts(Filter::new(terrain, u32::MAX)));
 /// assert!(!chip.accepts(chip));
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Codec)]
 pub struct Filter {
     layers: u32,
     mask: u32,

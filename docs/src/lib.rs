@@ -49,5 +49,9 @@ mod systems {}
 mod universes {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../snapshots.md")]
+mod snapshots {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 mod readme {}

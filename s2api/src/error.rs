@@ -51,9 +51,9 @@ pub enum ErrorKind {
     Panicked,
     /// A controller gave up, with an error of [its own](Error::custom).
     Custom,
-    /// A file can't be read.
+    /// A file can't be read or written.
     Io,
-    /// A file isn't in the format that it should be.
+    /// A file isn't in the format that it should be, or is damaged.
     Syntax,
     /// A file or a call asks for what this release can't do, or a file is of a later version.
     Unsupported,

@@ -3,6 +3,8 @@
 use crate::{Error, ErrorKind, Result};
 use s2utils::Key;
 use std::fmt;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 /// Tells a Universe and its clones from all others.
@@ -15,9 +17,21 @@ impl Lineage {
     /// How many of a handle's bits hold it. Those above tell the kind of handle.
     const BITS: u32 = 56;
 
+    /// Each process counts from a random start, so that a Universe from a file is unlike all that
+    /// are made where it is read. No result depends on it.
     pub(crate) fn fresh() -> Self {
-        static NEXT: AtomicU64 = AtomicU64::new(1);
+        static NEXT: LazyLock<AtomicU64> = LazyLock::new(|| {
+            AtomicU64::new(1 + RandomState::new().hash_one(0) % (1 << (Lineage::BITS - 1)))
+        });
         Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+
+    pub(crate) fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    pub(crate) fn from_bits(bits: u64) -> Option<Self> {
+        (1..1 << Self::BITS).contains(&bits).then_some(Self(bits))
     }
 }
 

@@ -98,6 +98,7 @@ pub use source::Warning;
 pub use threads::{Job, ThreadPool};
 pub use universe::{Bounds, Departure, Fate, Plane};
 pub use universe::{Description, Handle, Removable, Switch, SwitchReason, Universe, simd_widths};
+pub use universe::{PartialSnapshot, Snapshot, UserCode};
 pub use view::{
     Condition, ConnectorMut, ConnectorRef, ConstraintMut, ConstraintRef, ControlMut, ControlRef,
     CoordinateState, ExtensionMut, ExtensionRef, Fit, JointMut, JointRef, ObjectMut, ObjectRef,
@@ -120,5 +121,6 @@ pub mod prelude {
         Probe, SwitchReason, Tick,
     };
     pub use crate::{DriveLaw, Keyframes, Prescription, Softness};
+    pub use crate::{Snapshot, UserCode};
     pub use glam::{DMat3, DQuat, DVec3};
 }

@@ -73,6 +73,8 @@ pub const MAX_CURVE_POINTS: usize = 1_000_000;
 pub const MAX_ENDS: usize = 8;
 /// Equalities of one custom Constraint, and also its inequalities.
 pub const MAX_CONDITIONS: usize = 6;
+/// The size of a snapshot file, in bytes.
+pub const MAX_SNAPSHOT_BYTES: u64 = 1 << 32;
 /// Threads in one pool.
 pub const MAX_THREADS: usize = 1024;
 

@@ -100,6 +100,7 @@ fn a_steady_step_allocates_nothing() -> s2api::Result<()> {
         counts.push(allocations_in(|| (0..40).try_for_each(|_| universe.step()))?);
     }
     assert_eq!(counts, [0, 0], "allocations at 1 and 2 threads");
+    nor_does_a_rollback()?;
     nor_does_a_learning_loop()?;
     nor_do_relations()?;
     nor_does_a_warm_mechanism()
@@ -116,6 +117,21 @@ fn nor_do_relations() -> s2api::Result<()> {
     universe.allow_sleep(false);
     universe.step_n(30)?;
     assert_eq!(allocations_in(|| (0..20).try_for_each(|_| universe.step()))?, 0);
+    Ok(())
+}
+
+fn nor_does_a_rollback() -> s2api::Result<()> {
+    let mut universe = menagerie::busy_scene(System::new())?;
+    universe.allow_sleep(false);
+    universe.step_n(180)?;
+    let mut snapshot = universe.save()?;
+    let mut round = |_| {
+        universe.save_into(&mut snapshot)?;
+        universe.step_n(2)?;
+        universe.restore(&snapshot)
+    };
+    (0..2).try_for_each(&mut round)?;
+    assert_eq!(allocations_in(|| (0..5).try_for_each(round))?, 0);
     Ok(())
 }
 

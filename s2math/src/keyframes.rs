@@ -54,6 +54,12 @@ impl Track {
         Self { keys, interpolation, loops }
     }
 
+    /// What [`new`](Self::new) took.
+    pub fn parts(&self) -> (&[(f64, f64)], Interpolation, bool) {
+        let Self { keys, interpolation, loops } = self;
+        (keys, *interpolation, *loops)
+    }
+
     /// The same, looping.
     pub fn looping(&self) -> Self {
         Self { loops: true, ..self.clone() }

@@ -1,10 +1,11 @@
 //! Storage whose keys go stale when their value is removed.
 
+use crate::{CloneInPlace, Codec};
 use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 
 /// Names one value of an [`Arena`], and never another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Codec)]
 pub struct Key {
     index: u32,
     generation: NonZeroU32,
@@ -31,14 +32,14 @@ impl Key {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(CloneInPlace, Debug, Codec)]
 struct Slot<T> {
     generation: NonZeroU32,
     value: Option<T>,
 }
 
 /// Values under generational keys. The keys depend only on the order of insertions and removals.
-#[derive(Clone, Debug)]
+#[derive(CloneInPlace, Debug, Codec)]
 pub struct Arena<T> {
     slots: Vec<Slot<T>>,
     free: Vec<u32>,
@@ -52,6 +53,31 @@ impl<T> Default for Arena<T> {
 }
 
 impl<T> Arena<T> {
+    /// An empty arena that gives out `keys` in order, and then has these generations and free slots.
+    pub fn awaiting(generations: &[u32], free: &[u32], keys: &[Key]) -> Option<Self> {
+        let slot = |&it| Some(Slot { generation: NonZeroU32::new(it)?, value: None });
+        let slots: Vec<_> = generations.iter().map(slot).collect::<Option<_>>()?;
+        let free: Vec<_> =
+            free.iter().copied().chain(keys.iter().rev().map(|it| it.index)).collect();
+        let mut is_taken = vec![false; slots.len()];
+        let mut take = |&index: &u32| {
+            is_taken.get_mut(index as usize).is_some_and(|it| !std::mem::replace(it, true))
+        };
+        let fits = free.iter().all(&mut take)
+            && keys.iter().all(|key| slots[key.index()].generation == key.generation);
+        fits.then_some(Self { slots, free, len: 0 })
+    }
+
+    /// Of each slot.
+    pub fn generations(&self) -> impl Iterator<Item = u32> {
+        self.slots.iter().map(|slot| slot.generation.get())
+    }
+
+    /// The last is used first.
+    pub fn free_slots(&self) -> &[u32] {
+        &self.free
+    }
+
     /// Stores a value.
     pub fn insert(&mut self, value: T) -> Key {
         let index = self.free.pop().unwrap_or_else(|| {

@@ -1,10 +1,12 @@
 //! A set of small integers that is cheap to walk.
 
+use crate::{CloneInPlace, Codec};
+
 const ABSENT: u32 = u32::MAX;
 
 /// A set of dense ids with constant-time changes, walked in time proportional to its size. The
 /// order depends only on the order of the changes.
-#[derive(Clone, Debug, Default)]
+#[derive(CloneInPlace, Debug, Default, Codec)]
 pub struct IdSet {
     members: Vec<u32>,
     places: Vec<u32>,

@@ -2,7 +2,11 @@
 //!
 //! Internal to the engine: anything here may change in any release.
 
+// The derives name this crate.
+extern crate self as s2utils;
+
 mod arena;
+pub mod codec;
 mod disjoint;
 mod id_set;
 mod pool;
@@ -11,8 +15,10 @@ mod slab;
 mod sort;
 
 pub use arena::{Arena, Key};
+pub use codec::Codec;
 pub use disjoint::{Disjoint, Zip};
 pub use id_set::IdSet;
 pub use pool::{Pool, Spawner};
+pub use s2derive::{CloneInPlace, Codec};
 pub use slab::Slab;
 pub use sort::Buckets;

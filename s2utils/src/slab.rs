@@ -1,10 +1,11 @@
 //! Storage under plain, reused indices.
 
+use crate::{CloneInPlace, Codec};
 use std::ops::{Index, IndexMut};
 
 /// Values under small dense ids. Unlike an [`Arena`](crate::Arena), it can't tell a reused id from
 /// the old one, so it suits ids that never leave the engine.
-#[derive(Clone, Debug)]
+#[derive(CloneInPlace, Debug, Codec)]
 pub struct Slab<T> {
     slots: Vec<Option<T>>,
     free: Vec<u32>,

@@ -1,9 +1,10 @@
 //! Counting sort.
 
+use crate::{CloneInPlace, Codec};
 use std::ops::Range;
 
 /// Sorts items by a small key in linear time, and remembers where each key's items went.
-#[derive(Clone, Debug, Default)]
+#[derive(CloneInPlace, Debug, Default, Codec)]
 pub struct Buckets {
     ends: Vec<u32>,
 }

@@ -2,10 +2,11 @@
 
 use crate::Aabb;
 use glam::{DVec3, Vec3A};
+use s2utils::Codec;
 
 /// A box that is either finite or [`Bounds::EMPTY`]. It never holds a NaN, on which the
 /// minimum and maximum instructions of different processors disagree.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Codec)]
 pub(crate) struct Bounds {
     pub min: Vec3A,
     pub max: Vec3A,

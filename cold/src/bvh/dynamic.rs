@@ -11,6 +11,7 @@ use super::rebuild::{INSERTION_WEAR, Scratch};
 use super::split::Item;
 use super::traverse::{self, Probe};
 use glam::Vec4;
+use s2utils::{CloneInPlace, Codec};
 use std::ops::ControlFlow;
 
 pub(super) const ROOT: usize = 0;
@@ -25,7 +26,7 @@ pub(super) fn height_limit(leaves: u32) -> u8 {
 }
 
 /// A lane of a node.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Codec)]
 pub(super) struct Place(u32);
 
 impl Place {
@@ -43,7 +44,7 @@ impl Place {
 }
 
 /// What edits need to know about a node, kept apart from what queries read.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Codec)]
 pub(super) struct Ledger {
     /// Where the node hangs. In a free node, the next free node, or the root if there is none.
     pub parent: Place,
@@ -72,7 +73,7 @@ impl Ledger {
 }
 
 /// A tree over boxes with small ids. The caller keeps track of which ids are in it.
-#[derive(Clone, Debug, Default)]
+#[derive(CloneInPlace, Debug, Default, Codec)]
 pub(crate) struct DynamicBvh {
     pub(super) nodes: Vec<Node>,
     pub(super) ledgers: Vec<Ledger>,
@@ -82,6 +83,7 @@ pub(crate) struct DynamicBvh {
     first_free: usize,
     /// The wear since the last `optimize`, which pays for that call's rebuilding.
     pub(super) recent_wear: u32,
+    #[codec(skip)]
     pub(super) scratch: Scratch,
 }
 

@@ -2,12 +2,13 @@
 
 use super::Bounds;
 use glam::{Mat4, Vec3A, Vec4};
+use s2utils::Codec;
 
 /// The number of children of a node.
 pub(super) const LANES: usize = 4;
 
 /// What a lane holds: a node's index, or a leaf's id with the top bit set.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Codec)]
 pub(crate) struct Child(pub u32);
 
 impl Child {
@@ -40,7 +41,7 @@ impl Child {
 
 /// Four children, with their boxes side by side so that one instruction tests all four.
 /// It fills two cache lines.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Codec)]
 #[repr(align(64))]
 pub(crate) struct Node {
     /// For each axis, the children's lower faces and their upper faces.

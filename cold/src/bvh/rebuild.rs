@@ -7,6 +7,7 @@
 use super::dynamic::{DynamicBvh, Ledger, Place, ROOT, with_lane};
 use super::node::{Child, LANES, lanes_of};
 use super::split::{self, Item};
+use s2utils::CloneInPlace;
 use std::collections::BinaryHeap;
 
 /// A subtree is rebuilt once its leaves have moved this many times each.
@@ -23,7 +24,7 @@ const PATIENCE: u32 = 64;
 const LEAST_REBUILD_LIMIT: usize = 512;
 
 /// Buffers that are empty between rebuilds.
-#[derive(Clone, Debug, Default)]
+#[derive(CloneInPlace, Debug, Default)]
 pub(super) struct Scratch {
     items: Vec<Item>,
     /// The nodes that may yet be opened: the area's bits, which sort as it does, and the index.

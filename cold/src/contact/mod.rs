@@ -30,6 +30,7 @@ pub use sweep::Sweep;
 use crate::Geometry;
 use crate::geometry::Kind;
 use motion::Motion;
+use s2utils::Codec;
 use search::{Body, Piece, Search};
 
 /// Which contacts to look for.
@@ -66,7 +67,7 @@ impl ContactScratch {
 
 /// What [`manifolds`] remembers of a pair: the axis that last separated two boxes. It saves time,
 /// and keeps the choice between axes that are nearly as good from flickering.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Codec)]
 pub struct PairCache(u8);
 
 /// Clears `out` and fills it with the contacts between two geometries.

@@ -64,6 +64,16 @@ impl Geometry {
         Ok(Self(Kind::Hull(Arc::new(Hull::new(points)?))))
     }
 
+    /// A hull again, bit for bit, from its [view](Self::view). Its vertices alone might be joined
+    /// into other triangles.
+    #[doc(hidden)]
+    pub fn hull_from_view(vertices: Vec<DVec3>, triangles: Vec<[u32; 3]>) -> Result<Self> {
+        count("points of a convex hull", vertices.len(), 4, Self::MAX_HULL_POINTS)?;
+        coordinates("point", vertices.iter().copied())?;
+        indices(&triangles, vertices.len())?;
+        Ok(Self(Kind::Hull(Arc::new(Hull::of_surface(vertices, triangles)?))))
+    }
+
     /// A surface of triangles, which collides on both sides and is hollow.
     ///
     /// Vertices at one place count as one, so that separate triangles still join smoothly.
@@ -72,12 +82,7 @@ impl Geometry {
         count("triangles of a mesh", triangles.len(), 1, Self::MAX_TRIANGLES)?;
         count("vertices of a mesh", vertices.len(), 3, 3 * Self::MAX_TRIANGLES)?;
         coordinates("vertex", vertices.iter().copied())?;
-        let vertex_count = vertices.len();
-        for (triangle, corners) in triangles.iter().enumerate() {
-            if let Some(&vertex) = corners.iter().find(|&&vertex| vertex as usize >= vertex_count) {
-                return Err(GeometryError::VertexIndex { triangle, vertex, vertex_count });
-            }
-        }
+        indices(&triangles, vertices.len())?;
         Ok(Self(Kind::Mesh(Arc::new(Mesh::new(vertices, triangles)))))
     }
 
@@ -150,6 +155,15 @@ fn length_from(min: f64, what: &'static str, value: f64) -> Result<f64> {
 
 fn count(what: &'static str, count: usize, min: usize, max: usize) -> Result<()> {
     (min..=max).contains(&count).then_some(()).ok_or(GeometryError::Count { what, count, min, max })
+}
+
+fn indices(triangles: &[[u32; 3]], vertex_count: usize) -> Result<()> {
+    for (triangle, corners) in triangles.iter().enumerate() {
+        if let Some(&vertex) = corners.iter().find(|&&vertex| vertex as usize >= vertex_count) {
+            return Err(GeometryError::VertexIndex { triangle, vertex, vertex_count });
+        }
+    }
+    Ok(())
 }
 
 fn coordinates(what: &'static str, mut points: impl Iterator<Item = DVec3>) -> Result<()> {

@@ -45,6 +45,13 @@ pub(crate) struct Face {
 impl Hull {
     pub(super) fn new(points: &[DVec3]) -> Result<Self, GeometryError> {
         let (vertices, triangles) = triangulate(points)?;
+        Self::of_surface(vertices, triangles)
+    }
+
+    pub(super) fn of_surface(
+        vertices: Vec<DVec3>,
+        triangles: Vec<[u32; 3]>,
+    ) -> Result<Self, GeometryError> {
         let corners = |triangle: &[u32; 3]| triangle.map(|vertex| vertices[vertex as usize]);
         let (mass, _) = enclosed(vertices[0], triangles.iter().map(corners));
         let depth = |corners: [DVec3; 3]| {

@@ -10,6 +10,7 @@ mod mass;
 mod mesh;
 mod pieces;
 mod scale;
+mod sharing;
 
 pub(crate) use convex::Convex;
 pub(crate) use hull::Hull;
@@ -21,16 +22,17 @@ use glam::DVec3;
 use height_field::HeightField;
 use mesh::Mesh;
 use s2math::Pose;
+use s2utils::Codec;
 use std::{fmt, sync::Arc};
 
 /// How far the bounds of a half-space reach.
 const HALF_SPACE_EXTENT: f64 = 1e15;
 
 /// The form of a solid or a surface, in its own frame. Clones share their data.
-#[derive(Clone)]
+#[derive(Clone, Codec)]
 pub struct Geometry(pub(crate) Kind);
 
-#[derive(Clone)]
+#[derive(Clone, Codec)]
 pub(crate) enum Kind {
     Sphere { radius: f64 },
     Cuboid { half_size: DVec3 },

@@ -25,15 +25,15 @@ type Rule = dyn Fn(ObjectRef<'_>, &Universe) -> Model + Send + Sync;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct LevelOfDetail {
-    basis: Basis,
+    pub(crate) basis: Basis,
     /// Each distance, and the Model beyond it. Shared, as many Objects have one policy.
-    levels: Arc<Vec<(f64, Model)>>,
-    hysteresis: Option<f64>,
+    pub(crate) levels: Arc<Vec<(f64, Model)>>,
+    pub(crate) hysteresis: Option<f64>,
     pub(crate) hold: f64,
 }
 
 #[derive(Clone)]
-enum Basis {
+pub(crate) enum Basis {
     Distance { nearest: Model },
     Rule(Arc<Rule>),
 }

@@ -64,6 +64,7 @@ pub use system::{Interaction, System};
 pub(crate) use connector::{Host, Placement};
 pub(crate) use constraint::EndKind;
 pub(crate) use coordinate::{Change, JointSettings};
+pub(crate) use detail::Basis;
 pub(crate) use prescription::Aim;
 pub(crate) use relation::{Code, Owner, Parameters};
 pub(crate) use system::Substeps;

@@ -86,6 +86,12 @@ impl Adapter {
     /// Tries the code at the poses that its ends have.
     pub(crate) fn new(code: Code, ends: &[Pose], length_scale: f64) -> Result<Self> {
         check::count("ends", ends.len(), MAX_ENDS)?;
+        let adapter = Self::untried(code, length_scale)?;
+        adapter.evaluate(ends, |_, _| ()).map(|()| adapter)
+    }
+
+    /// Asks the code only how many errors it has.
+    pub(crate) fn untried(code: Code, length_scale: f64) -> Result<Self> {
         let (equalities, inequalities) =
             guarded(|| Ok((code.0.equalities(), code.0.inequalities())))?;
         check::count("equalities", equalities, MAX_CONDITIONS)?;
@@ -93,9 +99,13 @@ impl Adapter {
         if equalities + inequalities == 0 {
             return Err(mismatch("it has no equality and no inequality"));
         }
-        let adapter =
-            Self { code, equalities, inequalities, length_scale, fault: Mutex::default() };
-        adapter.evaluate(ends, |_, _| ()).map(|()| adapter)
+        Ok(Self { code, equalities, inequalities, length_scale, fault: Mutex::default() })
+    }
+
+    /// Its numbers of equalities and inequalities, and its length scale.
+    pub(crate) fn outline(&self) -> ([usize; 2], f64) {
+        let &Self { equalities, inequalities, length_scale, code: _, fault: _ } = self;
+        ([equalities, inequalities], length_scale)
     }
 
     fn count(&self) -> usize {

@@ -17,6 +17,17 @@ pub trait Controller: Send + Sync + 'static {
     /// Whatever it returns is a [fault](Universe::faults) of that step, and disables it. What it
     /// has changed by then stays changed.
     fn control(&mut self, tick: &mut Tick<'_>) -> Result<()>;
+
+    /// What a [snapshot file](crate::Snapshot::write) is to keep of it; nothing by default. A
+    /// snapshot in memory has a clone of it, and doesn't ask.
+    fn save_state(&self) -> Vec<u8> {
+        Vec::new()
+    }
+
+    /// Takes those bytes back, when a file is read. An error refuses the file.
+    fn load_state(&mut self, _state: &[u8]) -> Result<()> {
+        Ok(())
+    }
 }
 
 impl<F: FnMut(&mut Tick<'_>) -> Result<()> + Send + Sync + 'static> Controller for F {

@@ -21,6 +21,17 @@ pub trait ForceField: Send + Sync + 'static {
     fn torque(&self, _probe: &Probe<'_>) -> DVec3 {
         DVec3::ZERO
     }
+
+    /// What a [snapshot file](crate::Snapshot::write) is to keep of it; nothing by default. A
+    /// snapshot in memory has a clone of it, and doesn't ask.
+    fn save_state(&self) -> Vec<u8> {
+        Vec::new()
+    }
+
+    /// Takes those bytes back, when a file is read. An error refuses the file.
+    fn load_state(&mut self, _state: &[u8]) -> Result<()> {
+        Ok(())
+    }
 }
 
 impl<F: Fn(&Probe<'_>) -> DVec3 + Send + Sync + 'static> ForceField for F {
@@ -49,7 +60,7 @@ pub struct Probe<'a> {
 
 /// What a field puts on a part.
 #[derive(Clone, Copy)]
-pub(super) struct Load {
+pub(crate) struct Load {
     part: Key,
     point: DVec3,
     force: DVec3,

@@ -20,7 +20,7 @@ use std::any::Any;
 /// Declares a trait that lets a user's value be cloned and downcast once its type is forgotten.
 macro_rules! erased {
     ($($erased:ident: $public:ident),+) => {$(
-        trait $erased: $public + Any {
+        pub(crate) trait $erased: $public + Any {
             fn duplicate(&self) -> Box<dyn $erased>;
         }
 
@@ -41,11 +41,44 @@ macro_rules! erased {
 erased!(AnyField: ForceField, AnyController: Controller);
 
 #[derive(Clone)]
-enum Code {
+pub(crate) enum Routine {
     Field(Box<dyn AnyField>),
     Controller(Box<dyn AnyController>),
     /// A controller that is out of its place while it runs.
     Running,
+}
+
+impl Routine {
+    pub(crate) fn field(field: impl ForceField + Clone) -> Self {
+        Self::Field(Box::new(field))
+    }
+
+    pub(crate) fn controller(controller: impl Controller + Clone) -> Self {
+        Self::Controller(Box::new(controller))
+    }
+
+    pub(crate) fn noun(&self) -> &'static str {
+        if matches!(self, Self::Field(_)) { "force field" } else { "controller" }
+    }
+
+    pub(crate) fn save_state(&self) -> Vec<u8> {
+        match self {
+            Self::Field(field) => field.save_state(),
+            Self::Controller(controller) => controller.save_state(),
+            Self::Running => Vec::new(),
+        }
+    }
+
+    /// A clone that has loaded a state.
+    pub(crate) fn with_state(&self, state: &[u8]) -> Result<Self> {
+        let mut clone = self.clone();
+        match &mut clone {
+            Self::Field(field) => field.load_state(state)?,
+            Self::Controller(controller) => controller.load_state(state)?,
+            Self::Running => {}
+        }
+        Ok(clone)
+    }
 }
 
 #[derive(Clone)]
@@ -53,32 +86,32 @@ pub(crate) struct Extension {
     pub(crate) name: Name,
     pub(crate) enabled: bool,
     /// For a controller that runs at a System's rate: that, and how many events it has seen.
-    pace: Option<(SystemId, u64)>,
-    code: Code,
+    pub(crate) pace: Option<(SystemId, u64)>,
+    pub(crate) code: Routine,
 }
 
 impl Extension {
     pub(crate) fn is_field(&self) -> bool {
-        matches!(self.code, Code::Field(_))
+        matches!(self.code, Routine::Field(_))
     }
 
     pub(crate) fn label(&self) -> String {
-        label(if self.is_field() { "force field" } else { "controller" }, Some(&self.name))
+        label(self.code.noun(), Some(&self.name))
     }
 
     pub(crate) fn state<T: Any>(&self) -> Option<&T> {
         match &self.code {
-            Code::Field(field) => (&**field as &dyn Any).downcast_ref(),
-            Code::Controller(controller) => (&**controller as &dyn Any).downcast_ref(),
-            Code::Running => None,
+            Routine::Field(field) => (&**field as &dyn Any).downcast_ref(),
+            Routine::Controller(controller) => (&**controller as &dyn Any).downcast_ref(),
+            Routine::Running => None,
         }
     }
 
     pub(crate) fn state_mut<T: Any>(&mut self) -> Option<&mut T> {
         match &mut self.code {
-            Code::Field(field) => (&mut **field as &mut dyn Any).downcast_mut(),
-            Code::Controller(controller) => (&mut **controller as &mut dyn Any).downcast_mut(),
-            Code::Running => None,
+            Routine::Field(field) => (&mut **field as &mut dyn Any).downcast_mut(),
+            Routine::Controller(controller) => (&mut **controller as &mut dyn Any).downcast_mut(),
+            Routine::Running => None,
         }
     }
 }
@@ -88,19 +121,19 @@ pub(crate) struct Extensions {
     pub(crate) all: Arena<Extension>,
     /// In the order of adding. Removed ones stay until the next step, so that a controller may
     /// remove any while this is gone through.
-    order: Vec<Key>,
+    pub(crate) order: Vec<Key>,
     /// The custom Constraints. Removed ones stay until the next step.
     pub(crate) constraints: Vec<Key>,
     /// Scratch.
-    loads: Vec<field::Load>,
-    objects: Vec<Key>,
+    pub(crate) loads: Vec<field::Load>,
+    pub(crate) objects: Vec<Key>,
 }
 
 impl Clone for Extensions {
     /// A controller that clones its Universe can't be cloned with it, as it is borrowed.
     fn clone(&self) -> Self {
         let mut all = self.all.clone();
-        for (key, _) in self.all.iter().filter(|(_, it)| matches!(it.code, Code::Running)) {
+        for (key, _) in self.all.iter().filter(|(_, it)| matches!(it.code, Routine::Running)) {
             all.remove(key);
         }
         Self {
@@ -124,7 +157,7 @@ impl Universe {
         field: impl ForceField + Clone,
     ) -> ExtensionHandle {
         self.core.wake_all();
-        self.extend(name.as_ref(), Code::Field(Box::new(field)))
+        self.extend(name.as_ref(), Routine::field(field))
     }
 
     /// Adds a controller that runs once in each of the Universe's steps. Controllers
@@ -135,7 +168,7 @@ impl Universe {
         name: impl AsRef<str>,
         controller: impl Controller + Clone,
     ) -> ExtensionHandle {
-        self.extend(name.as_ref(), Code::Controller(Box::new(controller)))
+        self.extend(name.as_ref(), Routine::controller(controller))
     }
 
     /// Adds a controller that runs before each step of one System, at that System's time. The forces
@@ -161,7 +194,7 @@ impl Universe {
         }
     }
 
-    fn extend(&mut self, name: &str, code: Code) -> ExtensionHandle {
+    fn extend(&mut self, name: &str, code: Routine) -> ExtensionHandle {
         let key = self.extensions.all.insert(Extension {
             name: name.into(),
             enabled: true,
@@ -208,8 +241,8 @@ impl Universe {
         let seen =
             extension.pace.as_mut().map(|it| std::mem::replace(&mut it.1, self.core.event_count()));
         let name = extension.name.clone();
-        let mut code = std::mem::replace(&mut extension.code, Code::Running);
-        if let Code::Controller(controller) = &mut code
+        let mut code = std::mem::replace(&mut extension.code, Routine::Running);
+        if let Routine::Controller(controller) = &mut code
             && let Err(error) = guarded(|| controller.control(&mut Tick(self, seen)))
         {
             self.set_extension_aside(key, error.within(label("controller", Some(&name))));
@@ -235,7 +268,7 @@ impl Universe {
     fn run_field(&mut self, key: Key, objects: &[Key], system: SystemId) {
         let mut loads = std::mem::take(&mut self.extensions.loads);
         let parts = objects.iter().flat_map(|&object| self.core.awake_parts(object, system));
-        if let Some(extension @ Extension { enabled: true, code: Code::Field(field), .. }) =
+        if let Some(extension @ Extension { enabled: true, code: Routine::Field(field), .. }) =
             self.extensions.all.get(key)
         {
             match guarded(|| self.sample(&**field, parts, &mut loads)) {

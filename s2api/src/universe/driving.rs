@@ -13,9 +13,9 @@ use std::ops::Bound;
 #[derive(Clone, Default)]
 pub(crate) struct DriveLaws {
     /// By Object. Those of one that has gone are dropped at the next step.
-    all: BTreeMap<Key, Vec<(Model, DriveLaw)>>,
+    pub(super) all: BTreeMap<Key, Vec<(Model, DriveLaw)>>,
     /// Of rules that failed between steps, for the next to report.
-    faults: Vec<Error>,
+    pub(super) faults: Vec<Error>,
 }
 
 impl DriveLaw {

@@ -9,12 +9,12 @@ use crate::{ContactHook, ObjectRef, PartRef, Pose, Result, Universe, check};
 #[derive(Clone, Debug)]
 pub(crate) struct Frames {
     /// Time that has passed, and is too little for a step, in seconds.
-    owed: f64,
-    catch_up: f64,
+    pub(super) owed: f64,
+    pub(super) catch_up: f64,
     /// Simulated seconds for each that elapses.
-    time_scale: f64,
+    pub(super) time_scale: f64,
     /// The step count when the last frame ended.
-    steps: Option<u64>,
+    pub(super) steps: Option<u64>,
 }
 
 impl Default for Frames {

@@ -7,12 +7,14 @@ mod driving;
 mod frames;
 mod regroup;
 mod settings;
+mod snapshot;
 mod switching;
 mod systems;
 
 pub use access::{Description, Handle, Removable};
 pub use bounds::{Bounds, Departure, Fate};
 pub use settings::{Plane, simd_widths};
+pub use snapshot::{PartialSnapshot, Snapshot, UserCode};
 pub use switching::{Switch, SwitchReason};
 
 use crate::error::label;

@@ -58,21 +58,21 @@ pub struct Switch {
 #[derive(Clone, Default)]
 pub(crate) struct Detail {
     /// By Object. Kept apart, so that an Object without one costs neither memory nor time.
-    policies: BTreeMap<Key, Policy>,
+    pub(super) policies: BTreeMap<Key, Policy>,
     /// Connectors. Removed ones are skipped, and dropped when another is added.
-    observers: Vec<Key>,
+    pub(super) observers: Vec<Key>,
     /// Scratch: where the observers are in this step.
-    viewpoints: Vec<DVec3>,
+    pub(super) viewpoints: Vec<DVec3>,
     /// Scratch: the Objects whose policies ask for another Model, or have failed.
-    wishes: Vec<(Key, Result<Model>)>,
+    pub(super) wishes: Vec<(Key, Result<Model>)>,
     pub(super) drive_laws: super::driving::DriveLaws,
 }
 
 #[derive(Clone)]
-struct Policy {
-    description: LevelOfDetail,
+pub(super) struct Policy {
+    pub(super) description: LevelOfDetail,
     /// The time until which it leaves its Object alone.
-    held_until: f64,
+    pub(super) held_until: f64,
 }
 
 impl Detail {

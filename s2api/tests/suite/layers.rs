@@ -7,9 +7,10 @@ use std::process::Command;
 use serde_json::Value;
 
 /// Each folder of the workspace, with those that it may depend on.
-const LAYERS: [(&str, &[&str]); 8] = [
+const LAYERS: [(&str, &[&str]); 9] = [
+    ("s2derive", &[]),
     ("s2math", &[]),
-    ("s2utils", &["s2math"]),
+    ("s2utils", &["s2derive", "s2math"]),
     ("cold", &["s2math", "s2utils"]),
     ("s2core", &["s2math", "s2utils", "cold"]),
     ("s2api", &["s2math", "s2utils", "cold", "s2core"]),

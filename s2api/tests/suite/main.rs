@@ -5,4 +5,5 @@ mod files;
 mod layers;
 mod mechanism;
 mod physics;
+mod snapshots;
 mod systems;

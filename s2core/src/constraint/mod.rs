@@ -133,7 +133,7 @@ macro_rules! registry {
     ($($module:ident::$kind:ident),* $(,)?) => {
         /// Which Constraint a joint is. Its axis is X of both frames, and its coordinates are those
         /// of the second frame relative to the first.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, s2utils::Codec)]
         #[allow(missing_docs)]
         pub enum JointKind {
             $($kind),*

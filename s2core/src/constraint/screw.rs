@@ -20,7 +20,14 @@ impl Screw {
 
     /// Takes the metres that it advances in a turn, which are not zero.
     pub fn new(lead: f64) -> Self {
-        let pitch = lead / TAU;
+        Self::of_pitch(lead / TAU)
+    }
+
+    pub(crate) fn pitch(&self) -> f64 {
+        self.pitch
+    }
+
+    pub(crate) fn of_pitch(pitch: f64) -> Self {
         Self { pitch, element: [Element::Screw { axis: DVec3::X, turn: 1.0, slide: pitch }] }
     }
 }

@@ -4,6 +4,7 @@ use super::{Coordinate, Rows};
 use cold::{Geometry, GeometryView, query};
 use glam::DVec3;
 use s2math::Pose;
+use s2utils::Codec;
 
 /// The most triangles crossed in one substep. Past that, the nearest of all is looked for.
 const MAX_CROSSINGS: usize = 64;
@@ -11,7 +12,7 @@ const MAX_CROSSINGS: usize = 64;
 const FAR: f64 = 1e6;
 
 /// A surface with two sides.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Codec)]
 pub enum Surface {
     /// Through the origin, with this unit normal.
     Plane(DVec3),

@@ -3,6 +3,7 @@
 use crate::sim::Twist;
 use glam::{DMat3, DVec3};
 use s2math::{MassProperties, Pose};
+use s2utils::Codec;
 
 /// No principal moment is less than this share of the largest, so that a thin rod has an inverse.
 const LEAST_MOMENT_RATIO: f64 = 1e-6;
@@ -13,7 +14,7 @@ const POINT_RADIUS: f64 = 1e-6;
 const STAND_IN_RADIUS: f64 = 0.01;
 
 /// The pose of a frame in the world, and the velocity of its origin in world axes.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Codec)]
 pub struct PartState {
     /// Where it is.
     pub pose: Pose,

@@ -16,6 +16,7 @@ pub use layout::{
 pub use lump::{Instance, Member, PartState};
 
 use crate::sim::{Law, Locks};
+use s2utils::Codec;
 use std::fmt::Debug;
 
 /// A way to stand for a tree of parts.
@@ -47,7 +48,7 @@ static REGISTRY: [&dyn Model; 4] =
     [&reduced::Reduced, &maximal::Maximal, &rigid::Rigid, &particle::Particle];
 
 /// A registered Model.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Codec)]
 pub struct ModelId(u8);
 
 impl ModelId {

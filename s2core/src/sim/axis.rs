@@ -1,8 +1,10 @@
 //! What acts on one coordinate of a joint.
 
+use s2utils::Codec;
+
 /// An effort on a coordinate q: `feed_forward + stiffness·(position − q) + damping·(velocity − q̇)`,
 /// held within `±cap`. It is stable at any gain.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Codec)]
 pub struct Drive {
     /// In N/m or N·m/rad.
     pub stiffness: f64,
@@ -32,7 +34,7 @@ impl Default for Drive {
 }
 
 /// The motion that a coordinate is to have through the next step, whatever the forces.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Codec)]
 pub struct Prescription {
     /// At the step's start and at its end, with a cubic between. A coordinate that starts
     /// elsewhere is brought to it. With none, only the velocity is held.
@@ -45,7 +47,7 @@ pub struct Prescription {
 }
 
 /// What acts on one coordinate of a joint.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Codec)]
 pub struct Axis {
     /// The least and greatest position. They may be infinite, or equal.
     pub limits: Option<[f64; 2]>,

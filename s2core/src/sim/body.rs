@@ -6,17 +6,17 @@ use super::per_system::{PerSystem, SystemId};
 use super::settings::{DIVERGED_SPEED, STILL_GAIN_RANGE, STILL_SPEED, Settings};
 use glam::{BVec3, DMat3, DQuat, DVec3};
 use s2math::Pose;
-use s2utils::{IdSet, Key, Slab};
+use s2utils::{CloneInPlace, Codec, IdSet, Key, Slab};
 use smallvec::SmallVec;
 use std::ops::{Index, IndexMut};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// A body of a [`Simulation`](super::Simulation).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Codec)]
 pub struct BodyId(pub u32);
 
 /// What moves a body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Codec)]
 pub enum Motion {
     /// Forces.
     Dynamic,
@@ -27,7 +27,7 @@ pub enum Motion {
 }
 
 /// World axes along or about which a dynamic body can't move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Codec)]
 pub struct Locks {
     /// Along X, Y and Z.
     pub translation: [bool; 3],
@@ -36,7 +36,7 @@ pub struct Locks {
 }
 
 /// All of a body but its state. Its frame is its centre of mass and principal axes.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Codec)]
 pub struct BodyProperties {
     /// What moves it.
     pub motion: Motion,
@@ -89,7 +89,7 @@ impl BodyProperties {
 }
 
 /// A velocity, or its rate of change: of the centre of mass, in world axes.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Codec)]
 pub struct Twist {
     /// In m/s.
     pub linear: DVec3,
@@ -136,7 +136,7 @@ impl Twist {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(CloneInPlace, Debug, Codec)]
 pub(crate) struct Body {
     pub pose: Pose,
     pub twist: Twist,
@@ -345,7 +345,7 @@ pub(crate) fn zero_where(locked: [bool; 3], vector: DVec3) -> DVec3 {
 
 /// A body's odometer as it is foreseen to read after the next step. These are kept apart from the
 /// bodies, since every pair reads two at every step, and atomic so that threads can set their own.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Codec)]
 pub(crate) struct Horizon(AtomicU64);
 
 impl Horizon {
@@ -366,7 +366,7 @@ impl Clone for Horizon {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(CloneInPlace, Debug, Default, Codec)]
 pub(crate) struct Bodies {
     pub slab: Slab<Body>,
     /// The dynamic bodies that are not asleep, and the kinematic ones that move.

@@ -8,15 +8,15 @@ use super::settings::{
 use cold::{Aabb, BroadPhase, Filter, Geometry, GeometryView, Sweep};
 use glam::DVec3;
 use s2math::Pose;
-use s2utils::{Key, Slab};
+use s2utils::{Codec, Key, Slab};
 use std::sync::Arc;
 
 /// A collider of a [`Simulation`](super::Simulation), and its id in the broad phase.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Codec)]
 pub struct ColliderId(pub u32);
 
 /// What a collider is for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Codec)]
 pub enum Role {
     /// It makes contacts.
     #[default]
@@ -28,7 +28,7 @@ pub enum Role {
 }
 
 /// Whose a collider is. Events hold a copy, which outlives the collider.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Codec)]
 #[allow(missing_docs)]
 pub struct Owner {
     pub object: Key,
@@ -38,7 +38,7 @@ pub struct Owner {
 }
 
 /// A collider.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Codec)]
 pub struct ColliderDef {
     /// Its form.
     pub geometry: Geometry,
@@ -73,7 +73,7 @@ impl ColliderDef {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Codec)]
 pub(crate) struct Collider {
     pub def: ColliderDef,
     pub body: u32,

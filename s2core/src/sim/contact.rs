@@ -10,12 +10,12 @@ use super::material::Material;
 use super::settings::{Settings, TOUCH_RANGE};
 use cold::Manifold;
 use glam::DVec3;
-use s2utils::Slab;
+use s2utils::{Codec, Slab};
 use std::mem::offset_of;
 
 pub(crate) const MAX_POINTS: usize = Manifold::MAX_POINTS;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Codec)]
 #[repr(C)]
 pub(crate) struct Point {
     /// The speed at which it opens per unit of relative spin about each tangent, in metres.
@@ -26,7 +26,7 @@ pub(crate) struct Point {
 }
 
 /// Laid out in the groups of four in which it is loaded, the most used first.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Codec)]
 #[repr(C)]
 pub(crate) struct Contact {
     /// From A to B.
@@ -62,7 +62,7 @@ pub(crate) struct Contact {
 }
 
 /// What few contacts have.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Codec)]
 #[repr(C)]
 pub(crate) struct Extras {
     /// The most rolling and spinning torque per unit of normal force, in metres.

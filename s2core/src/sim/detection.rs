@@ -8,17 +8,19 @@ use super::{ContactHook, Detection, Settings, Simulation, SystemId, Twist};
 use crate::dag::Graph;
 use crate::step::{Env, State};
 use glam::DVec3;
+use s2utils::{CloneInPlace, Codec};
 
 /// What the other frequencies than the usual need. It holds no memory until one is used.
-#[derive(Clone, Debug, Default)]
+#[derive(CloneInPlace, Debug, Default, Codec)]
 pub(super) struct Detector {
     /// By body id.
     paths: Vec<Path>,
+    #[codec(skip)]
     slices: Slices,
 }
 
 /// The path along which a body's contacts were last looked for.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Codec)]
 struct Path {
     velocity: Twist,
     /// Where on it the body should be by now.

@@ -9,10 +9,10 @@ use super::border::Meeting;
 use super::link::NONE;
 use super::pair::Purpose;
 use super::{Motion, Simulation, SystemId, Twist};
-use s2utils::IdSet;
+use s2utils::{CloneInPlace, IdSet};
 
 /// What is attached to the System that is stepping.
-#[derive(Clone, Debug, Default)]
+#[derive(CloneInPlace, Debug, Default)]
 pub(super) struct Drivers {
     ids: IdSet,
     /// In step with `ids`: each as it was, less its colliders and joints, and its horizon.

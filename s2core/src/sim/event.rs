@@ -4,9 +4,10 @@ use super::body::BodyId;
 use super::collider::{Colliders, Owner};
 use super::pair::{Pair, Purpose};
 use glam::DVec3;
+use s2utils::{CloneInPlace, Codec};
 
 /// What happened. For one pair of colliders, beginnings and ends alternate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Codec)]
 #[allow(missing_docs)]
 pub enum EventKind {
     ContactBegan,
@@ -16,7 +17,7 @@ pub enum EventKind {
 }
 
 /// Something that happened to two colliders. All past `owners` is zero but in a `ContactBegan`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Codec)]
 pub struct Event {
     /// What happened.
     pub kind: EventKind,
@@ -49,14 +50,14 @@ impl Event {
 }
 
 /// The events of the last step, and those that edits have made for the next.
-#[derive(Clone, Debug, Default)]
+#[derive(CloneInPlace, Debug, Default, Codec)]
 pub(crate) struct Events {
     pub published: Vec<Event>,
     pub pending: Vec<Event>,
 }
 
 /// The bodies that the last step moved, and those that it couldn't.
-#[derive(Clone, Debug, Default)]
+#[derive(CloneInPlace, Debug, Default, Codec)]
 pub(crate) struct Movers {
     pub moved: Vec<BodyId>,
     pub faults: Vec<BodyId>,

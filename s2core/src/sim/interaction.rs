@@ -1,10 +1,11 @@
 //! What happens where the bodies of two Systems meet.
 
 use super::SystemId;
+use s2utils::Codec;
 use std::collections::BTreeMap;
 
 /// The policy of a pair of Systems. The *finer* of two is the one with the shorter step.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Codec)]
 pub enum Interaction {
     /// The island moves to the finer System while it lasts.
     #[default]
@@ -18,7 +19,7 @@ pub enum Interaction {
 }
 
 /// The policies other than the default, by pair with the lower id first.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Codec)]
 pub(crate) struct Interactions(BTreeMap<[SystemId; 2], Interaction>);
 
 impl Interactions {

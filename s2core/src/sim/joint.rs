@@ -9,15 +9,16 @@ use crate::constraint::{Law, MAX_LOCKS, Rows};
 use crate::model::PartState;
 use glam::DVec3;
 use s2math::Pose;
+use s2utils::{CloneInPlace, Codec};
 use smallvec::SmallVec;
 use std::f64::consts::TAU;
 
 /// A joint of a [`Simulation`](super::Simulation).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Codec)]
 pub struct JointId(pub u32);
 
 /// Where a joint is fixed.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Codec)]
 pub struct JointEnd {
     /// None for the world.
     pub body: Option<BodyId>,
@@ -27,7 +28,7 @@ pub struct JointEnd {
 
 /// Springs and dampers in place of a joint's locks and limits. Each array has a number for the
 /// rows that push, in N/m or N·s/m, and one for those that only turn, in N·m/rad or N·m·s/rad.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Codec)]
 pub struct Softness {
     /// Infinity leaves such rows rigid.
     pub stiffness: [f64; 2],
@@ -36,7 +37,7 @@ pub struct Softness {
 }
 
 /// All of a joint but its state.
-#[derive(Clone, Debug)]
+#[derive(CloneInPlace, Debug, Codec)]
 pub struct JointDef {
     /// Its Constraint.
     pub law: Law,
@@ -89,7 +90,7 @@ pub struct CoordinateState {
 }
 
 /// What the solver leaves of a coordinate.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Codec)]
 pub(crate) struct AxisMemory {
     /// For a coordinate that winds, the angle with its whole turns.
     pub angle: f64,
@@ -112,7 +113,7 @@ pub struct JointForces {
     pub(crate) memory: Vec<AxisMemory>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(CloneInPlace, Debug, Codec)]
 pub(crate) struct Joint {
     pub def: JointDef,
     /// The first of its chain: one from its first dynamic body to each other body.
@@ -127,7 +128,7 @@ pub(crate) struct Joint {
 }
 
 /// What is kept of a [`Relation`](super::Relation) alone.
-#[derive(Clone, Debug, Default)]
+#[derive(CloneInPlace, Debug, Default, Codec)]
 pub(crate) struct Related {
     pub memory: Vec<f64>,
     /// Over the last step.

@@ -2,7 +2,7 @@
 
 use super::per_system::{PerSystem, SystemId};
 use crate::constraint::JointKind;
-use s2utils::{IdSet, Slab};
+use s2utils::{CloneInPlace, Codec, IdSet, Slab};
 use std::ops::Index;
 
 /// No id: the world as a body, or the end of a list.
@@ -12,7 +12,7 @@ pub(crate) const NONE: u32 = u32::MAX;
 pub(crate) const OVERFLOW: u8 = 64;
 
 /// Links of one class have rows of one form, so they can share a SIMD pack.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Codec)]
 pub(crate) enum Class {
     Contact(ContactClass),
     Joint {
@@ -26,7 +26,7 @@ pub(crate) enum Class {
     Bond,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Codec)]
 pub(crate) struct ContactClass {
     /// 1, 2 or 4.
     pub points: u8,
@@ -53,7 +53,7 @@ impl Default for Class {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Codec)]
 pub(crate) struct Link {
     pub bodies: [u32; 2],
     /// The id of its contact or joint.
@@ -82,7 +82,7 @@ impl Link {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(CloneInPlace, Debug, Default, Codec)]
 pub(crate) struct Links {
     slab: Slab<Link>,
     /// Those whose dynamic bodies are awake.
@@ -93,7 +93,7 @@ pub(crate) struct Links {
     version: u64,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(CloneInPlace, Debug, Default, Codec)]
 struct Awake {
     links: IdSet,
     /// Changes whenever the System's awake bodies or links do.

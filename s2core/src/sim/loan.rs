@@ -14,12 +14,12 @@ use super::migration::Tie;
 use super::{BodyId, ContactHook, Simulation, SystemId, Twist};
 use glam::DVec3;
 use s2math::Pose;
-use s2utils::IdSet;
+use s2utils::{CloneInPlace, Codec, IdSet};
 
 /// The most bodies that are lent with one that is touched, but for those jointed to them.
 const PATCH: usize = 16;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Codec)]
 pub(super) struct Loan {
     lender: SystemId,
     /// The real body's.
@@ -31,7 +31,7 @@ pub(super) struct Loan {
 }
 
 /// A body that is back with its lender for a step.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Codec)]
 struct Return {
     body: u32,
     /// Where its proxy was at the end of that step.
@@ -40,7 +40,7 @@ struct Return {
     still_time: f64,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(CloneInPlace, Debug, Default, Codec)]
 pub(super) struct Loans {
     ids: IdSet,
     /// In step with `ids`.

@@ -1,7 +1,9 @@
 //! Surfaces, and what two of them make of a contact.
 
+use s2utils::Codec;
+
 /// How two surfaces' coefficients give the pair's. Of two rules, the later in this list wins.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Codec)]
 pub enum Combine {
     /// (a + b) / 2.
     #[default]
@@ -29,7 +31,7 @@ impl Combine {
 }
 
 /// How a surface behaves in a contact.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Codec)]
 pub struct Material {
     /// Coulomb's coefficient, static and sliding.
     pub friction: f64,

@@ -6,7 +6,7 @@ use super::system::System;
 use super::{BodyId, ContactHook, Interaction, Settings, Simulation, SystemId, Twist};
 use crate::step;
 use s2math::Pose;
-use s2utils::{IdSet, Key};
+use s2utils::{CloneInPlace, Codec, IdSet, Key};
 
 /// A body that is not at home is looked at this often, and so stays at least this long, in seconds.
 const STAY: f64 = 0.25;
@@ -14,7 +14,7 @@ const STAY: f64 = 0.25;
 const HYSTERESIS: f64 = 2.0;
 
 /// The bodies that may not be at home.
-#[derive(Clone, Debug, Default)]
+#[derive(CloneInPlace, Debug, Default, Codec)]
 pub(super) struct Visitors {
     ids: IdSet,
     /// In step with `ids`: the time at which each is next looked at.

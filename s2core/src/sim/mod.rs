@@ -27,6 +27,7 @@ pub(crate) mod network;
 pub(crate) mod pair;
 pub(crate) mod per_system;
 mod read;
+mod saving;
 mod schedule;
 pub(crate) mod settings;
 mod slices;
@@ -51,11 +52,11 @@ pub use settings::{Detection, Impacts, Integrator, Settings, Solver};
 use crate::step::{self, State};
 use glam::DVec3;
 use per_system::PerSystem;
-use s2utils::{IdSet, Pool};
+use s2utils::{CloneInPlace, Codec, IdSet, Pool};
 use system::System;
 
 /// Bodies, colliders and joints, and all that it takes to step them.
-#[derive(Clone, Debug)]
+#[derive(CloneInPlace, Debug, Codec)]
 pub struct Simulation {
     pub(crate) state: State,
     systems: PerSystem<System>,
@@ -66,7 +67,9 @@ pub struct Simulation {
     visitors: migration::Visitors,
     loans: loan::Loans,
     detector: detection::Detector,
+    #[codec(skip)]
     scratch: Scratch,
+    #[codec(skip)]
     pool: Pool,
     steps: u64,
     /// The time and step count at the last change of step: multiplying from there doesn't drift.
@@ -74,7 +77,7 @@ pub struct Simulation {
 }
 
 /// Buffers that hold nothing between steps.
-#[derive(Clone, Debug, Default)]
+#[derive(CloneInPlace, Debug, Default)]
 struct Scratch {
     group: IdSet,
     due: Vec<u32>,

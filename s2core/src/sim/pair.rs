@@ -4,11 +4,11 @@ use super::body::Horizon;
 use super::link::NONE;
 use super::per_system::{PerSystem, SystemId};
 use cold::PairCache;
-use s2utils::{IdSet, Slab};
+use s2utils::{CloneInPlace, Codec, IdSet, Slab};
 use std::ops::{Index, IndexMut};
 
 /// What a pair is for. It is fixed for the pair's life.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Codec)]
 pub(crate) enum Purpose {
     Contact {
         events: bool,
@@ -20,7 +20,7 @@ pub(crate) enum Purpose {
     },
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Codec)]
 pub(crate) struct Pair {
     /// The lower id first.
     pub colliders: [u32; 2],
@@ -45,7 +45,7 @@ impl Pair {
 }
 
 /// All that a step reads of a pair that it needn't look at again.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Codec)]
 pub(crate) struct Watch {
     /// What is known of the pair holds while its bodies' odometers add up to less than this.
     pub deadline: f64,
@@ -60,7 +60,7 @@ impl Watch {
     pub const STALE: f64 = f64::MIN / 2.0;
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Codec)]
 struct List {
     first: u32,
     len: u32,
@@ -68,7 +68,7 @@ struct List {
 
 const EMPTY: List = List { first: NONE, len: 0 };
 
-#[derive(Clone, Debug, Default)]
+#[derive(CloneInPlace, Debug, Default, Codec)]
 pub(crate) struct Pairs {
     pub slab: Slab<Pair>,
     /// Each collider's pairs.
@@ -77,7 +77,7 @@ pub(crate) struct Pairs {
 }
 
 /// The pairs with a body that is awake.
-#[derive(Clone, Debug, Default)]
+#[derive(CloneInPlace, Debug, Default, Codec)]
 pub(crate) struct Watched {
     pub pairs: IdSet,
     /// In step with `pairs`.

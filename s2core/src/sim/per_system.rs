@@ -1,9 +1,10 @@
 //! The ids of Systems, and data of which each System has its own.
 
+use s2utils::{CloneInPlace, Codec};
 use std::ops::{Deref, DerefMut};
 
 /// A System of a [`Simulation`](super::Simulation).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Codec)]
 pub struct SystemId(u8);
 
 impl SystemId {
@@ -21,6 +22,11 @@ impl SystemId {
         if index == 0 { Self::DEFAULT } else { Self(Self::FERRY.0 + index as u8) }
     }
 
+    /// Undoes [`nth`](Self::nth).
+    pub(crate) fn slot(self) -> usize {
+        self.index().saturating_sub(Self::FERRY.index())
+    }
+
     #[inline]
     pub(crate) fn index(self) -> usize {
         self.0.into()
@@ -29,7 +35,7 @@ impl SystemId {
 
 /// A value for each System. It derefs to that of the one that is stepping, so that the blocks of a
 /// step see no others.
-#[derive(Clone, Debug)]
+#[derive(CloneInPlace, Debug, Codec)]
 pub(crate) struct PerSystem<T> {
     all: Vec<T>,
     stepping: SystemId,
@@ -60,6 +66,10 @@ impl<T> PerSystem<T> {
     pub fn open(&mut self, system: SystemId, new: impl Fn() -> T) {
         self.all.resize_with(self.all.len().max(system.index() + 1), &new);
         self.all[system.index()] = new();
+    }
+
+    pub fn map<U>(&self, change: impl FnMut(&T) -> U) -> PerSystem<U> {
+        PerSystem { all: self.all.iter().map(change).collect(), stepping: self.stepping }
     }
 
     pub fn focus(&mut self, system: SystemId) {

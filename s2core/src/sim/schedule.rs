@@ -8,11 +8,17 @@ use super::system::TICKS_PER_SECOND;
 use super::{BodyId, ContactHook, Simulation, SystemId};
 use crate::dag::Graph;
 use crate::step::{self, State};
+use s2utils::Codec;
 
 /// How long an input holds: for one step of the System whose controller gave it, or else for one
 /// of the simulation's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Codec)]
 pub struct Span(Option<[i64; 2]>);
+
+impl Span {
+    /// One of the simulation's steps.
+    pub(crate) const STEP: Self = Self(None);
+}
 
 impl Simulation {
     /// The length of a step, in seconds.

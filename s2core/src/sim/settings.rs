@@ -2,9 +2,10 @@
 
 use glam::DVec3;
 use s2math::lanes::{Precision, Width};
+use s2utils::Codec;
 
 /// How a substep is taken.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Codec)]
 pub enum Integrator {
     /// Semi-implicit Euler, by impulses.
     #[default]
@@ -25,7 +26,7 @@ impl Integrator {
 }
 
 /// How elastic impacts that involve several contacts are resolved.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Codec)]
 pub enum Impacts {
     /// All at once.
     #[default]
@@ -35,7 +36,7 @@ pub enum Impacts {
 }
 
 /// How often the narrow phase runs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Codec)]
 pub enum Detection {
     /// Before each substep.
     EachSubstep,
@@ -49,7 +50,7 @@ pub enum Detection {
 }
 
 /// Which Solver takes one kind of link.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Codec)]
 pub enum Solver {
     /// The direct one for small islands that need it, and the iterative one for the rest.
     #[default]
@@ -61,7 +62,7 @@ pub enum Solver {
 }
 
 /// The settings of a [`Simulation`](super::Simulation).
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Codec)]
 pub struct Settings {
     /// In m/s².
     pub gravity: DVec3,
@@ -90,6 +91,7 @@ pub struct Settings {
     /// Slower impacts don't bounce, in m/s.
     pub bounce_threshold: f64,
     /// A cap on the SIMD width, which changes no result.
+    #[codec(skip)]
     pub width: Option<Width>,
 }
 

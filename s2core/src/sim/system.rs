@@ -6,11 +6,12 @@
 use super::{BodyId, Interaction, Settings, Simulation, SystemId};
 use crate::solver;
 use s2math::lanes::Precision;
+use s2utils::Codec;
 
 /// The unit of the Systems' clocks, which divides all the usual rates.
 pub(super) const TICKS_PER_SECOND: f64 = 705_600_000.0;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Codec)]
 pub(super) struct System {
     pub settings: Settings,
     pub is_enabled: bool,

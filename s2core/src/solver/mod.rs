@@ -17,6 +17,7 @@ pub(crate) use duty::Course;
 use glam::DVec3;
 use s2math::sparse::Vector6;
 use s2utils::Pool;
+use std::any::Any;
 use std::fmt;
 use std::ops::Range;
 pub(crate) use substep::CONTACT_PHASE;
@@ -56,7 +57,7 @@ impl Problem<'_> {
 ///
 /// A Solver holds only working memory: whatever a later step needs, it stores in the bodies,
 /// contacts and joints. So it can be replaced between any two steps, and a copy starts empty.
-pub(crate) trait Solver: Send + Sync {
+pub(crate) trait Solver: Any + Send + Sync {
     fn solve(&mut self, problem: &Problem<'_>);
 
     /// Moves the bodies of the last problem.
@@ -95,6 +96,13 @@ pub(crate) fn direct() -> Box<dyn Solver> {
 impl Clone for Box<dyn Solver> {
     fn clone(&self) -> Self {
         self.fresh()
+    }
+
+    /// Keeps its memory, whose content lapses with the plan's revision.
+    fn clone_from(&mut self, source: &Self) {
+        if (&**self as &dyn Any).type_id() != (&**source as &dyn Any).type_id() {
+            *self = source.fresh();
+        }
     }
 }
 

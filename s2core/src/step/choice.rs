@@ -13,6 +13,7 @@ use crate::sim::link::{Class, Link};
 use crate::sim::{Impacts, JointEnd, Settings, Solver};
 use crate::solver::STIFFEST_SPRING;
 use glam::DVec3;
+use s2utils::Codec;
 
 /// The most bodies, links and loops of an island that is factored by choice.
 const LARGEST: [f64; 3] = [256.0, 512.0, 24.0];
@@ -35,7 +36,7 @@ const TAUTNESS: f64 = 0.1;
 const HYSTERESIS: f64 = 1.5;
 
 /// What the choice needs of a body.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Codec)]
 pub(super) struct Member {
     pub mass: f64,
     pub links: u32,
@@ -64,7 +65,7 @@ pub(super) struct World<'a> {
 pub(super) type Evidence<'a> = ([Option<&'a Member>; 2], World<'a>);
 
 /// What it needs of an island.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Codec)]
 pub(super) struct Survey {
     pub bodies: usize,
     pub links: usize,

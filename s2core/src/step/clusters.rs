@@ -11,12 +11,13 @@ use super::choice::{Member, Survey, World, judge};
 use super::plan::root;
 use crate::sim::Solver;
 use crate::sim::link::{Class, Link, NONE};
+use s2utils::{CloneInPlace, Codec};
 
 /// A set of bodies that is no faster than this keeps its Solver, so as not to stir. In m/s.
 const RESTING_SPEED: f64 = 0.1;
 
 /// What is known of a body.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Codec)]
 struct Mark {
     is_required: bool,
     has_direct_links: bool,
@@ -25,7 +26,7 @@ struct Mark {
     set: u32,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(CloneInPlace, Debug, Default, Codec)]
 pub(super) struct Clusters {
     /// Those of the islands that may have clusters.
     pub bodies: Vec<u32>,

@@ -33,7 +33,7 @@ use collide::{collide, update_contacts};
 use pairing::{Pairing, add_pairs, find_pairs};
 use plan::{Plan, plan};
 use report::{publish_events, report_contacts};
-use s2utils::{Pool, Slab};
+use s2utils::{CloneInPlace, Codec, Pool, Slab};
 use shards::Shards;
 use sleep::{set_aside_faults, sleep};
 use solve::{AnySolver, solve, solve_directly, store_bodies, store_contacts, store_joints};
@@ -105,7 +105,7 @@ pub(crate) struct Env<'a> {
 pub(crate) type Joints = Slab<Joint>;
 
 /// The data blocks. All Systems share them, and a step sees its own part of what is `PerSystem`.
-#[derive(Clone, Debug)]
+#[derive(CloneInPlace, Debug, Codec)]
 pub(crate) struct State {
     pub bodies: Bodies,
     pub colliders: Colliders,
@@ -115,14 +115,26 @@ pub(crate) struct State {
     pub links: Links,
     pub contacts: Contacts,
     pub plan: PerSystem<Plan>,
+    #[codec(skip)]
     pub iterative: PerSystem<AnySolver>,
+    #[codec(skip)]
     pub direct: PerSystem<AnySolver>,
     pub events: Events,
     pub movers: Movers,
+    #[codec(skip)]
     new_pairs: pairing::NewPairs,
+    #[codec(skip)]
     changes: Shards<collide::Shard>,
+    #[codec(skip)]
     moves: Shards<bounds::Moves>,
     restless: Vec<bool>,
+}
+
+/// Stands in for the Solvers of a State that has just been read, until they are renewed.
+impl Default for AnySolver {
+    fn default() -> Self {
+        solver::direct()
+    }
 }
 
 impl Context for State {

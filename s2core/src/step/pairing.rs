@@ -9,6 +9,7 @@ use crate::sim::network::Network;
 use crate::sim::pair::{Pairs, Purpose};
 use crate::sim::{Interaction, Role};
 use cold::BroadPhase;
+use s2utils::CloneInPlace;
 
 /// What decides whether two colliders meet.
 pub(crate) struct Pairing<'a> {
@@ -57,7 +58,7 @@ impl Pairing<'_> {
 
 type Found = Vec<([u32; 2], Purpose)>;
 
-#[derive(Clone, Debug, Default)]
+#[derive(CloneInPlace, Debug, Default)]
 pub(super) struct NewPairs {
     shards: Shards<Found>,
     /// Sorted, so that the shape of the tree leaves no mark on the results.

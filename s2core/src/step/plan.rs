@@ -11,7 +11,7 @@ use super::{Env, Joints};
 use crate::sim::Solver;
 use crate::sim::body::Bodies;
 use crate::sim::link::{Class, Link, Links, NONE};
-use s2utils::Buckets;
+use s2utils::{Buckets, CloneInPlace, Codec};
 use std::ops::Range;
 
 /// An island of more bodies and links than this is worth the barriers of several threads.
@@ -20,7 +20,7 @@ const LARGE_ISLAND: usize = 1024;
 const BUNDLE_RANGE: [usize; 2] = [256, 1024];
 
 /// Where an awake dynamic body is solved.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Codec)]
 struct Seat {
     island: u32,
     /// Its index in its bundle of the iterative Solver, and in that of the direct one, or `NONE`.
@@ -33,7 +33,7 @@ impl Seat {
 }
 
 /// How an island is solved.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Codec)]
 enum Way {
     #[default]
     Iterated,
@@ -42,7 +42,7 @@ enum Way {
     Mixed,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Codec)]
 pub(crate) struct Island {
     survey: Survey,
     way: Way,
@@ -54,13 +54,27 @@ pub(crate) struct Island {
     pub is_driven: bool,
 }
 
+/// Changes whenever a plan does, so that its Solvers know when to drop what they made for it.
+#[derive(Debug, Default, Codec)]
+struct Revision(u64);
+
+impl Clone for Revision {
+    fn clone(&self) -> Self {
+        Self(self.0)
+    }
+
+    /// The source's number may be one that these Solvers have seen, on another plan.
+    fn clone_from(&mut self, _: &Self) {
+        self.0 += 1;
+    }
+}
+
 /// The awake bodies and links by bundle. Each is in one bundle, once.
-#[derive(Clone, Debug, Default)]
+#[derive(CloneInPlace, Debug, Default, Codec)]
 pub(crate) struct Plan {
     /// What it was made for: the links' version, and the thread count.
     made_for: Option<(u64, usize)>,
-    /// Changes when anything else does.
-    revision: u64,
+    revision: Revision,
     /// By body id; stale for those that were not awake.
     seats: Vec<Seat>,
     /// By body id: a forest in which each island is a tree.
@@ -102,7 +116,7 @@ pub(crate) struct Bundle<'a> {
 
 impl Plan {
     pub fn revision(&self) -> u64 {
-        self.revision
+        self.revision.0
     }
 
     pub fn iterative_bundles(&self) -> Range<usize> {
@@ -179,6 +193,10 @@ impl Plan {
             if bodies[body].is_dynamic() { &mut self.dynamic } else { &mut self.kinematic }
                 .push(body);
         }
+        self.list_links(links);
+    }
+
+    fn list_links(&mut self, links: &Links) {
         self.unsorted_links.clear();
         self.unsorted_links.extend(links.awake().iter().map(|&id| links[id]));
     }
@@ -413,16 +431,23 @@ pub(super) fn plan(
     joints: &Joints,
     plan: &mut Plan,
 ) {
-    let wanted = Some((links.version(), env.pool.threads()));
+    let (version, threads) = (links.version(), env.pool.threads());
+    let made_for = plan.made_for.replace((version, threads));
     plan.steps_left = plan.steps_left.saturating_sub(1);
-    if std::mem::replace(&mut plan.made_for, wanted) != wanted || plan.steps_left == 0 {
-        (plan.revision, plan.steps_left) = (plan.revision + 1, u32::MAX);
+    if made_for.is_none_or(|(old, _)| old != version) || plan.steps_left == 0 {
+        plan.steps_left = u32::MAX;
         plan.list_awake(bodies, links);
         plan.find_islands(bodies);
         let world = World { bodies, joints, settings: env.settings };
         plan.choose_solvers(world);
         plan.find_clusters(world);
-        let count = plan.deal_islands(env.pool.threads());
-        plan.sort_by_bundle(count);
+    } else if made_for != plan.made_for {
+        // The Solvers aren't chosen again, or results would depend on the thread count.
+        plan.list_links(links);
+    } else {
+        return;
     }
+    plan.revision.0 += 1;
+    let count = plan.deal_islands(threads);
+    plan.sort_by_bundle(count);
 }

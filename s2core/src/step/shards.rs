@@ -35,4 +35,8 @@ impl<T: Default> Clone for Shards<T> {
     fn clone(&self) -> Self {
         Self::default()
     }
+
+    fn clone_from(&mut self, _: &Self) {
+        self.used = 0;
+    }
 }

@@ -5,10 +5,10 @@ use crate::sim::Motion;
 use cold::Aabb;
 use glam::DVec3;
 use s2math::Pose;
-use s2utils::Key;
+use s2utils::{CloneInPlace, Codec, Key};
 
 /// What becomes of an Object whose origin leaves the bounds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Codec)]
 pub enum Fate {
     /// Nothing.
     Report,
@@ -21,7 +21,7 @@ pub enum Fate {
 }
 
 /// A box in the world, and a rule.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Codec)]
 pub struct Bounds {
     /// It may be infinite. One that wraps is so on both sides of an axis, or on neither.
     pub region: Aabb,
@@ -30,7 +30,7 @@ pub struct Bounds {
 }
 
 /// An Object left the bounds.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Codec)]
 pub struct Departure {
     /// It may have been removed since.
     pub object: Key,
@@ -44,16 +44,16 @@ pub struct Departure {
     pub fate: Fate,
 }
 
-#[derive(Clone)]
+#[derive(CloneInPlace, Codec)]
 pub(super) struct Border {
-    bounds: Bounds,
+    pub(super) bounds: Bounds,
     /// By an Object's index, its key if it has been reported, and has not been seen inside since.
-    reported: Vec<Key>,
+    pub(super) reported: Vec<Key>,
     /// By an Object's index, the last step in which its group was looked at.
-    visits: Vec<u64>,
+    pub(super) visits: Vec<u64>,
     /// Scratch.
-    strays: Vec<Key>,
-    group: Vec<Key>,
+    pub(super) strays: Vec<Key>,
+    pub(super) group: Vec<Key>,
 }
 
 impl Bounds {
@@ -92,6 +92,13 @@ impl Universe {
             let (reported, visits, strays, group) = Default::default();
             Box::new(Border { bounds, reported, visits, strays, group })
         });
+    }
+
+    /// Notes that an Object has been reported already.
+    pub(super) fn note_outside(&mut self, object: Key) {
+        if let Some(border) = &mut self.border {
+            mark(&mut border.reported, object, Key::NONE, object);
+        }
     }
 
     /// The departures of the last run of steps, in order.

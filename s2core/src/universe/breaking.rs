@@ -2,11 +2,11 @@
 
 use super::Universe;
 use glam::DVec3;
-use s2utils::Key;
+use s2utils::{Codec, Key};
 use std::iter::once;
 
 /// Whether a Constraint is meant to hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Codec)]
 pub enum Standing {
     /// It is.
     Enabled,
@@ -17,7 +17,7 @@ pub enum Standing {
 }
 
 /// The greatest load that a Constraint bears, as a mean over a step.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Codec)]
 pub struct Strength {
     /// In newtons.
     pub force: f64,
@@ -31,7 +31,7 @@ impl Strength {
 }
 
 /// A Constraint that broke.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Codec)]
 pub struct Break {
     /// It may have been removed since.
     pub joint: Key,

@@ -6,10 +6,10 @@ use crate::model::PartState;
 use crate::sim::Twist;
 use s2math::Pose;
 use s2math::curve::Curve;
-use s2utils::Key;
+use s2utils::{CloneInPlace, Codec, Key};
 
 /// A frame that is fixed on a part or in the world.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Codec)]
 pub struct Site {
     /// The part, or none for the world.
     pub part: Option<Key>,
@@ -24,7 +24,7 @@ impl Site {
 }
 
 /// What a Connector is besides a frame, in that frame.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Codec)]
 #[allow(missing_docs)]
 pub enum Figure {
     Curve(Curve),
@@ -32,7 +32,7 @@ pub enum Figure {
 }
 
 /// A Connector.
-#[derive(Clone, Debug)]
+#[derive(CloneInPlace, Debug, Codec)]
 pub struct ConnectorRecord {
     /// Unique in its Object.
     pub name: Option<Name>,

@@ -2,10 +2,10 @@
 
 use super::{Holder, Name, Universe};
 use crate::sim::{Axis, Drive};
-use s2utils::Key;
+use s2utils::{CloneInPlace, Codec, Key};
 
 /// The term of a drive that a control's value sets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Codec)]
 pub enum ControlMode {
     /// It is added to the feed-forward.
     Effort,
@@ -16,7 +16,7 @@ pub enum ControlMode {
 }
 
 /// What a control does with its value.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Codec)]
 pub struct ControlLaw {
     /// Unique in its Object.
     pub name: Name,
@@ -31,7 +31,7 @@ pub struct ControlLaw {
 }
 
 /// A control in a Universe.
-#[derive(Clone, Debug)]
+#[derive(CloneInPlace, Debug, Codec)]
 pub struct ControlRecord {
     /// The Object that it belongs to.
     pub object: Key,

@@ -5,7 +5,7 @@
 
 use super::{JointSpec, Standing, Universe};
 use crate::constraint::{Coupling, CouplingKind, Term};
-use s2utils::Key;
+use s2utils::{Codec, Key};
 use smallvec::SmallVec;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub type Source = (Key, usize, f64);
 
 /// Which joints are coupled, kept apart so that others pay nothing for it.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Codec)]
 pub(super) struct Couplings {
     /// For each coupling, the joint of each term.
     sources: BTreeMap<Key, SmallVec<[Key; 2]>>,
@@ -30,6 +30,11 @@ impl Couplings {
         // The least key is the first of the first slot.
         let later = self.uses.range((source, Key::from_bits(1 << 32))..);
         later.take_while(|it| it.0 == source).map(|it| it.1).collect()
+    }
+
+    pub fn note(&mut self, coupling: Key, sources: &[Key]) {
+        self.sources.insert(coupling, sources.into());
+        self.uses.extend(sources.iter().map(|&source| (source, coupling)));
     }
 
     pub fn forget(&mut self, coupling: Key) {
@@ -72,8 +77,7 @@ impl Universe {
         ends.sort_unstable_by_key(|&(index, _)| index);
         let (sites, connectors): (Vec<_>, Vec<_>) = ends.into_iter().map(|(_, end)| end).unzip();
         let coupling = self.insert_joint(spec, &sites, &connectors, inner);
-        self.couplings.sources.insert(coupling, sources.into());
-        self.couplings.uses.extend(sources.iter().map(|&source| (source, coupling)));
+        self.couplings.note(coupling, sources);
         self.engage(coupling);
         coupling
     }

@@ -2,6 +2,7 @@
 
 use crate::sim::Prescription;
 use s2math::keyframes::{Sample, Track};
+use s2utils::Codec;
 use std::sync::Arc;
 
 /// The least time in which a prescription that has waited takes over again, in seconds.
@@ -10,7 +11,7 @@ pub const RESUMING_TIME: f64 = 0.25;
 const LEAN: f64 = 1e-6;
 
 /// The motion that a coordinate is to have.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Codec)]
 pub enum Course {
     /// To be here.
     Position(f64),
@@ -40,7 +41,7 @@ impl Course {
 }
 
 /// A course, and how it is enforced.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Codec)]
 pub struct Prescribed {
     /// The motion.
     pub course: Course,
@@ -51,16 +52,16 @@ pub struct Prescribed {
 }
 
 /// A prescription under way.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Codec)]
 pub(super) struct Run {
     pub(super) prescribed: Prescribed,
     /// The time for which it has acted. It stands still during a wait.
-    clock: f64,
-    stage: Stage,
+    pub(super) clock: f64,
+    pub(super) stage: Stage,
 }
 
-#[derive(Clone, Copy, Debug)]
-enum Stage {
+#[derive(Clone, Copy, Debug, Codec)]
+pub(super) enum Stage {
     /// It takes over in this time, from whatever motion it next finds.
     Due(f64),
     /// What the coordinate had over the course at `since`, which fades out in `span`.

@@ -9,7 +9,7 @@ use crate::constraint::{MAX_FREEDOMS, nearest_turn};
 use crate::sim::{Axis, CoordinateState, JointDef, JointEnd, JointId, Law, Relation, Rows};
 use glam::{DQuat, DVec3};
 use s2math::Pose;
-use s2utils::Key;
+use s2utils::{CloneInPlace, Codec, Key};
 use smallvec::{SmallVec, smallvec};
 use std::borrow::Cow;
 
@@ -65,7 +65,7 @@ fn winding(law: &Law) -> impl Iterator<Item = usize> + use<> {
 }
 
 /// An inner joint or a Constraint in a Universe.
-#[derive(Clone)]
+#[derive(CloneInPlace, Codec)]
 pub struct JointRecord {
     /// Unique among the joints of an Object.
     pub name: Option<Name>,
@@ -86,24 +86,24 @@ pub struct JointRecord {
     /// The Connectors that its sites copy.
     pub(super) connectors: SmallVec<[Option<Key>; 2]>,
     /// Where it stands in each part's list of joints, so that leaving takes no search.
-    slots: SmallVec<[u32; 2]>,
-    state: State,
+    pub(super) slots: SmallVec<[u32; 2]>,
+    pub(super) state: State,
 }
 
-#[derive(Clone)]
-enum State {
+#[derive(Clone, Codec)]
+pub(super) enum State {
     Live(JointId),
     Parked(Box<Parked>),
 }
 
-#[derive(Clone)]
-struct Parked {
-    axes: Vec<Axis>,
-    collide: bool,
+#[derive(Clone, Codec)]
+pub(super) struct Parked {
+    pub(super) axes: Vec<Axis>,
+    pub(super) collide: bool,
     /// About what each coordinate reads, which settles its whole turns.
-    near: [f64; MAX_FREEDOMS],
+    pub(super) near: [f64; MAX_FREEDOMS],
     /// What its Relation remembers; none if that is to start afresh.
-    memory: Option<Vec<f64>>,
+    pub(super) memory: Option<Vec<f64>>,
 }
 
 impl JointRecord {
@@ -279,16 +279,24 @@ impl Universe {
     }
 
     pub(super) fn park_joint(&mut self, joint: Key) {
-        let record = &mut self.joints[joint];
-        let State::Live(id) = record.state else { return };
+        let Some(id) = self.joints[joint].id() else { return };
+        self.joints[joint].state = State::Parked(Box::new(self.as_parked(joint)));
+        self.sim.remove_joint(id);
+    }
+
+    /// What a joint's record would keep of it, were it parked now.
+    pub(super) fn as_parked(&self, joint: Key) -> Parked {
+        let record = &self.joints[joint];
+        let id = match &record.state {
+            State::Live(id) => *id,
+            State::Parked(parked) => return (**parked).clone(),
+        };
         let mut near = [0.0; MAX_FREEDOMS];
         for index in winding(&record.law) {
             near[index] = self.sim.joint_coordinate(id, index).position;
         }
         let JointDef { axes, collide, .. } = self.sim.joint(id).clone();
-        let memory = Some(self.sim.joint_memory(id).to_vec());
-        record.state = State::Parked(Box::new(Parked { axes, collide, near, memory }));
-        self.sim.remove_joint(id);
+        Parked { axes, collide, near, memory: Some(self.sim.joint_memory(id).to_vec()) }
     }
 
     /// Picks the whole turns that bring a coordinate nearest to `near`, if it counts them.

@@ -6,10 +6,10 @@ use crate::sim::{Motion, Role};
 use cold::Geometry;
 use glam::{DMat3, DVec3};
 use s2math::{MassProperties, Pose};
-use s2utils::Key;
+use s2utils::{Codec, Key};
 
 /// Where a part's mass comes from.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Codec)]
 pub enum Mass {
     /// The density of its solid shapes.
     #[default]

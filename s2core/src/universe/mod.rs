@@ -19,6 +19,7 @@ mod coupling;
 mod course;
 mod fit;
 mod joint;
+mod keepsake;
 mod linkage;
 mod mass;
 mod merge;
@@ -27,6 +28,7 @@ mod motion;
 mod names;
 mod object;
 mod planar;
+pub mod portable;
 mod prescription;
 mod query;
 mod resume;
@@ -52,6 +54,7 @@ pub use coupling::Source;
 pub use course::{Course, Prescribed};
 pub use fit::{FIT_TOLERANCE, Misfit};
 pub use joint::{JointRecord, JointSpec};
+pub use keepsake::Keepsake;
 pub use mass::{Mass, Totals};
 pub use merge::Refusal;
 pub use mobility::{MAX_MOBILITY_BODIES, MAX_MOBILITY_ROWS, Oversize};
@@ -66,14 +69,14 @@ pub use tie::{Starts, Tie, TieDef, leaders_first};
 
 use crate::sim::{Settings, Simulation, Span};
 use s2math::Pose;
-use s2utils::{Arena, Key, Pool};
+use s2utils::{Arena, CloneInPlace, Codec, Key, Pool};
 use std::collections::BTreeMap;
 
 /// Shared between the Objects made from one description.
 pub type Name = std::sync::Arc<str>;
 
 /// An independent world of Objects and Constraints.
-#[derive(Clone)]
+#[derive(CloneInPlace, Codec)]
 pub struct Universe {
     sim: Simulation,
     systems: Arena<SystemRecord>,

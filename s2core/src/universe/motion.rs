@@ -7,17 +7,17 @@ use crate::sim::{BodyId, Motion, Span, SystemId, Twist};
 use glam::DVec3;
 use s2math::Pose;
 use s2math::spatial::ForceVector;
-use s2utils::Key;
+use s2utils::{Codec, Key};
 
 /// A force and a torque on a part, waiting for the step.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Codec)]
 pub(super) struct AppliedForce {
     pub(super) part: Key,
     pub(super) force: DVec3,
     pub(super) torque: DVec3,
     /// In the part's frame; none for the centre of mass of its body.
-    point: Option<DVec3>,
-    span: Span,
+    pub(super) point: Option<DVec3>,
+    pub(super) span: Span,
 }
 
 impl Universe {

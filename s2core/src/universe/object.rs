@@ -5,12 +5,12 @@ use super::{ConnectorRecord, ControlLaw, JointSpec, Mass, Name, ShapeDef, Site, 
 use crate::model::{self, Branch, ModelId, PartState, Unbuildable};
 use crate::sim::{BodyId, Law, Locks, Motion, Twist};
 use s2math::Pose;
-use s2utils::Key;
+use s2utils::{CloneInPlace, Codec, Key};
 use smallvec::SmallVec;
 use std::iter::once;
 
 /// What holds for a whole Object.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Codec)]
 pub struct ObjectSettings {
     /// What moves it.
     pub motion: Motion,
@@ -145,7 +145,7 @@ impl ObjectDef {
 }
 
 /// An Object in a Universe.
-#[derive(Clone)]
+#[derive(CloneInPlace, Codec)]
 pub struct ObjectRecord {
     /// Need not be unique.
     pub name: Option<Name>,
@@ -159,7 +159,7 @@ pub struct ObjectRecord {
     pub(super) assembly: Option<Box<Assembly>>,
 }
 
-#[derive(Clone, Default)]
+#[derive(CloneInPlace, Default, Codec)]
 pub(super) struct Assembly {
     children: Vec<Child>,
     pub(super) controls: Vec<Key>,
@@ -171,7 +171,7 @@ impl Assembly {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Codec)]
 pub(super) struct Child {
     pub(super) part: Key,
     /// Its first end is on the parent.
@@ -212,7 +212,7 @@ impl ObjectRecord {
 }
 
 /// A part in a Universe.
-#[derive(Clone)]
+#[derive(CloneInPlace, Codec)]
 pub struct PartRecord {
     /// The Object that it belongs to.
     pub object: Key,
@@ -230,7 +230,7 @@ pub struct PartRecord {
 }
 
 /// Where a part's state is kept.
-#[derive(Clone)]
+#[derive(Clone, Codec)]
 pub(super) enum Seat {
     Live {
         body: BodyId,
@@ -242,7 +242,7 @@ pub(super) enum Seat {
     Parked(Box<PartState>),
 }
 
-#[derive(Clone, Default)]
+#[derive(CloneInPlace, Default, Codec)]
 pub(super) struct Attachments {
     pub(super) connectors: Vec<Key>,
     /// Each with the index of its end that is on this part.
@@ -311,7 +311,7 @@ impl Universe {
         object
     }
 
-    fn add_part(&mut self, object: Key, def: PartDef, state: PartState) -> Key {
+    pub(super) fn add_part(&mut self, object: Key, def: PartDef, state: PartState) -> Key {
         let PartDef { name, mass, shapes, user_data } = def;
         let part = self.parts.insert(PartRecord {
             object,

@@ -10,14 +10,14 @@ use crate::sim::{Axis, BodyId, Locks, Motion, Prescription};
 use glam::{DMat3, DVec3};
 use s2math::Pose;
 use s2math::keyframes::Sample;
-use s2utils::Key;
+use s2utils::{Codec, Key};
 
 /// The furthest that an angle which counts no whole turns can be prescribed, in radians. Its row
 /// is singular at a half turn.
 pub const MAX_TILT: f64 = 2.8;
 
 /// Something that has coordinates to prescribe.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Codec)]
 pub enum Holder {
     /// An inner joint or a Constraint, with its own.
     Joint(Key),
@@ -28,12 +28,12 @@ pub enum Holder {
 }
 
 /// The prescriptions of one [`Holder`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Codec)]
 pub(super) struct Group {
     /// The joint that they act on.
-    joint: Key,
+    pub(super) joint: Key,
     /// By coordinate.
-    runs: Vec<Option<Run>>,
+    pub(super) runs: Vec<Option<Run>>,
 }
 
 impl Course {

@@ -7,7 +7,7 @@ use crate::model::Unbuildable;
 use crate::sim::{ColliderDef, ColliderId, ContactForces, ContactReport, Owner, Role};
 use glam::DVec3;
 use s2math::Pose;
-use s2utils::Key;
+use s2utils::{Codec, Key};
 
 /// A shape to add.
 #[derive(Clone)]
@@ -21,7 +21,7 @@ pub struct ShapeDef {
 }
 
 /// A shape in a Universe.
-#[derive(Clone)]
+#[derive(Clone, Codec)]
 pub struct ShapeRecord {
     /// The part that it is on.
     pub part: Key,
@@ -34,7 +34,7 @@ pub struct ShapeRecord {
     collider: Collider,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Codec)]
 enum Collider {
     Live(ColliderId),
     Parked(Box<ColliderDef>),

@@ -3,10 +3,10 @@
 use super::{SwitchReason, Universe};
 use crate::model::ModelId;
 use crate::sim::{Motion, SystemId};
-use s2utils::Key;
+use s2utils::{CloneInPlace, Codec, Key};
 use std::collections::BTreeMap;
 
-#[derive(Clone, Default)]
+#[derive(CloneInPlace, Default, Codec)]
 pub(super) struct StandIns {
     /// By Object, the Model that it goes back to when it can.
     pub own_models: BTreeMap<Key, ModelId>,

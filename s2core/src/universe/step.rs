@@ -3,10 +3,10 @@
 use super::object::Seat;
 use super::{Break, Departure, Standing, Switch, Universe};
 use crate::sim::{ContactHook, Event, EventKind, SystemId, Twist};
-use s2utils::Key;
+use s2utils::{CloneInPlace, Codec, Key};
 
 /// What happened in the last run of steps.
-#[derive(Clone, Default)]
+#[derive(CloneInPlace, Default, Codec)]
 pub(super) struct Report {
     events: Vec<Event>,
     /// How many of them came before the last step.

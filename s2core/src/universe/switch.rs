@@ -3,14 +3,14 @@
 use super::{ObjectSettings, Totals, Universe};
 use crate::model::{ModelId, Unbuildable};
 use glam::DVec3;
-use s2utils::Key;
+use s2utils::{Codec, Key};
 
 /// For how long joints that were exact stay so after a switch, in seconds. An iterated joint keeps
 /// energy in its gap, which each switch back would erase.
 const EXACT_TIME: f64 = 1.0;
 
 /// Why an Object changed its Model.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Codec)]
 pub enum SwitchReason {
     /// The user asked for it.
     Call,
@@ -23,7 +23,7 @@ pub enum SwitchReason {
 }
 
 /// A change of Model that has been made.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Codec)]
 pub struct Switch {
     /// The Object, which may have been removed since.
     pub object: Key,
@@ -42,7 +42,7 @@ pub struct Switch {
 }
 
 /// A change in an Object's [`Totals`].
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Codec)]
 pub struct Addition {
     /// In world axes.
     pub momentum: DVec3,

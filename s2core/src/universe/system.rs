@@ -5,11 +5,11 @@ use crate::model::ModelId;
 use crate::sim::{Interaction, Motion, Settings, SystemId};
 use cold::Aabb;
 use glam::DVec3;
-use s2utils::{Arena, Key};
+use s2utils::{Arena, Codec, Key};
 use smallvec::SmallVec;
 
 /// The space that a System owns.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Codec)]
 pub struct Region {
     /// An Object comes in when its origin is inside.
     pub bounds: Aabb,
@@ -24,7 +24,7 @@ impl Region {
 }
 
 /// All of a System but its [`Settings`].
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Codec)]
 pub struct SystemRecord {
     /// Need not be unique.
     pub name: Option<Name>,

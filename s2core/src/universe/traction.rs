@@ -7,12 +7,13 @@
 use crate::sim::{Drive, Twist};
 use glam::DVec3;
 use s2math::rotation;
+use s2utils::Codec;
 
 /// Enough to bring the speed down to rounding.
 const HALVINGS: usize = 48;
 
 /// A wheel in one step, in world axes.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Codec)]
 pub(super) struct Tyre {
     /// From the body's centre of mass to the hub.
     pub(super) arm: DVec3,
@@ -46,7 +47,7 @@ impl Tyre {
 }
 
 /// What the ground does for all the wheels together.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Codec)]
 pub(super) struct Ground {
     /// Its normal.
     pub(super) up: DVec3,

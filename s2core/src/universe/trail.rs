@@ -3,17 +3,17 @@
 use super::{Universe, system_id};
 use crate::sim::Twist;
 use s2math::Pose;
-use s2utils::{IdSet, Key};
+use s2utils::{CloneInPlace, Codec, IdSet, Key};
 
 /// Where a part was at some time.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Codec)]
 struct Mark {
     pose: Pose,
     time: f64,
 }
 
 /// The parts that moved in the last step that was traced.
-#[derive(Clone, Default)]
+#[derive(CloneInPlace, Default, Codec)]
 pub(super) struct Trails {
     /// Of the parts' keys.
     indices: IdSet,

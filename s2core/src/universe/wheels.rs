@@ -9,7 +9,7 @@ use crate::model::ModelId;
 use crate::sim::{Axis, BodyId, Drive, Law, Locks, Motion, Role, Twist};
 use glam::DVec3;
 use s2math::rotation;
-use s2utils::Key;
+use s2utils::{Codec, Key};
 
 /// A contact carries a wheel if its normal is within 45° of the strut.
 const LEAST_UPRIGHTNESS: f64 = std::f64::consts::FRAC_1_SQRT_2;
@@ -17,21 +17,21 @@ const LEAST_UPRIGHTNESS: f64 = std::f64::consts::FRAC_1_SQRT_2;
 const LEAST_TURN: f64 = 1e-12;
 
 /// An Object that has the law in some Models.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Codec)]
 pub(super) struct Vehicle {
     pub(super) models: Vec<ModelId>,
     /// The joint of each tyre. There are none while the law isn't in force.
-    joints: Vec<Key>,
-    tyres: Vec<Tyre>,
+    pub(super) joints: Vec<Key>,
+    pub(super) tyres: Vec<Tyre>,
     /// Whether those are of its present body.
-    is_surveyed: bool,
+    pub(super) is_surveyed: bool,
     /// Its angular velocity, while its Model has none.
     pub(super) spin: DVec3,
     /// From before a switch, after which its contacts start from no force.
     pub(super) last_footing: Option<Footing>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Codec)]
 pub(super) struct Footing {
     pub(super) ground: Ground,
     /// The part that carries the most.

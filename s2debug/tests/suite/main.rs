@@ -9,3 +9,5 @@ mod profiler;
 mod replay;
 #[cfg(feature = "cli")]
 mod robots;
+#[cfg(feature = "cli")]
+mod snapshots;

@@ -21,6 +21,8 @@ pub struct Curve(Arc<Data>);
 
 struct Data {
     pieces: Vec<Piece>,
+    /// The last point, unless it is closed.
+    end: Option<DVec3>,
     is_closed: bool,
     is_smooth: bool,
     /// Of the parameter, in one lap.
@@ -85,7 +87,18 @@ impl Curve {
             let last = corner.ok_or(Flaw::DoublesBack(0))? * axes;
             roll = rotation::to_vector(last.conjugate() * first).x / length;
         }
-        Ok(Self(Arc::new(Data { pieces, is_closed, is_smooth, span, length, roll })))
+        let end = points.last().copied().filter(|_| !is_closed);
+        Ok(Self(Arc::new(Data { pieces, end, is_closed, is_smooth, span, length, roll })))
+    }
+
+    /// Those that it was made from.
+    pub fn points(&self) -> impl Iterator<Item = DVec3> {
+        self.0.pieces.iter().map(Piece::start).chain(self.0.end)
+    }
+
+    /// Of the data that its clones share.
+    pub fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
     }
 
     /// In metres, of one lap.

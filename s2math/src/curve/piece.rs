@@ -38,6 +38,10 @@ pub(super) fn shortest_turn(from: DVec3, to: DVec3) -> Option<DQuat> {
 }
 
 impl Piece {
+    pub fn start(&self) -> DVec3 {
+        self.coefficients[0]
+    }
+
     /// Takes the axes that the last piece ended with. Gives none if it doubles back.
     pub fn new(
         start: DVec3,

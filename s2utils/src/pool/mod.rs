@@ -95,6 +95,12 @@ impl Team {
     }
 }
 
+impl Default for Pool {
+    fn default() -> Self {
+        Self::shared()
+    }
+}
+
 impl Pool {
     /// A pool of this many threads, counting the caller's: one thread starts no worker.
     pub fn new(threads: usize) -> Self {

@@ -377,6 +377,23 @@ impl Open {
     }
 }
 
+/// Goes some other way for a while, and comes back as it was, through memory or a file.
+fn roll_back(universe: &mut Universe, buffer: &mut Snapshot, dice: &mut Dice) -> Outcome {
+    universe.save_into(buffer)?;
+    let partial = universe.save_objects(universe.objects().map(|it| it.handle()).step_by(2))?;
+    _ = edit(universe, dice);
+    _ = universe.step_n(2);
+    _ = universe.restore_objects(&partial);
+    _ = universe.step();
+    if universe.extensions().count() == 0 && dice.one_in(2) {
+        let bytes = buffer.to_bytes()?;
+        universe.restore(&Snapshot::from_portable_bytes(&bytes, &UserCode::new())?)?;
+        _ = universe.step();
+        *buffer = Snapshot::from_bytes(&bytes, &UserCode::new())?;
+    }
+    universe.restore(buffer)
+}
+
 /// Several Systems have no one time at which to check sensors, and policies keep sleepers apart.
 fn run(seed: u64, has_systems: bool) -> Outcome {
     let dice = &mut Dice(seed << 32);
@@ -389,6 +406,7 @@ fn run(seed: u64, has_systems: bool) -> Outcome {
     universe.add(Object::fixed(ground).name("ground"))?;
     universe.set_thread_pool(ThreadPool::new(1)?);
     let (mut twin, mut open) = (universe.clone(), Open::default());
+    let mut buffer = Snapshot::default();
     twin.set_thread_pool(ThreadPool::new(2)?);
     twin.limit_simd_width(dice.among(simd_widths()))?;
 
@@ -403,6 +421,7 @@ fn run(seed: u64, has_systems: bool) -> Outcome {
         }
         check_rays(&universe, dice)?;
         twin = twin.clone();
+        roll_back(&mut twin, &mut buffer, &mut Dice(!dice.0))?;
         for step in 0..dice.of(&[1, 2, 10, 90]) {
             let before = (step < 2 && !has_systems).then(|| universe.clone());
             assert_eq!(universe.step_with(&Slippery), twin.step_with(&Slippery));

@@ -9,6 +9,7 @@ struct Known {
     objects: Vec<ObjectHandle>,
     shapes: Vec<ShapeHandle>,
     constraints: Vec<ConstraintHandle>,
+    saved: Option<s2api::PartialSnapshot>,
 }
 
 fn call(universe: &mut Universe, known: &mut Known, [action, first, second]: [u8; 3]) -> Outcome {
@@ -20,7 +21,7 @@ fn call(universe: &mut Universe, known: &mut Known, [action, first, second]: [u8
     let last_part = |universe: &Universe, object| {
         universe.get(object).map(|it: s2api::ObjectRef| it.parts().last().unwrap().handle())
     };
-    match action % 28 {
+    match action % 31 {
         0 => {
             let policy = LevelOfDetail::by_distance(Model::Maximal).beyond(2.0, Model::Rigid);
             let arm = if second % 2 == 0 { arm() } else { arm().tie("elbow", "shoulder") };
@@ -116,6 +117,16 @@ fn call(universe: &mut Universe, known: &mut Known, [action, first, second]: [u8
         23 => _ = universe.add_system(System::new().time_step(f64::from(second % 4) / 200.0))?,
         24 => universe.transfer(object, system)?,
         25 => universe.set_interaction(universe.default_system(), system, Interaction::Exchange)?,
+        28 => known.saved = Some(universe.save_objects([object, other])?),
+        29 => known.saved.iter().try_for_each(|saved| universe.restore_objects(saved))?,
+        30 => {
+            let bytes = universe.save()?.to_bytes().unwrap();
+            let read = [Snapshot::from_bytes, Snapshot::from_portable_bytes][pick(first, 2)];
+            match read(&bytes, &UserCode::new()) {
+                Ok(snapshot) => universe.restore(&snapshot)?,
+                Err(error) => assert!(error.cause().contains("drive law"), "{error}"),
+            }
+        }
         // A policy may ask for a Model that has lost its mass since.
         _ => assert!(
             universe.step_n(3).is_ok()

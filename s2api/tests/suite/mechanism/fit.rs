@@ -116,7 +116,7 @@ fn ties_are_part_of_what_is_allowed() -> Outcome {
         let refusal = universe.get_mut(rotors)?.set_part_velocities(&spins, Fit::Exact);
         assert_fails(refusal, ErrorKind::Mismatch, "`b`");
         universe.get_mut(rotors)?.set_part_velocities(&spins, Fit::Nearest)?;
-        assert_alike(&universe.get(rotors)?.speeds()?, &[1.0, 2.0, -6.0], 1e-12, "the speeds");
+        assert_alike(&universe.get(rotors)?.speeds()?, &[1.0, 2.0, -6.0], 1e-12);
 
         let turned = |angles: [f64; 3]| {
             let rotor =
@@ -127,14 +127,9 @@ fn ties_are_part_of_what_is_allowed() -> Outcome {
             universe.get_mut(rotors)?.set_part_poses(&turned([0.041, 0.0, 0.0]), Fit::Exact);
         assert_fails(refusal, ErrorKind::Mismatch, "`b`");
         universe.get_mut(rotors)?.set_part_poses(&turned([0.041, 0.0, 0.0]), Fit::Nearest)?;
-        assert_alike(
-            &universe.get(rotors)?.coordinates()?,
-            &[0.001, 0.002, -0.006],
-            1e-4,
-            "the angles",
-        );
+        assert_alike(&universe.get(rotors)?.coordinates()?, &[0.001, 0.002, -0.006], 1e-4);
         universe.get_mut(rotors)?.set_part_poses(&turned([2.0, 4.0, -12.0]), Fit::Exact)?;
-        assert_alike(&universe.get(rotors)?.coordinates()?, &[2.0, 4.0, -12.0], 1e-12, "the turns");
+        assert_alike(&universe.get(rotors)?.coordinates()?, &[2.0, 4.0, -12.0], 1e-12);
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use std::path::PathBuf;
 
-/// Simulates and describes Saphyre2 scenes and URDF robots.
+/// Simulates and describes Saphyre2 scenes, URDF robots and snapshots.
 #[derive(Parser)]
 #[command(name = "s2", version)]
 pub struct Arguments {
@@ -53,7 +53,7 @@ pub struct Run {
 #[derive(Args)]
 #[command(next_help_heading = "Input (each option overrides the file)")]
 pub struct Input {
-    /// A scene file or a URDF
+    /// A scene file, a URDF or a snapshot
     #[arg(value_name = "INPUT", help_heading = "Arguments")]
     pub path: PathBuf,
     /// Time step of every System, in seconds
@@ -91,6 +91,9 @@ pub struct OutputPaths {
     /// Write a profile that Perfetto opens
     #[arg(long, value_name = "FILE")]
     pub trace: Option<PathBuf>,
+    /// Write a snapshot at the end; running it goes on bit for bit
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
     /// Keep each Nth step in the page and the CSV
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..))]
     pub every: u64,

@@ -4,17 +4,25 @@ use crate::arguments::{self, Input};
 use crate::{failure::Failure, text};
 use s2api::scene::Scene;
 use s2api::urdf::{Base, Urdf};
-use s2api::{Integrator, Model, Precision, ThreadPool, Universe};
+use s2api::{Integrator, Model, Precision, Snapshot, ThreadPool, Universe, UserCode};
 use std::fmt::Display;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 pub fn load(input: &Input) -> Result<Universe, Failure> {
     let pool = input.threads.map(ThreadPool::new).transpose().map_err(blame("--threads"))?;
 
-    let mut universe = if is_urdf(&input.path) {
+    let is_snapshot = is_snapshot(&input.path);
+    let mut universe = if is_urdf(&input.path) && !is_snapshot {
         load_robot(input).map_err(Failure::refused)?
     } else if input.base.is_some() || input.hold {
-        return Err(Failure::refused("--base and --hold are for a URDF, but the input is a scene"));
+        let kind = if is_snapshot { "snapshot" } else { "scene" };
+        return Err(Failure::refused(format!(
+            "--base and --hold are for a URDF, but the input is a {kind}"
+        )));
+    } else if is_snapshot {
+        load_snapshot(&input.path).map_err(Failure::refused)?
     } else {
         load_scene(&input.path).map_err(Failure::refused)?
     };
@@ -32,6 +40,28 @@ pub fn load(input: &Input) -> Result<Universe, Failure> {
 fn is_urdf(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     ["urdf", "xml", "xacro"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+}
+
+/// By its extension, or else by the letters of its signature, which most damage leaves.
+pub fn is_snapshot(path: &Path) -> bool {
+    let (letters, mut start) = (&Snapshot::MAGIC[1..5], Vec::new());
+    // Reading from a pipe would use up its start.
+    let is_read = path.is_file()
+        && File::open(path).and_then(|file| file.take(8).read_to_end(&mut start)).is_ok();
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case("s2snap"))
+        || (is_read && start.windows(letters.len()).any(|it| it == letters))
+}
+
+fn load_snapshot(path: &Path) -> s2api::Result<Universe> {
+    let snapshot = Snapshot::read(path, &UserCode::new())?;
+    if !snapshot.is_exact() {
+        let path = path.display();
+        warn(&[format!(
+            "{path}: it has no solver caches of this release, so it won't go on bit for bit"
+        )]);
+    }
+    let mut universe = Universe::new();
+    universe.restore(&snapshot).map(|()| universe)
 }
 
 fn model(argument: arguments::Model) -> Model {

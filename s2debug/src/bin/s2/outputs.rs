@@ -1,28 +1,34 @@
 //! The files that a run writes.
 
 use crate::arguments::OutputPaths;
-use crate::{failure::Failure, text};
+use crate::{failure::Failure, input, text};
 use s2api::Universe;
 use s2debug::{CsvWriter, OutputFile, Profiler, Replay};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+
+const INPUT: &str = "the input";
 
 pub struct Outputs {
     page: Option<(OutputFile, Replay)>,
     table: Option<(PathBuf, CsvWriter<OutputFile>)>,
     trace: Option<OutputFile>,
+    snapshot: Option<OutputFile>,
 }
 
 impl Outputs {
     /// Finds any path that can't be written now, and not after a long run.
     pub fn open(paths: &OutputPaths, input: &Path) -> Result<Self, Failure> {
-        let mut taken = Vec::from_iter(input.canonicalize().map(|path| (path, "the input")));
+        let mut taken = Vec::from_iter(input.canonicalize().map(|path| (path, INPUT)));
         let mut open = |path: &Option<PathBuf>, option| {
             path.as_ref().map(|path| claim(path, option, &mut taken)).transpose()
         };
         let html = open(&paths.html, "--html")?;
         let csv = open(&paths.csv, "--csv")?;
         let trace = open(&paths.trace, "--trace")?;
+        // A run may go on from a snapshot, and replace it.
+        taken.retain(|&(_, owner)| owner != INPUT || !input::is_snapshot(input));
+        let snapshot = paths.save.as_ref().map(|path| claim(path, "--save", &mut taken));
 
         let title = input.file_name().unwrap_or_default().to_string_lossy();
         let table = paths.csv.clone().zip(csv).map(|(path, file)| match CsvWriter::new(file) {
@@ -33,6 +39,7 @@ impl Outputs {
             page: html.map(|file| (file, Replay::new(title))),
             table: table.transpose()?,
             trace,
+            snapshot: snapshot.transpose()?,
         })
     }
 
@@ -50,8 +57,8 @@ impl Outputs {
         replay.record(universe).map_err(|error| Failure::failed(format!("{error}, with --every")))
     }
 
-    /// Writes every file that it can, even if one fails.
-    pub fn commit(self, profiler: &Profiler) -> Result<(), Failure> {
+    /// Writes every file that it can, even if one fails. Only a run that reached its `end` is saved.
+    pub fn commit(self, profiler: &Profiler, end: Option<&Universe>) -> Result<(), Failure> {
         if self.trace.is_some() && profiler.runs_dropped() > 0 {
             let dropped = profiler.runs_dropped();
             text::notify("warning", format!("the trace leaves out the first {dropped} block runs"));
@@ -60,6 +67,10 @@ impl Outputs {
             self.page.map(|(file, replay)| file.commit_with(|file| replay.write_html(file))),
             self.table.map(|(_, writer)| writer.into_inner().commit()),
             self.trace.map(|file| file.commit_with(|file| profiler.write_trace(file))),
+            self.snapshot.zip(end).map(|(file, universe)| {
+                let bytes = universe.save().and_then(|snapshot| snapshot.to_bytes());
+                file.commit_with(|file| file.write_all(&bytes.map_err(io::Error::other)?))
+            }),
         ];
         results.into_iter().flatten().try_for_each(|result| match result {
             Err(s2debug::Error::Write { cause, .. })

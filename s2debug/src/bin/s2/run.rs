@@ -29,7 +29,7 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
 
     let outcome = simulate(&mut universe, steps, arguments.outputs.every, &mut outputs);
     // What led up to a failure is worth a look, so the files are written either way.
-    let written = outputs.commit(&profiler);
+    let written = outputs.commit(&profiler, outcome.is_ok().then_some(&universe));
     if let (Err(_), Err(failure)) = (&outcome, &written) {
         failure.report();
     }

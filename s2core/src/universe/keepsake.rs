@@ -1,0 +1,135 @@
+//! The state of chosen Objects, to put back while the rest of the Universe goes on.
+
+use super::course::Run;
+use super::joint::{Parked, State};
+use super::motion::AppliedForce;
+use super::object::Seat;
+use super::{ControlLaw, Holder, ObjectSettings, Standing, Universe, system_id};
+use crate::constraint::MAX_FREEDOMS;
+use crate::model::{ModelId, PartState, Unbuildable};
+use crate::sim::{ContactForces, JointForces, Span};
+use glam::DVec3;
+use s2math::Pose;
+use s2utils::Key;
+
+/// What is kept of one Object.
+#[derive(Clone)]
+pub struct Keepsake {
+    /// The Object.
+    pub object: Key,
+    settings: ObjectSettings,
+    home: Key,
+    own_model: Option<ModelId>,
+    parts: Vec<(Key, PartState)>,
+    /// Its inner joints, and the Constraints on it.
+    joints: Vec<(Key, Standing, Parked)>,
+    controls: Vec<(Key, ControlLaw)>,
+    prescriptions: Vec<(Holder, Vec<Option<Run>>)>,
+    spin: DVec3,
+    forces: Vec<AppliedForce>,
+    targets: Vec<(Key, Pose, Span)>,
+    joint_forces: Vec<(Key, JointForces)>,
+    contacts: Vec<ContactForces>,
+}
+
+impl Universe {
+    /// The state of an Object.
+    pub fn keepsake(&self, object: Key) -> Keepsake {
+        let record = &self.objects[object];
+        let parts: Vec<_> = record.parts().collect();
+        let joints = self.joints_on(&parts);
+        let holders = joints.iter().flat_map(|&it| [Holder::Joint(it), Holder::Turns(it)]);
+        let runs = |holder| self.prescriptions.get(&holder).map(|it| it.runs.clone());
+        let is_own = |part| self.parts.get(part).is_some_and(|it| it.object == object);
+        Keepsake {
+            object,
+            settings: record.settings,
+            home: self.system_key(record.settings.system),
+            own_model: self.stand_ins.own_models.get(&object).copied(),
+            parts: parts.iter().map(|&part| (part, self.part_state(part))).collect(),
+            joints: (joints.iter())
+                .map(|&joint| (joint, self.joints[joint].standing, self.as_parked(joint)))
+                .collect(),
+            controls: (record.controls().iter())
+                .map(|&control| (control, self.controls[control].law.clone()))
+                .collect(),
+            prescriptions: (holders.chain([Holder::Base(object)]))
+                .map(|holder| (holder, runs(holder).unwrap_or_default()))
+                .collect(),
+            spin: self.vehicles.get(&object).map_or(DVec3::ZERO, |vehicle| vehicle.spin),
+            forces: self.forces.iter().filter(|it| is_own(it.part)).copied().collect(),
+            targets: self.targets.iter().filter(|it| is_own(it.0)).copied().collect(),
+            joint_forces: self.joint_forces(object),
+            contacts: self.contact_forces(object),
+        }
+    }
+
+    /// Whether an Object, which is live, has the parts that it had.
+    pub fn has_same_parts(&self, keepsake: &Keepsake) -> bool {
+        self.objects[keepsake.object].parts().eq(keepsake.parts.iter().map(|&(part, _)| part))
+    }
+
+    /// Whether such an Object can still have the Model and the motion that it had.
+    pub fn check_keepsake(&self, keepsake: &Keepsake) -> Result<(), Unbuildable> {
+        self.check_settings(keepsake.object, &keepsake.settings)
+    }
+
+    /// Gives Objects that have passed those checks their states again.
+    pub fn put_back(&mut self, keepsakes: &[Keepsake]) {
+        keepsakes.iter().for_each(|keepsake| self.park(keepsake.object));
+        keepsakes.iter().for_each(|keepsake| self.put_back_records(keepsake));
+        for &Keepsake { object, settings, .. } in keepsakes {
+            if settings.enabled {
+                self.unpark(object);
+            }
+        }
+        for keepsake in keepsakes {
+            keepsake.prescriptions.iter().for_each(|(it, runs)| self.put_back_runs(*it, runs));
+            self.seed_joints(keepsake.joint_forces.clone());
+            let is_live = |it: &&ContactForces| {
+                it.owners.iter().all(|owner| self.shapes.contains(owner.shape))
+            };
+            self.seed_contacts(keepsake.contacts.iter().filter(is_live).cloned().collect());
+        }
+    }
+
+    fn put_back_records(&mut self, keepsake: &Keepsake) {
+        let &Keepsake { object, mut settings, home, .. } = keepsake;
+        let record = &mut self.objects[object];
+        settings.system =
+            if self.systems.contains(home) { system_id(home) } else { record.settings.system };
+        record.settings = settings;
+        self.stand_ins.own_models.remove(&object);
+        self.stand_ins.own_models.extend(keepsake.own_model.map(|model| (object, model)));
+        self.stand_ins.unchecked.extend(keepsake.own_model.map(|_| object));
+        for &(part, state) in &keepsake.parts {
+            self.parts[part].seat = Seat::Parked(Box::new(state));
+        }
+        for (joint, standing, parked) in &keepsake.joints {
+            let Some(record) = self.joints.get_mut(*joint) else { continue };
+            (record.standing, record.state) = (*standing, State::Parked(Box::new(parked.clone())));
+        }
+        for (control, law) in &keepsake.controls {
+            if self.controls.contains(*control) {
+                self.set_control(*control, law.drive, law.value);
+            }
+        }
+        self.vehicles.entry(object).and_modify(|vehicle| vehicle.spin = keepsake.spin);
+        let parts = &self.parts;
+        let is_foreign = |part| parts.get(part).is_none_or(|it| it.object != object);
+        self.forces.retain(|applied| is_foreign(applied.part));
+        self.targets.retain(|target| is_foreign(target.0));
+        self.forces.extend(&keepsake.forces);
+        self.targets.extend(&keepsake.targets);
+    }
+
+    fn put_back_runs(&mut self, holder: Holder, runs: &[Option<Run>]) {
+        let is_gone =
+            matches!(holder, Holder::Joint(it) | Holder::Turns(it) if !self.joints.contains(it));
+        for coordinate in (0..MAX_FREEDOMS).filter(|_| !is_gone) {
+            let run = runs.get(coordinate).cloned().flatten();
+            self.prescribe(holder, coordinate, run.as_ref().map(|run| run.prescribed.clone()));
+            self.prescriptions.entry(holder).and_modify(|group| group.runs[coordinate] = run);
+        }
+    }
+}
