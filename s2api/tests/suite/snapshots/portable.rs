@@ -49,7 +49,7 @@ fn listing(universe: &Universe) -> Vec<String> {
         let steps = (it.time(), it.time_step(), it.substeps(), it.precision(), it.detection());
         let solvers = (it.constraint_solver(), it.contact_solver());
         let steps = (steps, it.scheme(), it.integrator(), solvers, it.impacts());
-        let rest = (it.is_enabled(), it.models(), it.region(), with_default);
+        let rest = (it.is_enabled(), Vec::from_iter(it.models()), it.region(), with_default);
         lines.push(format!("{:?} {} {steps:?} {rest:?}", it.handle(), it.name()));
     }
     for it in universe.objects() {
