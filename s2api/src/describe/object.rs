@@ -79,11 +79,15 @@ pub enum Model {
     Rigid,
     /// A lump that never turns: three degrees of freedom, whatever its shapes.
     Particle,
+    /// As `Maximal`, and whatever in the Object can deform does. The default for an Object that has
+    /// such a thing.
+    Deformable,
 }
 
 impl Model {
     /// Every Model.
-    pub const ALL: &[Self] = &[Self::Reduced, Self::Maximal, Self::Rigid, Self::Particle];
+    pub const ALL: &[Self] =
+        &[Self::Reduced, Self::Maximal, Self::Rigid, Self::Particle, Self::Deformable];
 
     /// Its name in lower case.
     pub fn name(self) -> &'static str {
@@ -92,6 +96,7 @@ impl Model {
             Self::Maximal => "maximal",
             Self::Rigid => "rigid",
             Self::Particle => "particle",
+            Self::Deformable => "deformable",
         }
     }
 

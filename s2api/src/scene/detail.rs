@@ -9,6 +9,7 @@ pub(super) fn model(value: Value) -> Result<Model> {
         ("Maximal", Model::Maximal),
         ("Rigid", Model::Rigid),
         ("Particle", Model::Particle),
+        ("Deformable", Model::Deformable),
     ])
 }
 

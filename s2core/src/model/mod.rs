@@ -3,6 +3,7 @@
 //! Every Model is built from the pose and velocity of each part, and the bodies that it makes give
 //! those back. So a switch between any two goes through that one form, and no Model knows another.
 
+mod deformable;
 mod layout;
 mod lump;
 mod maximal;
@@ -33,6 +34,11 @@ pub trait Model: Debug + Sync {
         false
     }
 
+    /// Whether what is elastic in an Object bends and stretches.
+    fn deforms(&self) -> bool {
+        false
+    }
+
     /// The directions in which the root's body can't move, given those that the user locked.
     fn locks(&self, asked: Locks) -> Locks {
         asked
@@ -44,8 +50,13 @@ pub trait Model: Debug + Sync {
     }
 }
 
-static REGISTRY: [&dyn Model; 4] =
-    [&reduced::Reduced, &maximal::Maximal, &rigid::Rigid, &particle::Particle];
+static REGISTRY: [&dyn Model; 5] = [
+    &reduced::Reduced,
+    &maximal::Maximal,
+    &rigid::Rigid,
+    &particle::Particle,
+    &deformable::Deformable,
+];
 
 /// A registered Model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Codec)]
