@@ -232,12 +232,27 @@ impl<V: Lanes, const N: usize> Rows<'_, V, N> {
         impulses
     }
 
+    /// A contact that is about to bounce keeps its speed until it touches. Slowed a substep early,
+    /// it would count as hit, and leave from mid-air.
+    #[inline(always)]
+    fn gap_in_relaxation(&self, index: usize) -> V {
+        const OUT_OF_REACH: f64 = 1e9;
+        let (gap, mut load) = (self.points[index].separation, V::zero());
+        let Some(extras) = &self.extras else { return gap };
+        for point in &*self.points {
+            load += point.impulse + point.total;
+        }
+        let awaited = V::select(V::zero().less(load), V::zero(), extras.rebounds[index].min(gap));
+        V::select(V::zero().less(awaited), V::splat(OUT_OF_REACH), gap)
+    }
+
     #[inline(always)]
     fn solve_points(&mut self, velocities: &mut [Spatial<V>; 2], tuning: &Tuning, is_biased: bool) {
         let (mut excess, mut softening, mut old) =
             (self.openings(velocities), [[V::zero(); 2]; N], [V::zero(); N]);
         for (index, point) in self.points.iter().enumerate() {
-            let (target, firmness) = tuning.contact.one_sided(point.separation, tuning, is_biased);
+            let gap = if is_biased { point.separation } else { self.gap_in_relaxation(index) };
+            let (target, firmness) = tuning.contact.one_sided(gap, tuning, is_biased);
             softening[index] =
                 [firmness, point.mass * (target - V::splat(PUSH_SPEED * tuning.length_scale))];
             excess[index] -= target;
