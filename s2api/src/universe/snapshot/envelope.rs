@@ -44,7 +44,8 @@ pub(super) fn seal(sections: [&[u8]; 3]) -> Result<Vec<u8>> {
 pub(super) fn open(bytes: &[u8]) -> Result<[&[u8]; 3]> {
     check_size(bytes.len() as u64)?;
     if !bytes.starts_with(MAGIC) {
-        return Err(match bytes.get(1..5) == MAGIC.get(1..5) {
+        // As text, the first byte may have become several, after a byte-order mark.
+        return Err(match bytes.windows(4).take(8).any(|it| it == &MAGIC[1..5]) {
             true => damaged("it was cut short, or copied as text"),
             false => Error::new(ErrorKind::Syntax, "it is not a snapshot"),
         });

@@ -163,11 +163,26 @@ fn join(universe: &mut Universe, [a, b]: [ObjectHandle; 2], dice: &mut Dice) -> 
 }
 
 fn edit_settings(universe: &mut Universe, dice: &mut Dice) -> Outcome {
-    let system = universe.default_system();
-    match dice.below(9) {
-        7 => {
-            universe.get_mut(system)?.set_scheme(dice.of(&[Scheme::Impulses, Scheme::Positions]))?
-        }
+    let system = dice.among(universe.systems().map(|it| it.handle())).expect("there is a default");
+    let solver = dice.of(&[Solver::Auto, Solver::Auto, Solver::Iterative, Solver::Direct]);
+    match dice.below(14) {
+        9 => universe.get_mut(system)?.set_integrator(dice.of(&[
+            Integrator::Euler,
+            Integrator::Verlet,
+            Integrator::Implicit,
+            Integrator::Rk4,
+        ]))?,
+        10 => universe.get_mut(system)?.set_constraint_solver(solver)?,
+        11 => universe.get_mut(system)?.set_contact_solver(solver)?,
+        12 => universe
+            .get_mut(system)?
+            .set_impacts(dice.of(&[Impacts::Simultaneous, Impacts::Propagating]))?,
+        13 => universe.get_mut(system)?.set_substeps(dice.of(&[0, 2, 4, 5]))?,
+        7 => universe.get_mut(system)?.set_scheme(dice.of(&[
+            Scheme::Impulses,
+            Scheme::Forces,
+            Scheme::Positions,
+        ]))?,
         8 => {
             let steps = Detection::Every(dice.of(&[0, 1, 3]));
             universe.get_mut(system)?.set_detection(dice.of(&[
@@ -249,12 +264,12 @@ fn edit(universe: &mut Universe, dice: &mut Dice) -> Outcome {
     let objects = [(); 2].map(|()| dice.among(loose().map(|it| it.handle())));
     let shape = dice.among(loose().flat_map(|it| it.root().shapes()).map(|it| it.handle()));
     let joint = dice.among(universe.constraints().map(|it| it.handle()));
-    match (dice.below(24), objects, shape, joint) {
+    match (dice.below(26), objects, shape, joint) {
         (0..10, [Some(object), _], ..) => edit_object(universe, object, dice),
         (10..14, _, Some(shape), _) => edit_shape(universe, shape, dice),
         (14, [Some(a), Some(b)], ..) => join(universe, [a, b], dice),
         (15..17, .., Some(joint)) => edit_constraint(universe, joint, dice),
-        (17, ..) => edit_settings(universe, dice),
+        (17 | 24 | 25, ..) => edit_settings(universe, dice),
         (18, ..) => universe.add(arm().pose(dice.pose())).map(drop),
         (19, ..) => {
             let sensor = Object::fixed(Shape::cube(1.0).role(Role::Sensor));
@@ -423,7 +438,10 @@ fn run(seed: u64, has_systems: bool) -> Outcome {
         twin = twin.clone();
         roll_back(&mut twin, &mut buffer, &mut Dice(!dice.0))?;
         for step in 0..dice.of(&[1, 2, 10, 90]) {
-            let before = (step < 2 && !has_systems).then(|| universe.clone());
+            // One that detects in each substep has seen later poses.
+            let detection = universe.get(universe.default_system())?.detection();
+            let is_checked = step < 2 && !has_systems && detection != Detection::EachSubstep;
+            let before = is_checked.then(|| universe.clone());
             assert_eq!(universe.step_with(&Slippery), twin.step_with(&Slippery));
             assert!(
                 universe.state_hash() == twin.state_hash() && universe.events().eq(twin.events())

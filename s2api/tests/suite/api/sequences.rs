@@ -12,6 +12,10 @@ struct Known {
     saved: Option<s2api::PartialSnapshot>,
 }
 
+fn level(ends: &[Pose]) -> [f64; 1] {
+    [ends[0].position.y - ends[1].position.y]
+}
+
 fn call(universe: &mut Universe, known: &mut Known, [action, first, second]: [u8; 3]) -> Outcome {
     let pick = |number: u8, count: usize| usize::from(number) % count;
     let [object, other] = [first, second].map(|it| known.objects[pick(it, known.objects.len())]);
@@ -21,7 +25,7 @@ fn call(universe: &mut Universe, known: &mut Known, [action, first, second]: [u8
     let last_part = |universe: &Universe, object| {
         universe.get(object).map(|it: s2api::ObjectRef| it.parts().last().unwrap().handle())
     };
-    match action % 31 {
+    match action % 32 {
         0 => {
             let policy = LevelOfDetail::by_distance(Model::Maximal).beyond(2.0, Model::Rigid);
             let arm = if second % 2 == 0 { arm() } else { arm().tie("elbow", "shoulder") };
@@ -39,7 +43,6 @@ fn call(universe: &mut Universe, known: &mut Known, [action, first, second]: [u8
             let (end, size) = (last_part(universe, other)?, place.y - 1.0);
             let curve = Curve::closed_spline([DVec3::X, place, DVec3::Z * 3.0])?;
             let bowl = Connector::surface(object, Shape::sphere(3.0));
-            let level = |ends: &[Pose]| [ends[0].position.y - ends[1].position.y];
             known.constraints.push(universe.add(match second / 4 % 6 {
                 0 => Constraint::screw(object, end, size).axis(place),
                 1 => Constraint::rail(Connector::curve(object, &curve), end),
@@ -122,9 +125,31 @@ fn call(universe: &mut Universe, known: &mut Known, [action, first, second]: [u8
         30 => {
             let bytes = universe.save()?.to_bytes().unwrap();
             let read = [Snapshot::from_bytes, Snapshot::from_portable_bytes][pick(first, 2)];
-            match read(&bytes, &UserCode::new()) {
+            match read(&bytes, &UserCode::new().constraint("*", level)) {
                 Ok(snapshot) => universe.restore(&snapshot)?,
                 Err(error) => assert!(error.cause().contains("drive law"), "{error}"),
+            }
+        }
+        31 => {
+            let mut it = universe.get_mut(system)?;
+            let solver = [Solver::Auto, Solver::Iterative, Solver::Direct][pick(first / 6, 3)];
+            match first % 6 {
+                0 => it.set_scheme(
+                    [Scheme::Impulses, Scheme::Forces, Scheme::Positions][pick(first / 6, 3)],
+                )?,
+                1 => it.set_integrator(
+                    [Integrator::Euler, Integrator::Verlet, Integrator::Implicit, Integrator::Rk4]
+                        [pick(first / 6, 4)],
+                )?,
+                2 => it.set_constraint_solver(solver)?,
+                3 => it.set_contact_solver(solver)?,
+                4 => it.set_impacts(
+                    [Impacts::Simultaneous, Impacts::Propagating][pick(first / 6, 2)],
+                )?,
+                _ => it.set_detection(
+                    [Detection::EachSubstep, Detection::Every(u32::from(second % 4))]
+                        [pick(first / 6, 2)],
+                )?,
             }
         }
         // A policy may ask for a Model that has lost its mass since.

@@ -53,7 +53,8 @@ fn each_substep_keeps_the_speed_of_a_ball_in_a_curved_track() -> Result<()> {
         let mut universe = in_space(detection, 64)?;
         let side = |index: u32| {
             let turn = DQuat::from_rotation_z(TAU * f64::from(index) / f64::from(SIDES));
-            Object::fixed(Shape::cuboid([0.1, 0.05, 0.4]))
+            // Long enough that its ends lie deep behind its neighbours, and only its face is met.
+            Object::fixed(Shape::cuboid([0.1, 0.1, 0.4]))
                 .friction(0.0)
                 .pose((turn * DVec3::X * 0.55, turn))
         };

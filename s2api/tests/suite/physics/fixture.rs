@@ -21,12 +21,6 @@ pub fn awake_with(system: System) -> Result<Universe> {
     // The position-based scheme has no direct solver, and refuses one.
     let direct = Some(system.clone().solver(Solver::Direct)).filter(|_| is_direct);
     let system = direct.filter(|it| Universe::with_system(it.clone()).is_ok()).unwrap_or(system);
-    let system = match std::env::var("S2X").as_deref() {
-        Ok("p") => system.scheme(Scheme::Positions),
-        Ok("s") => system.detection(Detection::EachSubstep),
-        Ok("n") => system.detection(Detection::Every(4)),
-        _ => system,
-    }; // TEMP
     let mut universe = Universe::with_system(system)?;
     universe.allow_sleep(false);
     Ok(universe)

@@ -107,7 +107,8 @@ fn a_chain_holds_a_heavy_weight_and_gives_as_the_square_of_the_substep() -> Resu
     let mut stretch = |substeps: u32| {
         let mut universe = stepped(positions().substeps(substeps))?;
         let links = chain(&mut universe, DVec3::NEG_Y, 10, 30.0)?;
-        let stretch = -universe.travel(links[9], 2.0)?.y;
+        // The weight bobs on that give, and takes some seconds to settle.
+        let stretch = -universe.travel(links[9], 6.0)?.y;
         let top = universe.constraints().next().expect("there is one").force();
         expect.vector_percent("the load", top, DVec3::Y * 39.0 * GRAVITY, 1.0);
         Ok::<_, Error>(stretch)

@@ -3,7 +3,8 @@
 use super::*;
 use s2api::{ObjectMut, ObjectRef, scene::Scene};
 
-/// Kicks an Object at each seventh call, so its count matters.
+/// Kicks an Object at each seventh call, so its count matters. Events change the kick a little: enough
+/// to change the bits, but not the path of a rebuilt Universe, which reports its contacts again.
 #[derive(Clone, Default)]
 pub struct Kicker {
     pub calls: u8,
@@ -12,7 +13,7 @@ pub struct Kicker {
 impl Controller for Kicker {
     fn control(&mut self, tick: &mut Tick) -> Outcome {
         self.calls = (self.calls + 1) % 7;
-        let size = if self.calls == 0 { 1.0 + tick.events().len() as f64 } else { 0.0 };
+        let size = if self.calls == 0 { 1.0 + 1e-3 * tick.events().len() as f64 } else { 0.0 };
         tick.get_mut(tick.object("top")?)?.apply_impulse(DVec3::X * 0.1 * size)
     }
 
@@ -97,8 +98,8 @@ fn add_relations(universe: &mut Universe) -> Outcome {
         Constraint::rack_and_pinion(driven, rack, 0.01),
         Constraint::screw(World, balls[12], 0.3).axis(DVec3::Y),
         Constraint::six_axis(World, balls[13]).limits(-0.1, 0.1),
-        Constraint::universal(balls[14], balls[15]).enabled(false),
-        Constraint::planar(World, balls[14]),
+        Constraint::universal(balls[14], balls[15]).axis(DVec3::Y).enabled(false),
+        Constraint::planar(World, balls[14]).axis(DVec3::X),
         Constraint::cylindrical(World, balls[15]).axis(DVec3::Z),
         Constraint::point_on_line(World, balls[16]).axis(DVec3::Z),
         Constraint::point_on_plane(World, balls[17]).axis(DVec3::Y),
