@@ -28,7 +28,7 @@
 //! | [`Connector`] | [`ConnectorHandle`] | [`ConnectorRef`] | [`ConnectorMut`] |
 //! | [`Constraint`] | [`ConstraintHandle`] | [`ConstraintRef`] | [`ConstraintMut`] |
 //! | [`System`] | [`SystemHandle`] | [`SystemRef`] | [`SystemMut`] |
-//! | [`ForceField`], [`Controller`] | [`ExtensionHandle`] | [`ExtensionRef`] | [`ExtensionMut`] |
+//! | [`Fluid`], [`PointGravity`], [`ForceField`], [`Controller`] | [`ExtensionHandle`] | [`ExtensionRef`] | [`ExtensionMut`] |
 //!
 //! Descriptions are plain, reusable values. A [`Universe`] checks one when it is
 //! [added](Universe::add), and gives a handle, which [`get`](Universe::get) and
@@ -80,6 +80,7 @@ pub use describe::{
     Motion, Motor, Object, Part, Precision, Role, Scheme, Shape, Solver, System, World,
 };
 pub use describe::{DriveLaw, Keyframes, Prescription, Softness};
+pub use describe::{Drag, Fluid, PointGravity};
 pub use error::{Error, ErrorKind, Result};
 pub use extend::{Controller, CustomConstraint, ForceField, Jacobian, Probe, Tick};
 pub use glam;
@@ -122,5 +123,6 @@ pub mod prelude {
     };
     pub use crate::{DriveLaw, Keyframes, Prescription, Softness};
     pub use crate::{Snapshot, UserCode};
+pub use crate::{Aabb, Drag, Fluid, PointGravity};
     pub use glam::{DMat3, DQuat, DVec3};
 }

@@ -44,6 +44,8 @@ pub const MAX_LEVELS: usize = 16;
 pub const MAX_KEYFRAMES: usize = 1 << 22;
 /// A prescribed position of an angle that counts no whole turns, in radians.
 pub const MAX_TILT: f64 = 2.8;
+/// Fluids and point gravities in one Universe.
+pub const MAX_FIELDS: usize = 1024;
 /// Observers in one Universe.
 pub const MAX_OBSERVERS: usize = 1024;
 /// Targets in one search of inverse kinematics.

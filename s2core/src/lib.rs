@@ -2,6 +2,7 @@
 
 pub mod constraint;
 mod dag;
+pub mod field;
 pub mod model;
 pub mod sim;
 mod solver;

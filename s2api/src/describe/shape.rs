@@ -1,6 +1,6 @@
 //! Geometry, with its place on a part and how it collides.
 
-use crate::{IntoPose, IntoQuat, IntoVec3, Material};
+use crate::{Drag, IntoPose, IntoQuat, IntoVec3, Material};
 use cold::{Filter, Geometry, GeometryError};
 use glam::DVec3;
 use s2math::Pose;
@@ -20,7 +20,8 @@ pub struct Shape {
     pub(crate) density: f64,
     pub(crate) material: Material,
     pub(crate) triangle_materials: Option<Arc<(Vec<Material>, Vec<u16>)>>,
-    pub(crate) filter: Filter,
+    pub(crate) drag: Option<Drag>,
+pub(crate) filter: Filter,
     pub(crate) role: Role,
     pub(crate) contact_events: bool,
     pub(crate) hooks: bool,
@@ -56,6 +57,7 @@ impl Shape {
             density: 1000.0,
             material: Material::new(),
             triangle_materials: None,
+drag: None,
             filter: Filter::default(),
             role: Role::Solid,
             contact_events: false,
@@ -169,7 +171,10 @@ impl Shape {
         Self { triangle_materials: Some(Arc::new(materials)), ..self }
     }
 
-    /// Sets the layers that the shape is on, and those that it meets; all by default.
+    /// Sets how it resists a [`Fluid`](crate::Fluid): by a drag coefficient, or as a plate or a wing.
+pub fn drag(self, drag: impl Into<Drag>) -> Self { Self { drag: Some(drag.into()), ..self } }
+
+/// Sets the layers that the shape is on, and those that it meets; all by default.
     pub fn filter(self, filter: Filter) -> Self {
         Self { filter, ..self }
     }

@@ -3,11 +3,13 @@
 mod constraint;
 mod controller;
 mod field;
+mod force;
 
 pub(crate) use constraint::Adapter;
 pub use constraint::{CustomConstraint, Jacobian};
 pub use controller::{Controller, Tick};
 pub use field::{ForceField, Probe};
+pub(crate) use force::Force;
 
 use crate::error::{guarded, label};
 use crate::view::Cursor;
@@ -44,6 +46,7 @@ erased!(AnyField: ForceField, AnyController: Controller);
 pub(crate) enum Routine {
     Field(Box<dyn AnyField>),
     Controller(Box<dyn AnyController>),
+Force(Box<Force>),
     /// A controller that is out of its place while it runs.
     Running,
 }
@@ -58,14 +61,14 @@ impl Routine {
     }
 
     pub(crate) fn noun(&self) -> &'static str {
-        if matches!(self, Self::Field(_)) { "force field" } else { "controller" }
+        if matches!(self, Self::Field(_) | Self::Force(_)) { "force field" } else { "controller" }
     }
 
     pub(crate) fn save_state(&self) -> Vec<u8> {
         match self {
             Self::Field(field) => field.save_state(),
             Self::Controller(controller) => controller.save_state(),
-            Self::Running => Vec::new(),
+            _ => Vec::new(),
         }
     }
 
@@ -75,7 +78,7 @@ impl Routine {
         match &mut clone {
             Self::Field(field) => field.load_state(state)?,
             Self::Controller(controller) => controller.load_state(state)?,
-            Self::Running => {}
+            _ => {}
         }
         Ok(clone)
     }
@@ -92,7 +95,7 @@ pub(crate) struct Extension {
 
 impl Extension {
     pub(crate) fn is_field(&self) -> bool {
-        matches!(self.code, Routine::Field(_))
+        matches!(self.code, Routine::Field(_) | Routine::Force(_))
     }
 
     pub(crate) fn label(&self) -> String {
@@ -103,7 +106,7 @@ impl Extension {
         match &self.code {
             Routine::Field(field) => (&**field as &dyn Any).downcast_ref(),
             Routine::Controller(controller) => (&**controller as &dyn Any).downcast_ref(),
-            Routine::Running => None,
+_ => None,
         }
     }
 
@@ -111,7 +114,7 @@ impl Extension {
         match &mut self.code {
             Routine::Field(field) => (&mut **field as &mut dyn Any).downcast_mut(),
             Routine::Controller(controller) => (&mut **controller as &mut dyn Any).downcast_mut(),
-            Routine::Running => None,
+_ => None,
         }
     }
 }
@@ -213,14 +216,14 @@ impl Universe {
 
     pub(crate) fn remove_extension(&mut self, key: Key) {
         if self.extensions.all.remove(key).is_some_and(|it| it.is_field() && it.enabled) {
-            self.core.wake_all();
+self.fields_changed();
         }
     }
 
     pub(crate) fn enable_extension(&mut self, key: Key, enabled: bool) {
         let Some(extension) = self.extensions.all.get_mut(key) else { return };
         if std::mem::replace(&mut extension.enabled, enabled) != enabled && extension.is_field() {
-            self.core.wake_all();
+self.fields_changed();
         }
     }
 
@@ -254,7 +257,8 @@ impl Universe {
 
     /// Samples the fields for a step of one System.
     pub(crate) fn run_fields(&mut self, system: SystemId) {
-        if !self.extensions.all.iter().any(|(_, it)| it.enabled && it.is_field()) {
+        let is_sampled = |it: &Extension| it.enabled && matches!(it.code, Routine::Field(_));
+if !self.extensions.all.iter().any(|(_, it)| is_sampled(it)) {
             return;
         }
         let mut objects = std::mem::take(&mut self.extensions.objects);

@@ -19,6 +19,7 @@ mod control;
 mod detail;
 mod driving;
 mod fields;
+mod forces;
 mod geometry;
 mod joint;
 mod object;
@@ -54,7 +55,8 @@ pub struct Scene {
     connectors: Vec<Located<Site>>,
     constraints: Vec<Located<ConstraintEntry>>,
     observers: Vec<Located<EndEntry>>,
-    warnings: Vec<Warning>,
+    forces: Vec<Located<forces::ForceEntry>>,
+warnings: Vec<Warning>,
 }
 
 /// Something with its line, for the faults that only a Universe can find.
@@ -102,6 +104,7 @@ impl Scene {
             let connector = place.connector(&mut universe, &handles).map_err(at(*line))?;
             universe.add_observer(connector).map_err(at(*line))?;
         }
-        Ok(universe)
+for (line, force) in &self.forces { force.add_to(&mut universe, &handles).map_err(at(*line))?; }
+Ok(universe)
     }
 }

@@ -20,7 +20,7 @@ pub(super) const MAX_PIECES: usize = 2_000_000;
 const MAX_NAME_BYTES: usize = 256;
 
 const SECTIONS: &[&str] =
-    &["version", "materials", "geometry", "objects", "connectors", "constraints", "observers"];
+    &["version", "materials", "geometry", "objects", "connectors", "constraints", "observers", "forces"];
 
 #[derive(Default)]
 pub(super) struct Reader<'a> {
@@ -150,12 +150,15 @@ pub(super) fn read(source: &Source) -> Result<Scene> {
     let observer = |value: Value| Ok((value.line(), reader.end(value)?));
     let observers = fields.items("observers")?.into_iter().map(observer).collect::<Result<_>>()?;
 
-    let warnings = source
+    let force = |value: Value| Ok((value.line(), reader.force(value)?));
+let forces = fields.items("forces")?.into_iter().map(force).collect::<Result<_>>()?;
+
+let warnings = source
         .warnings()
         .into_iter()
         .chain(reader.robots.values().flat_map(|robot| robot.warnings().to_vec()));
     let (file, warnings) = (source.name().to_owned(), warnings.collect());
-    Ok(Scene { file, settings, systems, objects, connectors, constraints, observers, warnings })
+    Ok(Scene { file, settings, systems, objects, connectors, constraints, observers, forces, warnings })
 }
 
 fn check_version(value: Value) -> Result<()> {

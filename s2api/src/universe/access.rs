@@ -2,6 +2,7 @@
 //!
 //! They are sealed, and their methods are hidden: call those of the [`Universe`].
 
+use crate::extend::Force;
 use crate::limits::MAX_SHAPES;
 use crate::view::Cursor;
 use crate::{
@@ -11,6 +12,7 @@ use crate::{
     ObjectRef, PartHandle, PartMut, PartRef, Result, ShapeHandle, ShapeMut, ShapeRef, SystemHandle,
     SystemMut, SystemRef, Universe, check,
 };
+use crate::{Fluid, PointGravity};
 use s2utils::Key;
 
 mod sealed {
@@ -118,8 +120,8 @@ impl Removable for ShapeHandle {
     }
 }
 
-/// Something that [`Universe::add`] takes: an [`Object`], a [`Connector`] or a [`Constraint`], or
-/// a reference to one.
+/// Something that [`Universe::add`] takes: an [`Object`], a [`Connector`], a [`Constraint`], a
+/// [`Fluid`] or a [`PointGravity`], or a reference to one.
 pub trait Description: Sealed {
     /// What names it once it is added.
     type Handle: Handle;
@@ -205,5 +207,33 @@ impl<D: Description> Description for &D {
 
     fn add_to(&self, universe: &mut Universe) -> Result<D::Handle> {
         D::add_to(self, universe)
+    }
+}
+
+impl Sealed for Fluid {}
+
+impl Description for Fluid {
+    type Handle = ExtensionHandle;
+
+    fn check(&self, universe: &Universe, count: &mut usize) -> Result<()> {
+        Force::fluid(self).and_then(|_| universe.check_room_for_force(count))
+    }
+
+    fn add_to(&self, universe: &mut Universe) -> Result<ExtensionHandle> {
+        universe.add_force(Force::fluid(self)?)
+    }
+}
+
+impl Sealed for PointGravity {}
+
+impl Description for PointGravity {
+    type Handle = ExtensionHandle;
+
+    fn check(&self, universe: &Universe, count: &mut usize) -> Result<()> {
+        Force::gravity(self, universe).and_then(|_| universe.check_room_for_force(count))
+    }
+
+    fn add_to(&self, universe: &mut Universe) -> Result<ExtensionHandle> {
+        universe.add_force(Force::gravity(self, universe)?)
     }
 }

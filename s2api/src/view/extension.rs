@@ -1,8 +1,8 @@
 //! Reading and changing a force field or a controller.
 
-use crate::Result;
+use crate::{Fluid, PointGravity, Result};
 use crate::error::mismatch;
-use crate::extend::Extension;
+use crate::extend::{Extension, Force, Routine};
 use std::any::{Any, type_name};
 
 views! {
@@ -28,7 +28,13 @@ impl<'a> ExtensionRef<'a> {
         self.record().enabled
     }
 
-    /// The value that was added, as it is now, if it is a `T`. A controller can't reach itself in
+    /// Its description, if it is a fluid.
+pub fn fluid(&self) -> Option<&'a Fluid> {
+let Routine::Force(force) = &self.record().code else { return None };
+if let Force::Fluid(fluid, _) = &**force { Some(fluid) } else { None }
+}
+
+/// The value that was added, as it is now, if it is a `T`. A controller can't reach itself in
     /// this way while it runs.
     pub fn state<T: Any>(&self) -> Result<&'a T> {
         self.record().state().ok_or_else(|| {
@@ -44,7 +50,20 @@ impl ExtensionMut<'_> {
         self.universe.enable_extension(self.key, enabled);
     }
 
-    /// Changes the value that was added, if it is a `T`. For a field, that wakes every Object.
+    /// Describes a fluid anew, under the name that it has. A change wakes every Object.
+pub fn set_fluid(&mut self, fluid: Fluid) -> Result<()> {
+let name = self.read().record().name.clone();
+self.universe.replace_force(self.key, Force::fluid(&Fluid { name, ..fluid })?)
+}
+
+/// The same for a point gravity.
+pub fn set_point_gravity(&mut self, gravity: PointGravity) -> Result<()> {
+let name = self.read().record().name.clone();
+let force = Force::gravity(&PointGravity { name, ..gravity }, self.universe)?;
+self.universe.replace_force(self.key, force)
+}
+
+/// Changes the value that was added, if it is a `T`. For a field, that wakes every Object.
     pub fn update<T: Any>(&mut self, change: impl FnOnce(&mut T)) -> Result<()> {
         self.read().state::<T>()?;
         let extension = &mut self.universe.extensions.all[self.key];

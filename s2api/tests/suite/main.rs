@@ -2,6 +2,7 @@
 
 mod api;
 mod files;
+mod forces;
 mod layers;
 mod mechanism;
 mod physics;

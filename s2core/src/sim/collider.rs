@@ -48,7 +48,9 @@ pub struct ColliderDef {
     pub material: Material,
     /// Surfaces that replace `material`, piece by piece.
     pub piece_materials: Option<Arc<PieceMaterials>>,
-    /// What it meets.
+    /// How it resists a fluid, if not as is usual for its geometry.
+ pub drag: Option<Box<crate::field::Drag>>,
+/// What it meets.
     pub filter: Filter,
     /// What it is for.
     pub role: Role,

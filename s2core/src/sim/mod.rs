@@ -17,6 +17,7 @@ mod edit_bodies;
 mod edit_colliders;
 mod edit_joints;
 pub(crate) mod event;
+mod fields;
 mod interaction;
 pub(crate) mod joint;
 pub(crate) mod link;
@@ -67,6 +68,7 @@ pub struct Simulation {
     visitors: migration::Visitors,
     loans: loan::Loans,
     detector: detection::Detector,
+fields: crate::field::Fields,
     #[codec(skip)]
     scratch: Scratch,
     #[codec(skip)]
@@ -84,6 +86,8 @@ struct Scratch {
     met: Vec<(u32, border::Meeting)>,
     loads: Vec<(u32, (DVec3, DVec3))>,
     drivers: driver::Drivers,
+/// The own properties of the bodies that have been lent inertia.
+steadied: Vec<(u32, BodyProperties)>,
 }
 
 impl Simulation {
@@ -97,6 +101,7 @@ impl Simulation {
             visitors: Default::default(),
             loans: Default::default(),
             detector: Default::default(),
+fields: Default::default(),
             scratch: Scratch::default(),
             pool: Pool::shared(),
             steps: 0,

@@ -18,6 +18,7 @@ impl Simulation {
             visitors: _,
             loans: _,
             detector: _,
+fields: _,
             scratch: _,
             pool: _,
         } = self;

@@ -17,6 +17,7 @@ mod control;
 mod coordinates;
 mod coupling;
 mod course;
+mod fields;
 mod fit;
 mod joint;
 mod keepsake;

@@ -3,6 +3,7 @@
 //! The rules of [`s2core::universe::portable::format`] hold for these types too.
 
 use super::UserCode;
+use super::built_in::Kind;
 use super::envelope::damaged;
 use super::system::{Model, System};
 use crate::describe::Basis;
@@ -78,7 +79,7 @@ struct Custom {
 struct Routine {
     handle: Handle,
     name: String,
-    is_field: bool,
+    kind: Kind,
     is_enabled: bool,
     /// Its System, and how many events it has seen.
     pace: Option<(SystemSlot, u64)>,
@@ -161,7 +162,8 @@ impl Portable {
         let handles = self.routines.iter().map(|routine| &routine.handle);
         extensions.all = self.allocator.awaiting(handles).map_err(flawed)?;
         self.routines.iter().try_for_each(|routine| routine.add_to(&mut universe, code))?;
-        Ok(universe)
+universe.list_forces();
+Ok(universe)
     }
 
     fn build_core(
@@ -275,7 +277,7 @@ impl Routine {
         Ok(Self {
             handle: plain(&key),
             name: plain(name),
-            is_field: extension.is_field(),
+            kind: Kind::of(code),
             is_enabled: *enabled,
             pace: plain(pace),
             state: state.map_err(|error| error.within(extension.label()))?,
@@ -290,10 +292,14 @@ impl Routine {
             // A rebuilt Universe counts its events from zero.
             *seen = universe.core.event_count().min(*seen);
         }
-        let blank = code.find_routine(self.is_field, &self.name)?;
-        let code = guarded(|| blank.with_state(&self.state))
-            .map_err(|error| error.within(label(blank.noun(), Some(&self.name))))?;
-        let extension =
+        let code = match self.kind.build(universe)? {
+Some(built_in) => built_in,
+None => {
+let blank = code.find_routine(matches!(self.kind, Kind::Field), &self.name)?;
+guarded(|| blank.with_state(&self.state)).map_err(|error| error.within(label(blank.noun(), Some(&self.name))))?
+}
+};
+let extension =
             Extension { name: built(&self.name)?, enabled: self.is_enabled, pace, code };
         let key = universe.extensions.all.insert(extension);
         universe.extensions.order.push(key);

@@ -1,5 +1,6 @@
 //! Saving a Universe, and going back to it.
 
+mod built_in;
 mod code;
 mod envelope;
 mod file;

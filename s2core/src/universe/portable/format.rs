@@ -215,6 +215,7 @@ pub struct Shape {
     pub color: Option<[u8; 3]>,
     pub material: Material,
     pub palette: Option<usize>,
+pub drag: Option<Box<Drag>>,
     /// Its layers and its mask.
     pub filter: [u32; 2],
     pub role: Role,
@@ -310,6 +311,8 @@ mirror_structs! {
         friction: Amount, restitution: Amount, rolling: Amount, spinning: Amount,
         friction_combine: Combine, restitution_combine: Combine,
     }
+    Drag: crate::field::Drag { pressure: Amount, skin: Amount, lift: Option<Lift> }
+    Lift: crate::field::Lift { slope: Amount, suction: Amount, stall: Amount }
     Site: universe::Site { part: Option<Handle>, frame: Frame }
     Drive: sim::Drive {
         stiffness: f64, damping: f64, position: f64, velocity: f64, feed_forward: f64, cap: Amount,
