@@ -79,8 +79,8 @@ pub use describe::{
     Integrator, Interaction, Joint, JointCoordinate, JointKind, LevelOfDetail, Material, Model,
     Motion, Motor, Object, Part, Precision, Role, Scheme, Shape, Solver, System, World,
 };
-pub use describe::{DriveLaw, Keyframes, Prescription, Softness};
 pub use describe::{Drag, Fluid, PointGravity};
+pub use describe::{DriveLaw, Keyframes, Prescription, Softness};
 pub use error::{Error, ErrorKind, Result};
 pub use extend::{Controller, CustomConstraint, ForceField, Jacobian, Probe, Tick};
 pub use glam;
@@ -108,6 +108,7 @@ pub use view::{
 
 /// What most programs need: `use s2api::prelude::*;`.
 pub mod prelude {
+    pub use crate::{Aabb, Drag, Fluid, PointGravity};
     pub use crate::{Bounds, Fate, Layout, Plane, Reading};
     pub use crate::{
         Combine, Connector, ConnectorHandle, Constraint, ConstraintHandle, ContactEdit,
@@ -123,6 +124,5 @@ pub mod prelude {
     };
     pub use crate::{DriveLaw, Keyframes, Prescription, Softness};
     pub use crate::{Snapshot, UserCode};
-pub use crate::{Aabb, Drag, Fluid, PointGravity};
     pub use glam::{DMat3, DQuat, DVec3};
 }

@@ -25,7 +25,8 @@ pub(crate) enum Section {
 
 impl Drag {
     /// No drag at all. The shape still has buoyancy.
-    pub const NONE: Self = Self { coefficient: 0.0, skin: 0.0, section: Section::Bluff, stall: None };
+    pub const NONE: Self =
+        Self { coefficient: 0.0, skin: 0.0, section: Section::Bluff, stall: None };
 
     /// A drag of ½·density·`coefficient`·area·speed² on a primitive that moves along one of its
     /// axes, with the area of its outline. A face at an angle counts by the square of the cosine.
@@ -71,7 +72,9 @@ impl Drag {
             }
         };
         if let Some(angle) = self.stall {
-            let lift = lift.as_mut().ok_or_else(|| crate::error::mismatch("only a plate or a wing can stall"))?;
+            let lift = lift
+                .as_mut()
+                .ok_or_else(|| crate::error::mismatch("only a plate or a wing can stall"))?;
             let angle = check::range("the angle of stall", angle, 1e-3, FRAC_PI_4)?;
             lift.stall = s2math::rotation::about(glam::DVec3::X, 2.0 * angle).x;
         }

@@ -21,7 +21,7 @@ pub struct Shape {
     pub(crate) material: Material,
     pub(crate) triangle_materials: Option<Arc<(Vec<Material>, Vec<u16>)>>,
     pub(crate) drag: Option<Drag>,
-pub(crate) filter: Filter,
+    pub(crate) filter: Filter,
     pub(crate) role: Role,
     pub(crate) contact_events: bool,
     pub(crate) hooks: bool,
@@ -57,7 +57,7 @@ impl Shape {
             density: 1000.0,
             material: Material::new(),
             triangle_materials: None,
-drag: None,
+            drag: None,
             filter: Filter::default(),
             role: Role::Solid,
             contact_events: false,
@@ -172,9 +172,11 @@ drag: None,
     }
 
     /// Sets how it resists a [`Fluid`](crate::Fluid): by a drag coefficient, or as a plate or a wing.
-pub fn drag(self, drag: impl Into<Drag>) -> Self { Self { drag: Some(drag.into()), ..self } }
+    pub fn drag(self, drag: impl Into<Drag>) -> Self {
+        Self { drag: Some(drag.into()), ..self }
+    }
 
-/// Sets the layers that the shape is on, and those that it meets; all by default.
+    /// Sets the layers that the shape is on, and those that it meets; all by default.
     pub fn filter(self, filter: Filter) -> Self {
         Self { filter, ..self }
     }

@@ -56,7 +56,8 @@ impl Fluid {
             check::range("the period of the gusts", period, MIN_TIME_STEP, MAX_MAGNITUDE)?;
             gusts = (speed > 1e-9).then(|| Gusts::new(speed, period, flow.length(), self.seed));
         }
-        let level = self.surface.map(|it| check::signed("the height of the surface", it, MAX_LENGTH));
+        let level =
+            self.surface.map(|it| check::signed("the height of the surface", it, MAX_LENGTH));
         Ok(field::Fluid {
             density: check::amount("the density", self.density)?,
             level: level.transpose()?.unwrap_or(f64::INFINITY),
@@ -100,9 +101,10 @@ impl Universe {
     }
 
     /// Counts one more among those that are `coming`.
-pub(crate) fn check_room_for_force(&self, coming: &mut usize) -> Result<()> {
-*coming += 1;
-        let forces = self.extensions.all.iter().filter(|(_, it)| matches!(it.code, Routine::Force(_)));
+    pub(crate) fn check_room_for_force(&self, coming: &mut usize) -> Result<()> {
+        *coming += 1;
+        let forces =
+            self.extensions.all.iter().filter(|(_, it)| matches!(it.code, Routine::Force(_)));
         check::count("fluids and point gravities", forces.count() + *coming, MAX_FIELDS)
     }
 
@@ -117,7 +119,9 @@ pub(crate) fn check_room_for_force(&self, coming: &mut usize) -> Result<()> {
         let extension = &mut self.extensions.all[key];
         match &mut extension.code {
             Routine::Force(old) if **old == new => {}
-            Routine::Force(old) if std::mem::discriminant(&**old) == std::mem::discriminant(&new) => {
+            Routine::Force(old)
+                if std::mem::discriminant(&**old) == std::mem::discriminant(&new) =>
+            {
                 **old = new;
                 if extension.enabled {
                     self.fields_changed();
@@ -139,7 +143,8 @@ pub(crate) fn check_room_for_force(&self, coming: &mut usize) -> Result<()> {
         fields.up = up;
         fields.fluids.clear();
         fields.attractors.clear();
-        for extension in self.extensions.order.iter().filter_map(|&it| self.extensions.all.get(it)) {
+        for extension in self.extensions.order.iter().filter_map(|&it| self.extensions.all.get(it))
+        {
             let Extension { enabled: true, code: Routine::Force(force), .. } = extension else {
                 continue;
             };

@@ -46,7 +46,7 @@ erased!(AnyField: ForceField, AnyController: Controller);
 pub(crate) enum Routine {
     Field(Box<dyn AnyField>),
     Controller(Box<dyn AnyController>),
-Force(Box<Force>),
+    Force(Box<Force>),
     /// A controller that is out of its place while it runs.
     Running,
 }
@@ -106,7 +106,7 @@ impl Extension {
         match &self.code {
             Routine::Field(field) => (&**field as &dyn Any).downcast_ref(),
             Routine::Controller(controller) => (&**controller as &dyn Any).downcast_ref(),
-_ => None,
+            _ => None,
         }
     }
 
@@ -114,7 +114,7 @@ _ => None,
         match &mut self.code {
             Routine::Field(field) => (&mut **field as &mut dyn Any).downcast_mut(),
             Routine::Controller(controller) => (&mut **controller as &mut dyn Any).downcast_mut(),
-_ => None,
+            _ => None,
         }
     }
 }
@@ -216,14 +216,14 @@ impl Universe {
 
     pub(crate) fn remove_extension(&mut self, key: Key) {
         if self.extensions.all.remove(key).is_some_and(|it| it.is_field() && it.enabled) {
-self.fields_changed();
+            self.fields_changed();
         }
     }
 
     pub(crate) fn enable_extension(&mut self, key: Key, enabled: bool) {
         let Some(extension) = self.extensions.all.get_mut(key) else { return };
         if std::mem::replace(&mut extension.enabled, enabled) != enabled && extension.is_field() {
-self.fields_changed();
+            self.fields_changed();
         }
     }
 
@@ -258,7 +258,7 @@ self.fields_changed();
     /// Samples the fields for a step of one System.
     pub(crate) fn run_fields(&mut self, system: SystemId) {
         let is_sampled = |it: &Extension| it.enabled && matches!(it.code, Routine::Field(_));
-if !self.extensions.all.iter().any(|(_, it)| is_sampled(it)) {
+        if !self.extensions.all.iter().any(|(_, it)| is_sampled(it)) {
             return;
         }
         let mut objects = std::mem::take(&mut self.extensions.objects);

@@ -51,7 +51,7 @@ impl Shape {
         let (none, user_data) = (Key::NONE, self.user_data);
         let collider = ColliderDef {
             glides: false,
-drag: self.drag.map(|it| it.lower().map(Box::new)).transpose()?,
+            drag: self.drag.map(|it| it.lower().map(Box::new)).transpose()?,
             geometry: geometry.clone(),
             pose,
             material: self.material.lower()?,

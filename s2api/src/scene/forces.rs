@@ -17,7 +17,9 @@ impl ForceEntry {
         let added = match self {
             Self::Fluid(fluid) => universe.add(fluid),
             Self::Gravity(gravity, None) => universe.add(gravity),
-            Self::Gravity(gravity, Some(on)) => universe.add(gravity.clone().on(handles.objects[*on])),
+            Self::Gravity(gravity, Some(on)) => {
+                universe.add(gravity.clone().on(handles.objects[*on]))
+            }
         };
         added.map(drop)
     }
@@ -25,7 +27,12 @@ impl ForceEntry {
 
 impl Reader<'_> {
     pub fn force(&self, value: Value) -> Result<ForceEntry> {
-        match value.variant(&[("Air", true), ("Water", true), ("Fluid", true), ("PointGravity", false)])? {
+        match value.variant(&[
+            ("Air", true),
+            ("Water", true),
+            ("Fluid", true),
+            ("PointGravity", false),
+        ])? {
             true => fluid(value).map(ForceEntry::Fluid),
             false => self.point_gravity(value),
         }

@@ -56,7 +56,7 @@ pub struct Scene {
     constraints: Vec<Located<ConstraintEntry>>,
     observers: Vec<Located<EndEntry>>,
     forces: Vec<Located<forces::ForceEntry>>,
-warnings: Vec<Warning>,
+    warnings: Vec<Warning>,
 }
 
 /// Something with its line, for the faults that only a Universe can find.
@@ -104,7 +104,9 @@ impl Scene {
             let connector = place.connector(&mut universe, &handles).map_err(at(*line))?;
             universe.add_observer(connector).map_err(at(*line))?;
         }
-for (line, force) in &self.forces { force.add_to(&mut universe, &handles).map_err(at(*line))?; }
-Ok(universe)
+        for (line, force) in &self.forces {
+            force.add_to(&mut universe, &handles).map_err(at(*line))?;
+        }
+        Ok(universe)
     }
 }

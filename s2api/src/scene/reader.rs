@@ -19,8 +19,16 @@ pub(super) const MAX_PIECES: usize = 2_000_000;
 /// The longest name in bytes. Repeats copy names, so this bounds their memory too.
 const MAX_NAME_BYTES: usize = 256;
 
-const SECTIONS: &[&str] =
-    &["version", "materials", "geometry", "objects", "connectors", "constraints", "observers", "forces"];
+const SECTIONS: &[&str] = &[
+    "version",
+    "materials",
+    "geometry",
+    "objects",
+    "connectors",
+    "constraints",
+    "observers",
+    "forces",
+];
 
 #[derive(Default)]
 pub(super) struct Reader<'a> {
@@ -151,14 +159,24 @@ pub(super) fn read(source: &Source) -> Result<Scene> {
     let observers = fields.items("observers")?.into_iter().map(observer).collect::<Result<_>>()?;
 
     let force = |value: Value| Ok((value.line(), reader.force(value)?));
-let forces = fields.items("forces")?.into_iter().map(force).collect::<Result<_>>()?;
+    let forces = fields.items("forces")?.into_iter().map(force).collect::<Result<_>>()?;
 
-let warnings = source
+    let warnings = source
         .warnings()
         .into_iter()
         .chain(reader.robots.values().flat_map(|robot| robot.warnings().to_vec()));
     let (file, warnings) = (source.name().to_owned(), warnings.collect());
-    Ok(Scene { file, settings, systems, objects, connectors, constraints, observers, forces, warnings })
+    Ok(Scene {
+        file,
+        settings,
+        systems,
+        objects,
+        connectors,
+        constraints,
+        observers,
+        forces,
+        warnings,
+    })
 }
 
 fn check_version(value: Value) -> Result<()> {

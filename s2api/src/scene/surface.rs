@@ -9,8 +9,8 @@ use crate::{Combine, Filter, Material, Result, Role, Shape};
 pub(super) const MATERIAL_FIELDS: &[&str] = &[
     "material",
     "density",
-"drag",
-"color",
+    "drag",
+    "color",
     "friction",
     "restitution",
     "rolling_resistance",
@@ -25,7 +25,7 @@ pub(super) struct Surface {
     pub material: Material,
     pub filter: Filter,
     density: Option<f64>,
-drag: Option<crate::Drag>,
+    drag: Option<crate::Drag>,
     color: Option<[u8; 3]>,
     role: Role,
     contact_events: bool,
@@ -36,7 +36,7 @@ impl Surface {
     pub fn dress(&self, shape: Shape) -> Shape {
         let shape = self.density.into_iter().fold(shape, Shape::density);
         let shape = self.drag.into_iter().fold(shape, Shape::drag);
-let shape = self.color.into_iter().fold(shape, Shape::color);
+        let shape = self.color.into_iter().fold(shape, Shape::color);
         let shape = shape.material(self.material).filter(self.filter).role(self.role);
         shape.contact_events(self.contact_events).hooks(self.hooks)
     }
@@ -66,7 +66,7 @@ impl Reader<'_> {
                 .or(named.density)
                 .or(inherited.density),
             drag: fields.read("drag", super::forces::drag)?.or(named.drag).or(inherited.drag),
-color: fields.read("color", color)?.or(named.color).or(inherited.color),
+            color: fields.read("color", color)?.or(named.color).or(inherited.color),
             role: fields.read("role", |value| value.choice(&roles))?.unwrap_or(inherited.role),
             contact_events: fields
                 .read("contact_events", Value::flag)?

@@ -41,8 +41,10 @@ impl Universe {
     /// Sets the direction that points up in a drawing.
     pub fn set_up(&mut self, up: impl IntoVec3) -> Result<()> {
         self.up = check::direction("the up direction", up.into_vec3())?;
-if !self.core.sim().fields().fluids.is_empty() { self.fields_changed(); }
-Ok(())
+        if !self.core.sim().fields().fluids.is_empty() {
+            self.fields_changed();
+        }
+        Ok(())
     }
 
     /// The size of a typical body, in metres.

@@ -1,8 +1,8 @@
 //! Reading and changing a force field or a controller.
 
-use crate::{Fluid, PointGravity, Result};
 use crate::error::mismatch;
 use crate::extend::{Extension, Force, Routine};
+use crate::{Fluid, PointGravity, Result};
 use std::any::{Any, type_name};
 
 views! {
@@ -29,12 +29,12 @@ impl<'a> ExtensionRef<'a> {
     }
 
     /// Its description, if it is a fluid.
-pub fn fluid(&self) -> Option<&'a Fluid> {
-let Routine::Force(force) = &self.record().code else { return None };
-if let Force::Fluid(fluid, _) = &**force { Some(fluid) } else { None }
-}
+    pub fn fluid(&self) -> Option<&'a Fluid> {
+        let Routine::Force(force) = &self.record().code else { return None };
+        if let Force::Fluid(fluid, _) = &**force { Some(fluid) } else { None }
+    }
 
-/// The value that was added, as it is now, if it is a `T`. A controller can't reach itself in
+    /// The value that was added, as it is now, if it is a `T`. A controller can't reach itself in
     /// this way while it runs.
     pub fn state<T: Any>(&self) -> Result<&'a T> {
         self.record().state().ok_or_else(|| {
@@ -51,19 +51,19 @@ impl ExtensionMut<'_> {
     }
 
     /// Describes a fluid anew, under the name that it has. A change wakes every Object.
-pub fn set_fluid(&mut self, fluid: Fluid) -> Result<()> {
-let name = self.read().record().name.clone();
-self.universe.replace_force(self.key, Force::fluid(&Fluid { name, ..fluid })?)
-}
+    pub fn set_fluid(&mut self, fluid: Fluid) -> Result<()> {
+        let name = self.read().record().name.clone();
+        self.universe.replace_force(self.key, Force::fluid(&Fluid { name, ..fluid })?)
+    }
 
-/// The same for a point gravity.
-pub fn set_point_gravity(&mut self, gravity: PointGravity) -> Result<()> {
-let name = self.read().record().name.clone();
-let force = Force::gravity(&PointGravity { name, ..gravity }, self.universe)?;
-self.universe.replace_force(self.key, force)
-}
+    /// The same for a point gravity.
+    pub fn set_point_gravity(&mut self, gravity: PointGravity) -> Result<()> {
+        let name = self.read().record().name.clone();
+        let force = Force::gravity(&PointGravity { name, ..gravity }, self.universe)?;
+        self.universe.replace_force(self.key, force)
+    }
 
-/// Changes the value that was added, if it is a `T`. For a field, that wakes every Object.
+    /// Changes the value that was added, if it is a `T`. For a field, that wakes every Object.
     pub fn update<T: Any>(&mut self, change: impl FnOnce(&mut T)) -> Result<()> {
         self.read().state::<T>()?;
         let extension = &mut self.universe.extensions.all[self.key];

@@ -152,13 +152,13 @@ impl ShapeMut<'_> {
     }
 
     /// Sets how it resists a fluid, as when a parachute opens.
-pub fn set_drag(&mut self, drag: impl Into<crate::Drag>) -> Result<()> {
-let drag = Box::new(drag.into().lower().map_err(|error| self.refuse(error))?);
-self.universe.core.edit_collider(self.key, |collider| collider.drag = Some(drag));
-Ok(())
-}
+    pub fn set_drag(&mut self, drag: impl Into<crate::Drag>) -> Result<()> {
+        let drag = Box::new(drag.into().lower().map_err(|error| self.refuse(error))?);
+        self.universe.core.edit_collider(self.key, |collider| collider.drag = Some(drag));
+        Ok(())
+    }
 
-/// Sets the layers that it is on, and those that it meets.
+    /// Sets the layers that it is on, and those that it meets.
     pub fn set_filter(&mut self, filter: Filter) {
         self.universe.core.edit_collider(self.key, |collider| collider.filter = filter);
     }

@@ -3,6 +3,7 @@
 use cold::{Geometry, GeometryView};
 use glam::DVec3;
 use s2math::Pose;
+use smallvec::SmallVec;
 use std::f64::consts::PI;
 
 /// Where Gauss's two-point rule samples, from the middle, as a share of the length.
@@ -18,19 +19,30 @@ pub(super) struct Facet {
     pub area: f64,
     /// What its pressure is multiplied by, so that a curved shape's drag is that of its outline.
     pub gain: f64,
-    /// The least and greatest height of all that it stands for.
+}
+
+/// The heights between which a surface is wet.
+pub(super) struct Span {
+    pub up: DVec3,
     pub heights: [f64; 2],
 }
 
-impl Facet {
-    /// How much of it lies under a height.
+impl Span {
+    /// The wet share of a piece that reaches this far up and down from its middle.
     #[inline]
-    pub fn share_below(&self, level: f64) -> f64 {
-        match self.heights {
-            [_, high] if high <= level => 1.0,
-            [low, _] if level <= low => 0.0,
-            [low, high] => (level - low) / (high - low),
-        }
+    fn share(&self, middle: DVec3, reach: f64) -> f64 {
+        let below = |level: f64| match level - self.up.dot(middle) {
+            depth if depth >= reach => 1.0,
+            depth if depth <= -reach => 0.0,
+            depth => (1.0 + depth / reach) / 2.0,
+        };
+        below(self.heights[1]) - below(self.heights[0])
+    }
+
+    /// How far a vector reaches up or down.
+    #[inline]
+    fn rise(&self, vector: DVec3) -> f64 {
+        self.up.dot(vector).abs()
     }
 }
 
@@ -42,52 +54,64 @@ pub(super) fn usual_drag(geometry: &Geometry) -> f64 {
     }
 }
 
-/// Visits those of a geometry at a pose. Heights are along `up`.
-pub(super) fn for_each(geometry: &Geometry, pose: &Pose, up: DVec3, visit: &mut impl FnMut(Facet)) {
+/// Visits those of a geometry at a pose, each with the area of it that is wet.
+pub(super) fn for_each(
+    geometry: &Geometry,
+    pose: &Pose,
+    span: &Span,
+    visit: &mut impl FnMut(Facet),
+) {
     let axes = DVec3::AXES.map(|axis| pose.rotation * axis);
     match geometry.view() {
-        GeometryView::Cuboid { size } => cuboid(pose.position, axes, size, up, visit),
+        GeometryView::Cuboid { size } => cuboid(pose.position, axes, size, span, visit),
         GeometryView::Sphere { radius } => {
-            round_ends(pose.position, axes, radius, 0.0, up, visit);
+            round_ends(pose.position, axes, radius, 0.0, span, visit);
         }
         GeometryView::Capsule { radius, length } => {
-            round_ends(pose.position, axes, radius, length, up, visit);
-            tube(pose.position, axes, radius, length, up, visit);
+            round_ends(pose.position, axes, radius, length, span, visit);
+            tube(pose.position, axes, radius, length, span, visit);
         }
         GeometryView::Cylinder { radius, length } => {
-            flat_ends(pose.position, axes, radius, length, up, visit);
-            tube(pose.position, axes, radius, length, up, visit);
+            flat_ends(pose.position, axes, radius, length, span, visit);
+            tube(pose.position, axes, radius, length, span, visit);
         }
         GeometryView::Hull { vertices, triangles } | GeometryView::Mesh { vertices, triangles } => {
             let sides = if geometry.mass_properties(1.0).mass > 0.0 { 0.5 } else { 1.0 };
             for corners in triangles {
-                triangle(corners.map(|it| pose.transform_point(vertices[it as usize])), sides, up, visit);
+                triangle(
+                    corners.map(|it| pose.transform_point(vertices[it as usize])),
+                    sides,
+                    span,
+                    visit,
+                );
             }
         }
         GeometryView::Compound { children } => {
-            children.iter().for_each(|(own, child)| for_each(child, &(*pose * *own), up, visit));
+            children.iter().for_each(|(own, child)| for_each(child, &(*pose * *own), span, visit));
         }
         _ => {}
     }
 }
 
-#[inline]
-fn around(middle: f64, reach: f64) -> [f64; 2] {
-    [middle - reach, middle + reach]
-}
-
 const SIGNS: [f64; 2] = [-1.0, 1.0];
 
-fn cuboid(center: DVec3, axes: [DVec3; 3], size: DVec3, up: DVec3, visit: &mut impl FnMut(Facet)) {
+fn cuboid(
+    center: DVec3,
+    axes: [DVec3; 3],
+    size: DVec3,
+    span: &Span,
+    visit: &mut impl FnMut(Facet),
+) {
     for axis in 0..3 {
-        let [out, first, second] = [0, 1, 2].map(|it| axes[(axis + it) % 3] * size[(axis + it) % 3]);
+        let [out, first, second] =
+            [0, 1, 2].map(|it| axes[(axis + it) % 3] * size[(axis + it) % 3]);
         let area = size[(axis + 1) % 3] * size[(axis + 2) % 3] / 8.0;
-        let reach = (up.dot(first).abs() + up.dot(second).abs()) / 4.0;
+        let reach = (span.rise(first) + span.rise(second)) / 4.0;
         for face in SIGNS.map(|sign| center + out * (sign / 2.0)) {
             for corner in [first + second, first - second, second - first, -first - second] {
-                let heights = around(up.dot(face + corner / 4.0), reach);
+                let area = area * span.share(face + corner / 4.0, reach);
                 let position = face + corner * GAUSS;
-                visit(Facet { position, normal: axes[axis], area, gain: 1.0, heights });
+                visit(Facet { position, normal: axes[axis], area, gain: 1.0 });
             }
         }
     }
@@ -104,15 +128,15 @@ fn tube(
     [x, y, z]: [DVec3; 3],
     radius: f64,
     length: f64,
-    up: DVec3,
+    span: &Span,
     visit: &mut impl FnMut(Facet),
 ) {
-    let reach = rim_reach(y, radius, up) + up.dot(y).abs() * length / 4.0;
+    let reach = rim_reach(y, radius, span.up) + span.rise(y) * length / 4.0;
     for way in SIGNS.map(|sign| y * (sign * length)) {
-        let heights = around(up.dot(center + way / 4.0), reach);
+        let area = PI * radius * length / 8.0 * span.share(center + way / 4.0, reach);
         for normal in [x, z, -x, -z] {
-            let (position, area) = (center + way * GAUSS + normal * radius, PI * radius * length / 8.0);
-            visit(Facet { position, normal, area, gain: 4.0 / PI, heights });
+            let position = center + way * GAUSS + normal * radius;
+            visit(Facet { position, normal, area, gain: 4.0 / PI });
         }
     }
 }
@@ -122,15 +146,14 @@ fn round_ends(
     [x, y, z]: [DVec3; 3],
     radius: f64,
     length: f64,
-    up: DVec3,
+    span: &Span,
     visit: &mut impl FnMut(Facet),
 ) {
-    let area = PI * radius * radius / 3.0;
     for out in [y, -y] {
         let middle = center + out * (length / 2.0);
-        let heights = around(up.dot(middle), radius);
+        let area = PI * radius * radius / 3.0 * span.share(middle, radius);
         let mut add = |normal: DVec3, area| {
-            visit(Facet { position: middle + normal * radius, normal, area, gain: 1.5, heights });
+            visit(Facet { position: middle + normal * radius, normal, area, gain: 1.5 });
         };
         add(out, area);
         [x, z, -x, -z].into_iter().for_each(|normal| add(normal, area / 2.0));
@@ -142,28 +165,45 @@ fn flat_ends(
     [x, y, z]: [DVec3; 3],
     radius: f64,
     length: f64,
-    up: DVec3,
+    span: &Span,
     visit: &mut impl FnMut(Facet),
 ) {
-    let area = PI * radius * radius / 8.0;
     for middle in SIGNS.map(|sign| center + y * (sign * length / 2.0)) {
-        let heights = around(up.dot(middle), rim_reach(y, radius, up));
+        let area = PI * radius * radius / 8.0 * span.share(middle, rim_reach(y, radius, span.up));
         for way in [x, z, -x, -z] {
             let position = middle + way * (radius * std::f64::consts::FRAC_1_SQRT_2);
-            visit(Facet { position, normal: y, area, gain: 1.0, heights });
+            visit(Facet { position, normal: y, area, gain: 1.0 });
         }
     }
 }
 
-/// Three points give a triangle's second moment, and with it the damping of a turn.
-fn triangle([a, b, c]: [DVec3; 3], sides: f64, up: DVec3, visit: &mut impl FnMut(Facet)) {
-    let across = (b - a).cross(c - a);
-    let Some(normal) = across.try_normalize() else { return };
-    let (area, center) = (sides * across.dot(normal) / 6.0, (a + b + c) / 3.0);
-    for [own, next, last] in [[a, b, c], [b, c, a], [c, a, b]] {
-        let corners = [own, own.midpoint(next), own.midpoint(last)].map(|it| up.dot(it));
-        let corners = DVec3::from_array(corners);
-        let heights = [corners.min_element(), corners.max_element()];
-        visit(Facet { position: own.midpoint(center), normal, area, gain: 1.0, heights });
+/// Visits what lies between two heights of a triangle. Three points to each piece give its second
+/// moment, and with that the damping of a turn.
+fn triangle(corners: [DVec3; 3], sides: f64, span: &Span, visit: &mut impl FnMut(Facet)) {
+    let [a, b, c] = corners;
+    let Some(normal) = (b - a).cross(c - a).try_normalize() else { return };
+    let wet = clipped(&corners, span.up, span.heights[1]);
+    let wet = clipped(&wet, -span.up, -span.heights[0]);
+    for last in 2..wet.len() {
+        let [a, b, c] = [wet[0], wet[last - 1], wet[last]];
+        let (area, center) = (sides * (b - a).cross(c - a).dot(normal) / 6.0, (a + b + c) / 3.0);
+        for position in [a, b, c].map(|corner| corner.midpoint(center)) {
+            visit(Facet { position, normal, area, gain: 1.0 });
+        }
     }
+}
+
+/// The part of a convex polygon that is no higher than `level`.
+fn clipped(corners: &[DVec3], up: DVec3, level: f64) -> SmallVec<[DVec3; 6]> {
+    let mut kept = SmallVec::new();
+    for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+        let [start, end] = [from, to].map(|it| up.dot(it) - level);
+        if start <= 0.0 {
+            kept.push(from);
+        }
+        if (start <= 0.0) != (end <= 0.0) {
+            kept.push(from.lerp(to, start / (start - end)));
+        }
+    }
+    kept
 }

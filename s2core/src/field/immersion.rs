@@ -27,8 +27,13 @@ pub(super) struct Immersion {
 }
 
 impl Immersion {
-    pub const NONE: Self =
-        Self { volume: 0.0, moment: DVec3::ZERO, area: 0.0, first: DVec3::ZERO, second: DMat3::ZERO };
+    pub const NONE: Self = Self {
+        volume: 0.0,
+        moment: DVec3::ZERO,
+        area: 0.0,
+        first: DVec3::ZERO,
+        second: DMat3::ZERO,
+    };
 
     /// Adds a geometry at a pose, as far as its height along `up` is under `level`.
     pub fn add(&mut self, geometry: &Geometry, pose: &Pose, up: DVec3, level: f64) {
@@ -54,8 +59,14 @@ impl Immersion {
                 }
             }
             GeometryView::Cuboid { size } => {
-                const FACES: [[usize; 4]; 6] =
-                    [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+                const FACES: [[usize; 4]; 6] = [
+                    [0, 4, 6, 2],
+                    [1, 3, 7, 5],
+                    [0, 1, 5, 4],
+                    [2, 6, 7, 3],
+                    [0, 2, 3, 1],
+                    [4, 5, 7, 6],
+                ];
                 let corners: [DVec3; 8] = std::array::from_fn(|bits| {
                     let signs = [1, 2, 4].map(|bit| if bits & bit == 0 { -0.5 } else { 0.5 });
                     pose.transform_point(size * DVec3::from_array(signs))
@@ -63,7 +74,8 @@ impl Immersion {
                 let halves = FACES.iter().flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]]);
                 self.add_closed(halves.map(|it| it.map(|it| corners[it])), center + up * depth, up);
             }
-            GeometryView::Hull { vertices, triangles } | GeometryView::Mesh { vertices, triangles } => {
+            GeometryView::Hull { vertices, triangles }
+            | GeometryView::Mesh { vertices, triangles } => {
                 let place = |index: u32| pose.transform_point(vertices[index as usize]);
                 let middle = pose.transform_point(whole.center);
                 let apex = middle + up * (level - up.dot(middle));
@@ -109,7 +121,8 @@ impl Immersion {
                     (wet[count], count) = (corners[from], count + 1);
                 }
                 if is_wet != (heights[to] < 0.0) {
-                    let point = corners[from].lerp(corners[to], heights[from] / (heights[from] - heights[to]));
+                    let point = corners[from]
+                        .lerp(corners[to], heights[from] / (heights[from] - heights[to]));
                     (wet[count], count, cut[usize::from(is_wet)]) = (point, count + 1, Some(point));
                 }
             }
@@ -119,7 +132,9 @@ impl Immersion {
             }
             if let [Some(from), Some(to)] = cut {
                 let third = up.dot(from.cross(to)) / 6.0;
-                [from, to, from + to].into_iter().for_each(|it| own.add_area(third, apex + it / 2.0));
+                [from, to, from + to]
+                    .into_iter()
+                    .for_each(|it| own.add_area(third, apex + it / 2.0));
             }
         }
         let sign = own.volume.signum();
@@ -160,14 +175,17 @@ impl Lathe {
     fn add_tube(&self, half_length: f64, sum: &mut Immersion) {
         let cut = match self.cosine == 0.0 {
             true => [-half_length, half_length],
-            false => [-1.0, 1.0].map(|it| (self.depth + it * self.radius * self.sine) / self.cosine),
+            false => {
+                [-1.0, 1.0].map(|it| (self.depth + it * self.radius * self.sine) / self.cosine)
+            }
         };
         self.add_between([-half_length, half_length], cut, |_| self.radius, sum);
     }
 
     fn add_dome(&self, sum: &mut Immersion) {
         let section = |at: f64| (self.radius * self.radius - at * at).max(0.0).sqrt();
-        let cut = [-1.0, 1.0].map(|it| self.depth * self.cosine + it * self.sine * section(self.depth));
+        let cut =
+            [-1.0, 1.0].map(|it| self.depth * self.cosine + it * self.sine * section(self.depth));
         self.add_between([0.0, self.radius], cut, section, sum);
     }
 
@@ -193,17 +211,22 @@ impl Lathe {
     }
 
     fn add_disc(&self, at: f64, radius: f64, thickness: f64, sum: &mut Immersion) {
-        let (center, edge) = (self.origin + self.axis * at, (self.depth - at * self.cosine) / self.sine);
+        let (center, edge) =
+            (self.origin + self.axis * at, (self.depth - at * self.cosine) / self.sine);
         if edge >= radius {
             sum.add_volume(PI * radius * radius * thickness, center);
         } else if edge > -radius {
             let half_chord = (radius * radius - edge * edge).sqrt();
             let area = radius * radius * libm::acos(-edge / radius) + edge * half_chord;
             sum.add_volume(area * thickness, center);
-            sum.moment -= self.rising * (2.0 / 3.0 * half_chord * half_chord * half_chord * thickness);
+            sum.moment -=
+                self.rising * (2.0 / 3.0 * half_chord * half_chord * half_chord * thickness);
             let aside = self.axis.cross(self.rising) * (half_chord / 3.0_f64.sqrt());
             for side in [aside, -aside] {
-                sum.add_area(half_chord * thickness / self.sine, center + self.rising * edge + side);
+                sum.add_area(
+                    half_chord * thickness / self.sine,
+                    center + self.rising * edge + side,
+                );
             }
         }
     }
@@ -231,7 +254,9 @@ mod tests {
             Geometry::capsule(0.4, 0.9),
             Geometry::hull(&points),
             Geometry::mesh(points, inside_out),
-            Geometry::compound([-0.5, 0.4].map(|x| (Pose::from_position(DVec3::X * x), ball.clone())).into()),
+            Geometry::compound(
+                [-0.5, 0.4].map(|x| (Pose::from_position(DVec3::X * x), ball.clone())).into(),
+            ),
         ];
         all.into_iter().map(Result::unwrap).chain([ball]).collect()
     }

@@ -1,6 +1,6 @@
 //! What the fluids do to one body, and how that changes with its velocity.
 
-use super::facets::{self, Facet};
+use super::facets::{self, Facet, Span};
 use super::immersion::Immersion;
 use super::{Drag, Fields, Fluid};
 use crate::sim::{ColliderDef, Twist};
@@ -95,8 +95,10 @@ impl Load {
         /// A box may end at its fluid's surface, and rounding is not to decide what is in it.
         const DIP: f64 = 1e-5;
         let bounds = shape.geometry.aabb(&shape.pose);
-        let (center, up) =
-            (body.pose.transform_point(bounds.center()), body.pose.rotation.conjugate() * fields.up);
+        let (center, up) = (
+            body.pose.transform_point(bounds.center()),
+            body.pose.rotation.conjugate() * fields.up,
+        );
         let (middle, reach) = (up.dot(bounds.center()), up.abs().dot(bounds.half_extents()));
         let (mut floor, mut displaced) = (f64::NEG_INFINITY, Immersion::NONE);
         for fluid in &fields.fluids {
@@ -158,18 +160,19 @@ impl Load {
 
     /// `twist` is relative to the fluid.
     fn add_drag(&mut self, shape: &ColliderDef, layer: &Layer, twist: Twist, wake: f64) {
-        let usual = || Drag { pressure: facets::usual_drag(&shape.geometry), skin: Drag::SKIN, lift: None };
+        let usual =
+            || Drag { pressure: facets::usual_drag(&shape.geometry), skin: Drag::SKIN, lift: None };
         let drag = shape.drag.as_deref().copied().unwrap_or_else(usual);
         if drag == (Drag { pressure: 0.0, skin: 0.0, lift: None }) {
             return;
         }
         let plate = drag.lift.map(|_| Plate::new(shape, twist));
-        facets::for_each(&shape.geometry, &shape.pose, layer.up, &mut |facet| {
-            let share = facet.share_below(layer.heights[1]) - facet.share_below(layer.heights[0]);
+        let span = Span { up: layer.up, heights: layer.heights };
+        facets::for_each(&shape.geometry, &shape.pose, &span, &mut |facet| {
             let facet = plate.as_ref().map_or(facet, |plate| plate.flatten(facet));
-            if share * facet.area > 0.0 {
+            if facet.area > 0.0 {
                 let drag = Drag { pressure: drag.pressure * facet.gain, ..drag };
-                self.add_facet(&facet, &drag, layer.fluid.density * share, twist, wake);
+                self.add_facet(&facet, &drag, layer.fluid.density, twist, wake);
             }
         });
     }
@@ -199,7 +202,8 @@ impl Load {
 
     /// A bound on the drag that gusts could add, in newtons.
     pub fn gust_force(&self) -> f64 {
-        let [damping, growth] = [self.damping, self.growth].map(|it| it.row_sums()[0].max_element());
+        let [damping, growth] =
+            [self.damping, self.growth].map(|it| it.row_sums()[0].max_element());
         self.gusts * (2.0 * damping + growth * self.gusts)
     }
 
@@ -209,7 +213,8 @@ impl Load {
         let (damping, growth) = (self.damping.row_sums(), self.growth.row_sums());
         // Half of the slope of drag is exact to the second order, and all of it is the most stable.
         let stiff = |at: usize| {
-            (damping[at] * step / (damping[at] * step + own[at]).max(DVec3::splat(1e-300))).max_element()
+            (damping[at] * step / (damping[at] * step + own[at]).max(DVec3::splat(1e-300)))
+                .max_element()
         };
         let slope = 1.0 + stiff(0).max(stiff(1));
         // What starts from rest meets no drag yet, but will at the speed that it gains.
@@ -259,6 +264,12 @@ impl Plate {
     fn flatten(&self, facet: Facet) -> Facet {
         let facing = facet.normal.dot(self.normal).abs();
         let area = if facing > 1e-9 { facet.area * facing * facet.gain } else { 0.0 };
-        Facet { position: facet.position + self.shift, normal: self.normal, area, gain: 1.0, ..facet }
+        Facet {
+            position: facet.position + self.shift,
+            normal: self.normal,
+            area,
+            gain: 1.0,
+            ..facet
+        }
     }
 }

@@ -49,8 +49,8 @@ pub struct ColliderDef {
     /// Surfaces that replace `material`, piece by piece.
     pub piece_materials: Option<Arc<PieceMaterials>>,
     /// How it resists a fluid, if not as is usual for its geometry.
- pub drag: Option<Box<crate::field::Drag>>,
-/// What it meets.
+    pub drag: Option<Box<crate::field::Drag>>,
+    /// What it meets.
     pub filter: Filter,
     /// What it is for.
     pub role: Role,

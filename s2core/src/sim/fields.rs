@@ -50,7 +50,8 @@ impl Simulation {
     }
 
     fn apply_fields_to(&mut self, id: u32, settings: &Settings, time: f64) {
-        let (body, lead, step) = (&self.state.bodies[id], settings.sampling_lead(), settings.time_step);
+        let (body, lead, step) =
+            (&self.state.bodies[id], settings.sampling_lead(), settings.time_step);
         let BodyProperties { mass, moments, gravity_scale, owner, .. } = body.properties;
         let pose = body.twist.advance(body.pose, lead);
         let pull = self.fields.pull_at(pose.position, owner, lead);
@@ -62,7 +63,8 @@ impl Simulation {
         }
 
         let inward = pose.rotation.conjugate();
-        let twist = Twist { linear: inward * body.twist.linear, angular: inward * body.twist.angular };
+        let twist =
+            Twist { linear: inward * body.twist.linear, angular: inward * body.twist.angular };
         let gravity = inward * (settings.gravity + pull);
         let swimmer = Swimmer { pose, twist, gravity, mass, time: time + step / 2.0, step };
         let mut load = Load::NONE;
@@ -104,7 +106,8 @@ impl Simulation {
             [true, true, true] => own.moments,
             _ => own.moments.max(least_moments),
         };
-        if (mass, moments) == (own.mass, own.moments) || !(mass + moments.element_sum()).is_finite() {
+        if (mass, moments) == (own.mass, own.moments) || !(mass + moments.element_sum()).is_finite()
+        {
             return;
         }
         let [force, torque] = applied_loads(body);

@@ -68,7 +68,7 @@ pub struct Simulation {
     visitors: migration::Visitors,
     loans: loan::Loans,
     detector: detection::Detector,
-fields: crate::field::Fields,
+    fields: crate::field::Fields,
     #[codec(skip)]
     scratch: Scratch,
     #[codec(skip)]
@@ -86,8 +86,8 @@ struct Scratch {
     met: Vec<(u32, border::Meeting)>,
     loads: Vec<(u32, (DVec3, DVec3))>,
     drivers: driver::Drivers,
-/// The own properties of the bodies that have been lent inertia.
-steadied: Vec<(u32, BodyProperties)>,
+    /// The own properties of the bodies that have been lent inertia.
+    steadied: Vec<(u32, BodyProperties)>,
 }
 
 impl Simulation {
@@ -101,7 +101,7 @@ impl Simulation {
             visitors: Default::default(),
             loans: Default::default(),
             detector: Default::default(),
-fields: Default::default(),
+            fields: Default::default(),
             scratch: Scratch::default(),
             pool: Pool::shared(),
             steps: 0,

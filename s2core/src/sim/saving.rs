@@ -18,7 +18,7 @@ impl Simulation {
             visitors: _,
             loans: _,
             detector: _,
-fields: _,
+            fields: _,
             scratch: _,
             pool: _,
         } = self;

@@ -84,8 +84,8 @@ impl Simulation {
     /// Advances a System by one of its steps.
     pub fn step_system(&mut self, system: SystemId, hook: Option<&dyn ContactHook>) {
         self.apply_fields(system);
-self.run(system, step::shared_graph(), hook);
-self.take_back_inertia();
+        self.run(system, step::shared_graph(), hook);
+        self.take_back_inertia();
         let record = self.systems.of_mut(system);
         record.clock += record.ticks;
         self.settle_loans();

@@ -30,7 +30,7 @@ fn add(simulation: &mut Simulation, motion: Motion, geometry: Geometry, pose: Po
         material: Material::default(),
         piece_materials: None,
         glides: false,
-drag: None,
+        drag: None,
         filter: Filter::default(),
         role: Role::Solid,
         contact_events: true,

@@ -16,8 +16,11 @@ impl Universe {
             let record = self.objects.get(source).filter(|it| it.settings.enabled);
             self.sim.fields_mut().attractors[index].motion = record.map(|record| {
                 let (totals, root) = (self.totals(source), self.part_state(record.root));
-                let velocity =
-                    if totals.mass > 0.0 { totals.momentum / totals.mass } else { root.twist.linear };
+                let velocity = if totals.mass > 0.0 {
+                    totals.momentum / totals.mass
+                } else {
+                    root.twist.linear
+                };
                 [totals.center, velocity]
             });
         }

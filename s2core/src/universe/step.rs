@@ -126,7 +126,7 @@ impl Universe {
         let is_stepped = |universe: &Self, part| universe.part_host(part) == system;
         self.drive(self.sim.system_settings(system).time_step, is_stepped);
         self.flush_inputs(system);
-self.place_attractors();
+        self.place_attractors();
         self.sim.step_system(system, hook);
         self.report.recent.extend_from_slice(self.sim.events());
         for &body in self.sim.moved() {

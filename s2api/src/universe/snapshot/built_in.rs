@@ -47,7 +47,10 @@ impl Kind {
             Self::Fluid(fluid) => Force::fluid(&fluid.build().map_err(flawed)?)?,
             Self::Gravity(gravity, source) => {
                 let source = source.as_ref().map(|it| universe.object_handle(it.key()));
-                Force::any_gravity(&crate::PointGravity { source, ..gravity.build().map_err(flawed)? })?
+                Force::any_gravity(&crate::PointGravity {
+                    source,
+                    ..gravity.build().map_err(flawed)?
+                })?
             }
         };
         Ok(Some(Routine::Force(Box::new(force))))

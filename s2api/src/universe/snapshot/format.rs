@@ -162,8 +162,8 @@ impl Portable {
         let handles = self.routines.iter().map(|routine| &routine.handle);
         extensions.all = self.allocator.awaiting(handles).map_err(flawed)?;
         self.routines.iter().try_for_each(|routine| routine.add_to(&mut universe, code))?;
-universe.list_forces();
-Ok(universe)
+        universe.list_forces();
+        Ok(universe)
     }
 
     fn build_core(
@@ -293,13 +293,14 @@ impl Routine {
             *seen = universe.core.event_count().min(*seen);
         }
         let code = match self.kind.build(universe)? {
-Some(built_in) => built_in,
-None => {
-let blank = code.find_routine(matches!(self.kind, Kind::Field), &self.name)?;
-guarded(|| blank.with_state(&self.state)).map_err(|error| error.within(label(blank.noun(), Some(&self.name))))?
-}
-};
-let extension =
+            Some(built_in) => built_in,
+            None => {
+                let blank = code.find_routine(matches!(self.kind, Kind::Field), &self.name)?;
+                guarded(|| blank.with_state(&self.state))
+                    .map_err(|error| error.within(label(blank.noun(), Some(&self.name))))?
+            }
+        };
+        let extension =
             Extension { name: built(&self.name)?, enabled: self.is_enabled, pace, code };
         let key = universe.extensions.all.insert(extension);
         universe.extensions.order.push(key);

@@ -21,7 +21,8 @@ fn a_ball_nears_its_terminal_speed_as_the_hyperbolic_tangent() -> Result<()> {
         expect.case(name);
         let mut universe = awake_with(system)?;
         universe.add(Fluid::air())?;
-        let ball = universe.add(Object::dynamic(Shape::sphere(radius).drag(bare(0.47))).mass(mass))?;
+        let ball =
+            universe.add(Object::dynamic(Shape::sphere(radius).drag(bare(0.47))).mass(mass))?;
         for seconds in [1.0, 2.0, 3.0] {
             universe.run(1.0)?;
             let exact = most * (seconds * GRAVITY * (1.0 - AIR * volume / mass) / most).tanh();
@@ -82,11 +83,13 @@ fn tumbling_leaves_never_gain_energy() -> Result<()> {
     universe.set_gravity(DVec3::ZERO)?;
     let mut leaves = Vec::new();
     for index in 0..24 {
-        let wave = |phase: f64| dvec3(1.0, 2.3, 3.7).map(|it| (it * f64::from(index) + phase).sin());
+        let wave =
+            |phase: f64| dvec3(1.0, 2.3, 3.7).map(|it| (it * f64::from(index) + phase).sin());
         let drag = [Drag::plate(), Drag::wing(4.0), Drag::new(1.0)][index as usize % 3];
         let shape = Shape::cuboid([0.2, 1e-4, 0.05]).drag(drag).filter(Filter::NONE);
         let leaf = Object::dynamic(shape).mass(1e-2 / f64::powi(2.0, index / 2));
-        let leaf = universe.add(leaf.velocity(wave(0.4) * 30.0).angular_velocity(wave(2.0) * 20.0))?;
+        let leaf =
+            universe.add(leaf.velocity(wave(0.4) * 30.0).angular_velocity(wave(2.0) * 20.0))?;
         leaves.push((leaf, universe.get(leaf)?.kinetic_energy()));
     }
     for _ in 0..120 {
@@ -104,16 +107,23 @@ fn tumbling_leaves_never_gain_energy() -> Result<()> {
 fn a_parachute_brings_its_load_down_at_the_same_speed_in_every_model() -> Result<()> {
     let mut expect = Expect::default();
     let canopy = Part::new(Shape::cuboid([5.0, 1e-4, 5.0]).drag(bare(1.3))).mass(0.05);
-    let jumper = Object::dynamic(Shape::sphere(0.1).drag(Drag::NONE))
-        .mass(80.0)
-        .part("canopy", canopy, Joint::slider("root", [0.0, 5.0, 0.0], DVec3::Y).limits(-1.0, 0.0));
+    let jumper = Object::dynamic(Shape::sphere(0.1).drag(Drag::NONE)).mass(80.0).part(
+        "canopy",
+        canopy,
+        Joint::slider("root", [0.0, 5.0, 0.0], DVec3::Y).limits(-1.0, 0.0),
+    );
     let exact = terminal_speed(80.05, 0.0067, 1.3 * 25.0);
     for model in [Model::Maximal, Model::Reduced, Model::Rigid, Model::Particle] {
         expect.case(model);
         let mut universe = filled_with(Fluid::air())?;
         let jumper = universe.add(jumper.clone().model(model).velocity([0.0, -50.0, 0.0]))?;
         universe.run(3.0)?;
-        expect.vector_percent("the velocity", universe.get(jumper)?.velocity(), -DVec3::Y * exact, 0.1);
+        expect.vector_percent(
+            "the velocity",
+            universe.get(jumper)?.velocity(),
+            -DVec3::Y * exact,
+            0.1,
+        );
         expect.near("the mass", universe.get(jumper)?.mass(), 80.05, 1e-9);
     }
     Ok(())
@@ -137,7 +147,11 @@ fn a_wing_has_the_lift_and_the_induced_drag_of_lifting_line_theory_and_stalls() 
     expect.percent("the lift", force.y, 2.0 * PI * 0.08 / (1.0 + 2.0 / 8.0), 3.5);
     expect.percent("the drag", -force.x, force.y * force.y / (PI * 8.0), 3.0);
     expect.percent("the centre of pressure", moment / force.y, 0.25, 2.0);
-    expect.at_most("the lift past the stall", coefficients(0.55)?.0.y, 0.6 * coefficients(0.26)?.0.y);
+    expect.at_most(
+        "the lift past the stall",
+        coefficients(0.55)?.0.y,
+        0.6 * coefficients(0.26)?.0.y,
+    );
     expect.vector("face on", coefficients(PI / 2.0)?.0, dvec3(-1.2, 0.0, 0.0), 1e-3);
     Ok(())
 }
@@ -151,8 +165,10 @@ fn a_glider_trims_itself_and_glides_at_its_lift_over_its_drag() -> Result<()> {
     // Each quarter chord, from the centre of mass.
     let arms = [-0.03, -0.8];
     let tail_angle = -trim * areas[0] * slopes[0] * arms[0] / (areas[1] * slopes[1] * arms[1]);
-    let wing = Shape::cuboid([0.2, 0.002, 2.0]).at([arms[0] - 0.05, 0.0, 0.0]).drag(Drag::wing(10.0));
-    let tail = Shape::cuboid([0.1, 0.002, 0.6]).at([arms[1] - 0.025, 0.0, 0.0]).drag(Drag::wing(6.0));
+    let wing =
+        Shape::cuboid([0.2, 0.002, 2.0]).at([arms[0] - 0.05, 0.0, 0.0]).drag(Drag::wing(10.0));
+    let tail =
+        Shape::cuboid([0.1, 0.002, 0.6]).at([arms[1] - 0.025, 0.0, 0.0]).drag(Drag::wing(6.0));
     let inertia = DMat3::from_diagonal(dvec3(0.2, 0.3, 0.1));
     let glider = Part::new(wing)
         .shape(tail.rotation(DQuat::from_rotation_z(tail_angle - trim)))
@@ -160,7 +176,8 @@ fn a_glider_trims_itself_and_glides_at_its_lift_over_its_drag() -> Result<()> {
 
     let lifts = [slopes[0] * trim, slopes[1] * tail_angle];
     let lift = lifts[0] * areas[0] + lifts[1] * areas[1];
-    let drags = [(0, 10.0), (1, 6.0)].map(|(at, ratio)| (0.01 + lifts[at].powi(2) / (PI * ratio)) * areas[at]);
+    let drags = [(0, 10.0), (1, 6.0)]
+        .map(|(at, ratio)| (0.01 + lifts[at].powi(2) / (PI * ratio)) * areas[at]);
     let mut universe = filled_with(Fluid::air())?;
     let glider = universe.add(Object::dynamic(glider).velocity([11.0, -1.0, 0.0]))?;
     universe.run(90.0)?;
@@ -192,7 +209,8 @@ fn a_fast_dart_turns_into_the_wind() -> Result<()> {
 #[test]
 fn a_light_chain_streams_straight_at_the_angle_at_which_wind_and_weight_balance() -> Result<()> {
     let mut expect = Expect::default();
-    let link = Part::new(Shape::cylinder(DVec3::Y, 0.01, 0.25).at([0.0, -0.125, 0.0]).drag(bare(1.0)));
+    let link =
+        Part::new(Shape::cylinder(DVec3::Y, 0.01, 0.25).at([0.0, -0.125, 0.0]).drag(bare(1.0)));
     let mut chain = Object::new("0", Part::empty()).fixed_base(true);
     for index in 1..=8 {
         let pin = Joint::hinge((index - 1).to_string(), [0.0, -0.25, 0.0], DVec3::Z).damper(1e-3);

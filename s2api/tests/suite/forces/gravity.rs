@@ -13,14 +13,23 @@ fn an_orbit_keeps_the_laws_of_kepler() -> Result<()> {
         let mut universe = awake_with(system)?;
         universe.set_gravity(DVec3::ZERO)?;
         universe.add(PointGravity::new(strength, 1.0).at(center))?;
-        let moon = universe.add(ball(0.1).at(center + DVec3::X * 15.0).velocity([0.0, speed, 0.0]))?;
+        let moon =
+            universe.add(ball(0.1).at(center + DVec3::X * 15.0).velocity([0.0, speed, 0.0]))?;
         let states = universe.record(50.0, |it| {
             it.get(moon).map(|moon| (moon.position() - center, moon.velocity()))
         })?;
-        let energy = |&(at, velocity): &(DVec3, DVec3)| velocity.length_squared() / 2.0 - strength / at.length();
-        let drift = |read: &dyn Fn(&(DVec3, DVec3)) -> f64, exact: f64| worst(states.iter().map(|it| read(it) / exact - 1.0));
+        let energy = |&(at, velocity): &(DVec3, DVec3)| {
+            velocity.length_squared() / 2.0 - strength / at.length()
+        };
+        let drift = |read: &dyn Fn(&(DVec3, DVec3)) -> f64, exact: f64| {
+            worst(states.iter().map(|it| read(it) / exact - 1.0))
+        };
         expect.at_most("the error in energy", drift(&energy, -strength / 20.0), 0.005);
-        expect.at_most("the error in angular momentum", drift(&|it| it.0.cross(it.1).z, 15.0 * speed), 1e-4);
+        expect.at_most(
+            "the error in angular momentum",
+            drift(&|it| it.0.cross(it.1).z, 15.0 * speed),
+            1e-4,
+        );
         expect.near("the nearest approach", states[299].0.length(), 5.0, 0.01);
         expect.vector("the place after five laps", states[2999].0, DVec3::X * 15.0, 0.1);
     }
@@ -32,7 +41,8 @@ fn two_that_pull_each_other_circle_their_centre_of_mass() -> Result<()> {
     let mut expect = Expect::default();
     let mut universe = weightless()?;
     // 4 m apart, with a period of 2π s.
-    let heavy = universe.add(ball(0.5).mass(3.0).at([-1.0, 0.0, 0.0]).velocity([0.0, -1.0, 0.0]))?;
+    let heavy =
+        universe.add(ball(0.5).mass(3.0).at([-1.0, 0.0, 0.0]).velocity([0.0, -1.0, 0.0]))?;
     let light = universe.add(ball(0.5).at([3.0, 0.0, 0.0]).velocity([0.0, 3.0, 0.0]))?;
     universe.add(PointGravity::new(48.0, 0.5).on(heavy))?;
     universe.add(PointGravity::new(16.0, 0.5).on(light))?;

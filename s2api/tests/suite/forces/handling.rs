@@ -88,11 +88,17 @@ fn bad_fields_are_refused_by_name_and_change_nothing() -> Result<()> {
         (universe.add(PointGravity::new(1.0, 1.0).on(gone)).err(), "stale"),
         (universe.add(dragging(Drag::wing(0.0))).err(), "the aspect ratio"),
         (universe.add(dragging(Drag::new(1.0).stall(0.2))).err(), "can stall"),
-        (universe.get_mut(wind)?.set_fluid(Fluid::wind(DVec3::NAN)).err(), "fluid `wind`: the flow"),
+        (
+            universe.get_mut(wind)?.set_fluid(Fluid::wind(DVec3::NAN)).err(),
+            "fluid `wind`: the flow",
+        ),
         (universe.get_mut(wind)?.set_point_gravity(PointGravity::new(1.0, 1.0)).err(), "kind"),
         (Scene::parse(&HARBOUR.replace("on: \"boat\"", "on: \"ship\""), "a.ron").err(), "a.ron:10"),
     ] {
-        assert!(error.as_ref().is_some_and(|it| it.to_string().contains(words)), "{words}: {error:?}");
+        assert!(
+            error.as_ref().is_some_and(|it| it.to_string().contains(words)),
+            "{words}: {error:?}"
+        );
     }
     universe.step_n(5)?;
     twin.step_n(5)?;

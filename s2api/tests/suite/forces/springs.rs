@@ -27,7 +27,12 @@ fn a_soft_rope_is_a_spring_that_only_pulls() -> Result<()> {
     let cord = Constraint::rope(Connector::point(World, DVec3::ZERO), jumper, 2.0);
     universe.add(cord.softness(Softness::new().linear(50.0, 5.0)))?;
     universe.run(0.5)?;
-    expect.percent("the speed while slack", universe.get(jumper)?.velocity().y, -GRAVITY / 2.0, 0.01);
+    expect.percent(
+        "the speed while slack",
+        universe.get(jumper)?.velocity().y,
+        -GRAVITY / 2.0,
+        0.01,
+    );
     universe.run(5.0)?;
     expect.near("the height", universe.get(jumper)?.position().y, -2.0 - GRAVITY / 50.0, 1e-3);
     Ok(())

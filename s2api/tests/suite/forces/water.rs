@@ -12,7 +12,8 @@ fn each_shape_comes_to_its_draught_and_falls_asleep() -> Result<()> {
     let mut expect = Expect::default();
     // A trough whose section is a triangle, 2 m wide and 0.5 m deep, with its keel at the origin.
     let trough = [-1.5, 1.5].map(|z| [[0.0, 0.0, z], [1.0, 0.5, z], [-1.0, 0.5, z]]).concat();
-    let faces = [[0, 2, 1], [3, 4, 5], [0, 1, 4], [0, 4, 3], [1, 2, 5], [1, 5, 4], [2, 0, 3], [2, 3, 5]];
+    let faces =
+        [[0, 2, 1], [3, 4, 5], [0, 1, 4], [0, 4, 3], [1, 2, 5], [1, 5, 4], [2, 0, 3], [2, 3, 5]];
     let cap = PI * 0.09 * (0.5 - 0.1);
     let segment = 0.25 * f64::acos(0.4) - 0.2 * f64::sqrt(0.21);
     // Each with the volume at a draught of 0.3 m, and the height of its origin then.
@@ -45,17 +46,25 @@ fn a_barge_heaves_and_rolls_at_the_periods_of_hydrostatics_and_keeps_its_energy(
     let mut expect = Expect::default();
     let (beam, depth, draught) = (3.0, 1.0, 0.4);
     let metacentric = beam * beam / (12.0 * draught) + draught / 2.0 - depth / 2.0;
-    let rolling = 2.0 * PI * ((beam * beam + depth * depth) / 12.0 / (GRAVITY * metacentric)).sqrt();
+    let rolling =
+        2.0 * PI * ((beam * beam + depth * depth) / 12.0 / (GRAVITY * metacentric)).sqrt();
     let barge = Object::dynamic(Shape::cuboid([beam, depth, 8.0]).density(400.0).drag(Drag::NONE));
     for (name, system) in systems() {
         expect.case(name);
         let mut universe = awake_with(system)?;
         universe.add(Fluid::water(0.0).settling(0.0))?;
         let heaver = universe.add(barge.clone().at([0.0, 0.15, 0.0]))?;
-        let roller = universe.add(barge.clone().at([9.0, 0.1, 0.0]).rotation(DQuat::from_rotation_z(0.03)))?;
-        let both = universe.record(10.0, |it| Ok((it.get(heaver)?.position().y - 0.1, tilt(it, roller)?)))?;
+        let roller = universe
+            .add(barge.clone().at([9.0, 0.1, 0.0]).rotation(DQuat::from_rotation_z(0.03)))?;
+        let both = universe
+            .record(10.0, |it| Ok((it.get(heaver)?.position().y - 0.1, tilt(it, roller)?)))?;
         let (heave, roll): (Vec<_>, Vec<_>) = both.into_iter().unzip();
-        expect.percent("the period of heave", period(&heave), 2.0 * PI * (draught / GRAVITY).sqrt(), 0.2);
+        expect.percent(
+            "the period of heave",
+            period(&heave),
+            2.0 * PI * (draught / GRAVITY).sqrt(),
+            0.2,
+        );
         expect.percent("the period of roll", period(&roll), rolling, 0.2);
         expect.percent("the heave at last", worst(heave[500..].iter().copied()), 0.05, 1.0);
         expect.percent("the roll at last", worst(roll[500..].iter().copied()), 0.03, 1.0);
@@ -111,7 +120,8 @@ fn a_foam_raft_carries_fifty_times_its_mass_down_a_river() -> Result<()> {
         let raft = universe.add(raft.at([0.0, 0.15, 0.0]))?;
         let load = Object::dynamic(Shape::cuboid([1.0, 0.3, 1.0])).mass(500.0);
         universe.add(load.at([0.0, 0.45, 0.0]))?;
-        universe.run(30.0)?;
+        // It takes 11 s to catch up on all but 1/e of the current.
+        universe.run(50.0)?;
         let raft = universe.get(raft)?;
         expect.near("the height", raft.position().y, 0.15 - 510.0 / 4000.0, 1e-4);
         expect.vector("the velocity", raft.velocity(), dvec3(0.0, 0.0, 0.5), 0.01);
@@ -123,9 +133,15 @@ fn a_foam_raft_carries_fifty_times_its_mass_down_a_river() -> Result<()> {
 fn a_moored_float_pulls_with_its_buoyancy_less_its_weight() -> Result<()> {
     let mut universe = filled_with(Fluid::water(0.0))?;
     let float = universe.add(Object::dynamic(Shape::cube(0.5)).mass(0.2).at([0.0, -3.5, 0.0]))?;
-    let line = universe.add(Constraint::rope(Connector::point(World, [0.0, -5.0, 0.0]), float, 2.0))?;
+    let line =
+        universe.add(Constraint::rope(Connector::point(World, [0.0, -5.0, 0.0]), float, 2.0))?;
     universe.run(2.0)?;
-    Expect::default().percent("the pull", universe.get(line)?.force().length(), 124.8 * GRAVITY, 0.1);
+    Expect::default().percent(
+        "the pull",
+        universe.get(line)?.force().length(),
+        124.8 * GRAVITY,
+        0.1,
+    );
     Ok(())
 }
 

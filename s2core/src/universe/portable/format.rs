@@ -215,7 +215,7 @@ pub struct Shape {
     pub color: Option<[u8; 3]>,
     pub material: Material,
     pub palette: Option<usize>,
-pub drag: Option<Box<Drag>>,
+    pub drag: Option<Box<Drag>>,
     /// Its layers and its mask.
     pub filter: [u32; 2],
     pub role: Role,

@@ -271,7 +271,7 @@ fn import_shape(shape: &format::Shape, tables: &Tables) -> Decoded<ShapeDef> {
         contact_events: shape.contact_events,
         hooks: shape.hooks,
         glides: false,
-drag: shape.drag.build()?,
+        drag: shape.drag.build()?,
         owner: Owner { object: none, part: none, shape: none, user_data: shape.user_data },
     };
     let count = collider.piece_materials.as_ref().map(|materials| materials.indices.len());
