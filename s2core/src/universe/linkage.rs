@@ -237,11 +237,16 @@ impl Linkage {
     pub fn approach(&mut self) {
         const MOST_STEPS: usize = 100;
         const MOST_HALVINGS: i32 = 30;
+        /// In radians. A longer step could land whole turns away, where the misfit is no greater.
+        const MOST_TURN: f64 = 1.0;
         let (mut distance, mut pulls) = self.misfit();
         'steps: for _ in 0..MOST_STEPS {
             let (start, step) = (self.coordinates.clone(), self.response(&pulls));
+            self.workspace.set_speeds(&self.tree, &step);
+            let turns = (0..self.parts.len()).map(|link| self.state(link).twist.angular.length());
+            let share = MOST_TURN / turns.fold(MOST_TURN, f64::max);
             for halvings in 0..MOST_HALVINGS {
-                self.tree.advance(&mut self.coordinates, &step, libm::scalbn(1.0, -halvings));
+                self.tree.advance(&mut self.coordinates, &step, libm::scalbn(share, -halvings));
                 self.place();
                 let trial = self.misfit();
                 if trial.0 < distance {

@@ -49,7 +49,7 @@ fn with_joints_closed_no_part_moves_and_no_energy_is_gained() -> Outcome {
                 assert_alike(&[new], &[old], 1e-12);
             }
             case.universe.step_n(1 + case.random.below(10))?;
-            if model == Model::Maximal {
+            if matches!(model, Model::Maximal | Model::Deformable) {
                 let coordinates = case.universe.get(case.object)?.coordinates()?;
                 case.universe.get_mut(case.object)?.set_coordinates(&coordinates)?;
             }

@@ -115,18 +115,19 @@ fn a_link_on_a_fixed_base_is_not_struck_or_driven_through_a_thin_wall(model: Mod
     let ram = post().part("block", &block, Joint::slider("root", DVec3::ZERO, DVec3::Y));
     let ram = ram.prescribe("block", Prescription::position(-3.0).cap(1e3));
     let mut expect = Expect::default();
-    for (name, object) in [("struck", lever), ("driven", ram)] {
+    let off_circle: fn(DVec3) -> f64 = |at| at.length() - 2.0;
+    let off_line: fn(DVec3) -> f64 = |at| at.x.hypot(at.z);
+    for (name, object, off_path) in [("struck", lever, off_circle), ("driven", ram, off_line)] {
         expect.case(name);
         let mut universe = weightless()?;
         universe.add(Object::fixed(Shape::cuboid([50.0, 0.002, 50.0])).at([0.0, -0.5, 0.0]))?;
         let object = universe.add(object.model(model))?;
         universe.add(ball(0.1).mass(0.1).at([2.0, 0.3, 0.0]).velocity(DVec3::NEG_Y * 200.0))?;
         let block = universe.part(object, "block")?;
-        let history =
-            universe.record(0.2, |it| Ok((it.get(block)?.position().y, worst(all_gaps(it)))))?;
-        expect.near("the depth", worst(history.iter().map(|it| it.0)), 0.45, 0.04);
+        let path = universe.record(0.2, |it| Ok(it.get(block)?.position()))?;
+        expect.near("the depth", worst(path.iter().map(|it| it.y)), 0.45, 0.04);
         if model == Model::Reduced {
-            expect.at_most("the gap", worst(history.iter().map(|it| it.1)), 1e-12);
+            expect.at_most("the gap", worst(path.into_iter().map(off_path)), 1e-12);
         }
     }
     Ok(())
