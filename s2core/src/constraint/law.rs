@@ -75,6 +75,8 @@ pub trait Relation: Any + Debug + Send + Sync {
 #[derive(Clone, Debug, Default)]
 pub struct Rows {
     values: [f64; MAX_ROWS],
+    /// A bit for each row that is in radians although a translation changes it.
+    angular: u16,
     ends: usize,
     /// Row by row, one for each end.
     gradients: SmallVec<[Twist; 2 * MAX_ROWS]>,
@@ -99,6 +101,15 @@ impl Rows {
         let each =
             |(by, it): (&Twist, Twist)| by.linear.dot(it.linear) + by.angular.dot(it.angular);
         self.gradient(row).iter().zip(twists).map(each).sum()
+    }
+
+    /// Whether a row is in radians. Unless it is marked so, that is if no translation changes it.
+    pub fn is_angular(&self, row: usize) -> bool {
+        self.angular >> row & 1 == 1 || self.gradient(row).iter().all(|it| it.linear == DVec3::ZERO)
+    }
+
+    pub(crate) fn mark_angular(&mut self, row: usize) {
+        self.angular |= 1 << row;
     }
 
     /// Adds to a row's value.
@@ -130,8 +141,18 @@ impl Rows {
         self.add_gradient(row, b, linear, DVec3::from(other.angular[1]) * factor);
     }
 
+    /// Adds three rows from `first` on, which have no value. Their rates are B's angular velocity
+    /// relative to A, along the axes of A.
+    pub(crate) fn push_spins(&mut self, first: usize, a: &Pose) {
+        self.gradients.resize((first + 3) * self.ends, Twist::ZERO);
+        for (row, axis) in (first..).zip(DVec3::AXES.map(|axis| a.rotation * axis)) {
+            self.add_gradient(row, 0, DVec3::ZERO, -axis);
+            self.add_gradient(row, 1, DVec3::ZERO, axis);
+        }
+    }
+
     fn clear(&mut self, rows: usize, ends: usize) {
-        (self.values, self.ends) = ([0.0; MAX_ROWS], ends);
+        (self.values, self.angular, self.ends) = ([0.0; MAX_ROWS], 0, ends);
         self.gradients.clear();
         self.gradients.resize(rows * ends, Twist::ZERO);
     }
@@ -213,6 +234,21 @@ impl Law {
     /// How many generalised coordinates it has in a tree.
     pub fn dof_count(&self) -> usize {
         self.elements().into_iter().flatten().map(|element| element.dof_count()).sum()
+    }
+
+    /// If a coordinate is a ball's twist or one of its two swings, the axis that it turns about
+    /// while it is small. Armature acts on the spin about that axis, which is singular in no pose.
+    pub fn turn_axis(&self, coordinate: usize) -> Option<usize> {
+        let first = match self.elements()? {
+            [screws @ .., Element::Ball] => screws.len(),
+            _ => return None,
+        };
+        coordinate.checked_sub(first).filter(|&axis| axis < 3)
+    }
+
+    /// How many locks and coordinates it has.
+    pub fn row_count(&self) -> usize {
+        self.locks() + self.coordinates().len()
     }
 
     /// See [`Relation::is_holonomic`].

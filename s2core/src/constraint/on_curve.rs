@@ -68,6 +68,7 @@ impl Relation for OnCurve {
         if self.is_rail {
             for (row, lock) in (2..).zip(Ends::between(frame, ends[1]).align()) {
                 rows.add(row, [0, 1], &lock, 1.0);
+                rows.mark_angular(row);
                 rows.add_push(row, ends, at, along * -turning.dot(lock.angular[0].into()));
             }
         }

@@ -303,7 +303,10 @@ impl Contact {
         let old_features = &old.features[..usize::from(old.count)];
         for (index, point) in self.points[..usize::from(self.count)].iter_mut().enumerate() {
             match old_features.iter().position(|&feature| feature == self.features[index]) {
-                Some(same) => point.force = std::mem::take(&mut unclaimed[same]),
+                Some(same) => {
+                    point.force = std::mem::take(&mut unclaimed[same]);
+                    self.mean_normal_forces[index] = old.mean_normal_forces[same];
+                }
                 None if point.separation <= bearing => {
                     (is_heir[index], heirs) = (true, heirs + 1.0)
                 }
@@ -314,6 +317,8 @@ impl Contact {
             point.force = unclaimed.iter().sum::<f64>() / heirs;
         }
         self.friction_forces = self.along_tangents(old.in_world(old.friction_forces));
+        // The direct Solver starts a very heavy load from the means.
+        self.mean_friction_forces = self.along_tangents(old.in_world(old.mean_friction_forces));
         if old.slip != [0.0; 3] {
             let [x, y, twist] = old.slip.map(f64::from);
             let [x, y] = self.along_tangents(old.in_world([x, y]));

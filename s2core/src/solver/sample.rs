@@ -67,13 +67,18 @@ impl Sample {
         if !is_trial {
             joint.def.law.follow(&self.poses, memory);
         }
-        joint.def.law.try_at(&self.poses, joint.def.axes.len(), memory, &mut self.rows);
+        let (law, axes) = (&joint.def.law, &joint.def.axes);
+        law.try_at(&self.poses, axes.len(), memory, &mut self.rows);
+        if axes.iter().zip(0..).any(|(it, at)| it.armature > 0.0 && law.turn_axis(at).is_some()) {
+            self.rows.push_spins(law.row_count(), &self.poses[0]);
+        }
     }
 
     /// Of a row, with an angle that winds kept near to the last `positions`.
     pub fn value(&self, joint: &Joint, row: usize, positions: &[f64; MAX_LOCKS]) -> f64 {
         let (law, value) = (&joint.def.law, self.rows.value(row));
-        match row.checked_sub(law.locks()).filter(|&index| law.coordinates()[index].winds) {
+        let winds = |&index: &usize| law.coordinates().get(index).is_some_and(|it| it.winds);
+        match row.checked_sub(law.locks()).filter(winds) {
             Some(index) => value + ((positions[index] - value) / TAU).round() * TAU,
             None => value,
         }
@@ -117,15 +122,10 @@ impl Sample {
         }
     }
 
-    /// Whether a row is in radians: no translation changes it.
-    pub fn is_angular(&self, row: usize) -> bool {
-        self.rows.gradient(row).iter().all(|it| it.linear == DVec3::ZERO)
-    }
-
     /// What stands in for a rigid row of a soft joint, unless that row stays rigid.
     pub fn softened(&self, joint: &Joint, row: usize, duty: Duty) -> Option<Duty> {
         let softness = joint.def.softness.as_deref()?;
-        let class = usize::from(self.is_angular(row));
+        let class = usize::from(self.rows.is_angular(row));
         let (stiffness, damping) = (softness.stiffness[class], softness.damping[class]);
         let (position, side, spring) = match duty {
             Duty::Hold(at) => (at, 0.0, stiffness),

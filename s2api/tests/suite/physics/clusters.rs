@@ -135,26 +135,62 @@ fn a_tree_that_strikes_a_pile_keeps_momentum_at_any_thread_count() -> Result<()>
 #[test]
 fn a_linkage_that_was_crushed_is_not_thrown_when_it_is_let_go() -> Result<()> {
     let mut expect = Expect::default();
-    for after in [Solver::Direct, Solver::Iterative] {
+    // A press comes down on a joint, or in from the end against a wall.
+    let presses = [([0.5, 0.5, 0.0], DVec3::NEG_Y), ([2.75, 0.1, 0.0], DVec3::NEG_X)];
+    for (after, (place, velocity)) in [Solver::Direct, Solver::Iterative].into_iter().flat_map(|after| presses.map(|it| (after, it))) {
         for model in [Model::Maximal, Model::Reduced] {
-            expect.case(format_args!("{model}, then {after:?}"));
+            expect.case(format_args!("{model} along {velocity}, then {after:?}"));
             let mut universe = Universe::with_system(System::new().solver(Solver::Direct))?;
-            universe.add(ground())?;
+            universe.add_all([ground(), Object::fixed(Shape::cube(1.0)).at([-0.95, 0.1, 0.0])])?;
             let snake = universe.add(snake().model(model).at([0.0, 0.1, 0.0]))?;
-            let press = universe.add(Object::kinematic(Shape::cube(0.6)).at([1.0, 0.45, 0.0]))?;
+            let press = universe.add(Object::kinematic(Shape::cube(0.6)).at(place).velocity(velocity))?;
             universe.step_n(3)?;
-            expect.at_least(
-                "the press's force",
-                universe.get(press)?.root().contact_force().y,
-                1e6,
-            );
+            let force = universe.get(press)?.root().contact_force().length();
+            expect.at_least("the press's force", force, 1e8);
             universe.remove(press)?;
             universe.get_mut(universe.default_system())?.set_solver(after)?;
             let speeds = universe.record(0.2, |it| {
                 Ok(worst(it.get(snake)?.parts().map(|it| it.velocity().length())))
             })?;
-            expect.at_most("the speed", worst(speeds), 3.0);
+            // What would move all three links at 3 m/s may be given to one of them.
+            expect.at_most("the speed", worst(speeds), 9.0);
         }
     }
+    Ok(())
+}
+
+/// Its forces must not be taken for a crush's, whether they are applied or come from a motor.
+#[test]
+fn a_load_of_many_times_its_weight_is_held_without_creep() -> Result<()> {
+    let mut expect = Expect::default();
+    for (load, is_motor) in [1e2, 1e4, 1e5].into_iter().flat_map(|it| [(it, false), (it, true)]) {
+        expect.case(format_args!("{load} N, by a motor: {is_motor}"));
+        let mut universe = awake_with(System::new().solver(Solver::Direct))?;
+        universe.add(ground())?;
+        let (tile, force) = (universe.add(tile().mass(1.0).at([0.0, 0.05, 0.0]))?, dvec3(0.3, -1.0, 0.0) * load);
+        if is_motor {
+            let ram = Constraint::six_axis(World, tile).axis(force);
+            universe.add(ram.motor(Motor::effort(force.length())))?;
+        }
+        let path = universe.drive(2.0, |it| {
+            it.get_mut(tile)?.apply_force(force * f64::from(!is_motor))?;
+            Ok(it.get(tile)?.position())
+        })?;
+        expect.at_most("the creep in a second", path[119].distance(path[59]), 1e-6);
+        expect.percent("the friction", universe.get(tile)?.contact_force().x, -force.x, 0.1);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_motor_with_no_cap_holds_such_a_load_too() -> Result<()> {
+    let mut universe = awake_with(System::new().solver(Solver::Direct))?;
+    let ram = universe.add(cube())?;
+    universe.add(Constraint::slider(World, ram).axis(DVec3::X).motor(Motor::velocity(0.0, f64::INFINITY)))?;
+    let path = universe.drive(2.0, |it| {
+        it.get_mut(ram)?.apply_force(DVec3::X * 1e5)?;
+        Ok(it.get(ram)?.position())
+    })?;
+    Expect::default().at_most("the creep in a second", path[119].distance(path[59]), 1e-6);
     Ok(())
 }

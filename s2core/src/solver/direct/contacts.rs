@@ -68,6 +68,11 @@ impl ContactGroup {
 
         let elements = &mut elements.list;
         let group = Self { id, points: first..first + contact.points().len() };
+        let normals = contact.mean_normal_forces[..group.points.len()].iter().map(|&it| DVec2::X * it);
+        let means = normals.chain([contact.mean_friction_forces.into()]);
+        for (element, mean) in elements[first..].iter_mut().zip(means) {
+            element.resume(mean * substep, nodes);
+        }
         group.bound_friction(contact, elements);
         elements[group.points.end].target = -DVec2::from(contact.extras.surface_velocity);
         elements[group.points.end..].iter_mut().for_each(Element::guess_freedom);

@@ -186,6 +186,18 @@ impl Element {
         self.last.clamp_length_max(self.most_kept)
     }
 
+    /// If the last step had to temper its impulse, starts from that step's `mean` one. Or else what
+    /// holds a heavy load by friction would creep. This Solver is not thrown by a bad start, but an
+    /// iterated neighbour would be.
+    pub fn resume(&mut self, mean: DVec2, nodes: &Nodes) {
+        const NEARLY: f64 = 0.9;
+        let start = self.impulse.length();
+        if start >= NEARLY * self.most_kept && mean.length() > start && !nodes.has_shared {
+            (self.impulse, self.last) = (mean, mean);
+            self.guess_freedom();
+        }
+    }
+
     /// If it is bounded, caps its stiffness at `firmness` times its mass, and leans on its present
     /// impulse for the rest. Not wholly, or closing its error would feed an oscillation.
     pub fn soften(&mut self, firmness: f64) {

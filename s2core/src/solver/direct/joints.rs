@@ -138,6 +138,10 @@ impl JointRows {
                 elements.add(terms, duty.bounds(env.substep), DVec2::X * effort * env.substep);
             sample.write_terms(row, mounts, terms);
             element.stiffen(duty.firmness(of_locks), terms, nodes);
+            if let Some(role) = role {
+                let mean = joint.memory[row - joint.def.law.locks()].mean_efforts[role];
+                element.resume(DVec2::X * mean * env.substep, nodes);
+            }
             let response =
                 if matches!(duty, Duty::Spring { .. }) { nodes.free_response(terms) } else { 0.0 };
             tasks.push(Task {
@@ -146,7 +150,7 @@ impl JointRows {
                 role,
                 duty,
                 value: 0.0,
-                unit: env.problem.settings.unit(sample.is_angular(row)),
+                unit: env.problem.settings.unit(sample.rows.is_angular(row)),
                 bend: 0.0,
                 wound: [0.0; 2],
                 response,

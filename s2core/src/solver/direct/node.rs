@@ -69,7 +69,6 @@ pub(super) struct Dynamic {
     pub weight: (f64, DVec3),
     /// Whether the iterative Solver kicks, turns and stores it.
     is_shared: bool,
-
     is_jointed: bool,
 }
 
@@ -124,6 +123,8 @@ pub(super) struct Nodes {
     pub substep: f64,
     /// The fastest that a jointed body has drifted in this step, in rad/s.
     pub top_spin: f64,
+    /// Whether the iterative Solver moves any of them.
+    pub has_shared: bool,
     pub forest: Forest,
     pub trials: Vec<Trial>,
     /// The velocities that would drift straight to the trials.
@@ -176,6 +177,7 @@ impl Nodes {
             self.bulk[0] += properties.mass;
             self.bulk[1] += properties.moments.max_element() + properties.mass * reach;
         }
+        self.has_shared = self.dynamic.iter().any(|it| it.is_shared);
         self.masses.resize(ids.len(), Matrix6::default());
         self.grow_forest(links, problem, substep);
         for branch in &self.forest.branches {

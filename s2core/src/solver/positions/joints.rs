@@ -127,7 +127,7 @@ impl JointRows {
                 row,
                 role,
                 duty: sample.softened(joint, row, duty).unwrap_or(duty),
-                unit: settings.unit(sample.is_angular(row)),
+                unit: settings.unit(sample.rows.is_angular(row)),
                 value: sample.value(joint, row, &positions),
                 lag: lag.map_or(0.0, |&lag| lag.into()),
                 impulse: effort * env.substep,
