@@ -89,7 +89,7 @@ pub use handle::{
     PartHandle, ShapeHandle, SystemHandle, UniverseHandle,
 };
 pub use hook::{ContactEdit, ContactHook};
-pub use mechanism::{Dof, DofStatus, Mechanism, Miss, Reach, Target};
+pub use mechanism::{Dof, DofStatus, Mechanism, Miss, Reach, Target, Tie};
 pub use multiverse::{Frame, Layout, Multiverse, Reading};
 pub use query::{Hit, Nearest, Query};
 pub use report::{Break, Contact, ContactPoint, Event, EventKind, Identity};

@@ -3,9 +3,11 @@
 pub(crate) mod dof;
 mod mobility;
 mod reach;
+mod tie;
 
 pub use dof::{Dof, DofStatus};
 pub use reach::{Miss, Reach, Target};
+pub use tie::Tie;
 
 use crate::error::{label, mismatch};
 use crate::limits::{MAX_LENGTH, MAX_MAGNITUDE, MAX_SPEED, MAX_TIME_STEP};
@@ -27,7 +29,7 @@ use std::fmt;
 ///
 /// It has the parts' masses as given, armature, ideal joints, and gravity, and answers in `f64` and alike
 /// for every Model. Contacts, Constraints, springs, dampers, friction, motors and locked axes
-/// aren't in it, and only [`reach`](Self::reach) heeds the joints' limits.
+/// aren't in it, and only [`reach`](Self::reach) heeds the joints' limits and the Object's ties.
 ///
 /// ```
 /// # use s2api::prelude::*;
@@ -48,6 +50,7 @@ pub struct Mechanism {
     dofs: Vec<Dof>,
     /// Each part with the index of its link, sorted.
     links: Vec<(Key, usize)>,
+    ties: Vec<s2core::universe::Tie<usize>>,
     tree: Tree,
     gravity: DVec3,
     coordinates: Vec<f64>,
@@ -83,6 +86,7 @@ impl Mechanism {
             held: vec![false; dofs.len()],
             dofs,
             links,
+            ties: universe.core.ties(object.key),
             tree: Tree::default(),
             gravity: DVec3::ZERO,
             coordinates: Vec::new(),
@@ -105,6 +109,9 @@ impl Mechanism {
             return Err(self.refuse(mismatch("its DOF have changed, so make a new Mechanism")));
         }
         universe.core.describe_tree(key, |part| link_of(part).unwrap_or(0), &mut self.tree);
+        for tie in &self.ties {
+            self.tree.tie(tie.follower, tie.leader, tie.ratio, tie.offset);
+        }
         universe.core.read_coordinates(key, &mut self.coordinates, &mut self.speeds);
         self.gravity = universe.gravity() * scale;
         self.place();

@@ -92,7 +92,8 @@ impl Mechanism {
     /// It starts from the coordinates that it has, and if that leads nowhere from a hundred others,
     /// the same ones each time. So a miss is strong evidence, but no proof. It moves only what
     /// lies between a target and the world, which includes a free root unless that is
-    /// [held](Self::hold). It knows nothing of collisions.
+    /// [held](Self::hold). A [tied](crate::Object::tie) coordinate goes with its leader, and to
+    /// hold either holds both. It knows nothing of collisions.
     pub fn reach(&mut self, targets: &[Target]) -> Result<Reach> {
         self.search(targets, RESTARTS)
     }

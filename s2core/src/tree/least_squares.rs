@@ -35,14 +35,14 @@ impl LeastSquares {
         self.fixed.resize(columns, 0.0);
     }
 
-    /// Adds three rows, from those of their columns that aren't zero.
+    /// Adds three rows, from those of their columns that aren't zero. Those of one index add up.
     pub fn push(&mut self, error: DVec3, columns: impl Iterator<Item = (usize, DVec3)>) {
         let start = self.matrix.len();
         self.matrix.resize(start + 3 * self.columns, 0.0);
         self.errors.extend(error.to_array());
         for (column, entries) in columns {
             for row in 0..3 {
-                self.matrix[start + row * self.columns + column] = entries[row];
+                self.matrix[start + row * self.columns + column] += entries[row];
             }
         }
     }

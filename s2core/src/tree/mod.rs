@@ -13,6 +13,7 @@
 
 mod dynamics;
 mod element;
+mod followers;
 mod kinematics;
 mod least_squares;
 mod reach;
@@ -25,6 +26,7 @@ pub use kinematics::Workspace;
 pub(crate) use least_squares::dot;
 pub use reach::{Goal, Reacher};
 
+use followers::Follower;
 use s2math::{MassProperties, Pose};
 use std::ops::Range;
 
@@ -50,6 +52,8 @@ pub struct Tree {
     parents: Vec<Option<usize>>,
     /// For each, an inertia of its own.
     armatures: Vec<f64>,
+    /// For each, what it follows. It is empty if none does.
+    followers: Vec<Option<Follower>>,
 }
 
 #[derive(Clone, Debug)]
@@ -71,6 +75,8 @@ struct Factor {
     element: Element,
     dofs: Range<usize>,
     limits: Limits,
+    /// Whether another coordinate follows its own.
+    leads: bool,
 }
 
 impl Tree {
@@ -80,6 +86,7 @@ impl Tree {
         self.factors.clear();
         self.parents.clear();
         self.armatures.clear();
+        self.followers.clear();
     }
 
     /// Adds a link. `limits` gives those of each of its elements, by index.
@@ -90,7 +97,7 @@ impl Tree {
         for (index, &element) in elements.iter().enumerate() {
             let dofs = self.dof_count()..self.dof_count() + element.dof_count();
             self.parents.extend(dofs.clone().map(|dof| carrier.replace(dof)));
-            self.factors.push(Factor { element, dofs, limits: limits(index) });
+            self.factors.push(Factor { element, dofs, limits: limits(index), leads: false });
         }
         self.armatures.resize(self.parents.len(), 0.0);
         self.links.push(Link { parent, before, factors, after: on_link.inverse(), carrier, mass });
@@ -108,8 +115,12 @@ impl Tree {
 
     /// The link whose joint a degree of freedom is of.
     pub fn link_of(&self, dof: usize) -> usize {
-        let factor = self.factors.partition_point(|factor| factor.dofs.end <= dof);
+        let factor = self.factor_of(dof);
         self.links.partition_point(|link| link.factors.end <= factor)
+    }
+
+    fn factor_of(&self, dof: usize) -> usize {
+        self.factors.partition_point(|factor| factor.dofs.end <= dof)
     }
 
     /// Moves coordinates on for a time, at steady speeds.

@@ -60,7 +60,8 @@ impl Goal {
 #[derive(Clone, Debug, Default)]
 pub struct Reacher {
     system: LeastSquares,
-    /// Whether each degree of freedom moves a goal's link, and isn't held.
+    /// Whether each degree of freedom moves a goal's link, itself or by a follower, and is neither
+    /// held nor a follower.
     movable: Vec<bool>,
     /// Where the search began, where a descent is, and where its next step would lead.
     given: Vec<f64>,
@@ -121,7 +122,10 @@ impl Reacher {
         self.movable.clear();
         self.movable.resize(tree.dof_count(), false);
         for dof in goals.iter().flat_map(|goal| tree.lineage(tree.links[goal.link].carrier)) {
-            self.movable[dof] = !held[dof];
+            self.movable[tree.source(dof).leader] = true;
+        }
+        for dof in (0..held.len()).filter(|&dof| held[dof]) {
+            self.movable[tree.source(dof).leader] = false;
         }
         self.work = 0;
     }
@@ -129,7 +133,7 @@ impl Reacher {
     /// Puts `current` anywhere within the limits. A slide that lacks one stays where it was given.
     fn scatter(&mut self, tree: &Tree, random: &mut Random) {
         self.current.copy_from_slice(&self.given);
-        for Factor { element, dofs, limits: [[least, most], ..] } in &tree.factors {
+        for Factor { element, dofs, limits: [[least, most], ..], .. } in &tree.factors {
             let given = self.given[dofs.start];
             let [low, high] = match *element {
                 Element::Ball if self.movable[dofs.clone()].contains(&false) => continue,
@@ -147,9 +151,10 @@ impl Reacher {
 
     /// Takes out the whole turns that the search has added, where the limits allow.
     fn unwind(&mut self, tree: &Tree) {
-        for Factor { element, dofs, limits } in &tree.factors {
+        for Factor { element, dofs, limits, .. } in tree.factors.iter().filter(|it| !it.leads) {
             wind(*element, &mut self.current[dofs.start], self.given[dofs.start], limits[0]);
         }
+        tree.follow(&mut self.current);
     }
 
     /// Moves `current` downhill.
@@ -191,8 +196,11 @@ impl Reacher {
         for goal in goals {
             let [shift, turn] = goal.weighed_errors(workspace);
             let [metres, radians] = goal.tolerances;
-            let columns =
-                || workspace.jacobian(tree, goal.link, goal.point).filter(|it| self.movable[it.0]);
+            let columns = || {
+                let all = workspace.jacobian(tree, goal.link, goal.point);
+                let led = all.map(|(dof, it)| (tree.source(dof).leader, it * tree.source(dof).ratio));
+                led.filter(|it| self.movable[it.0])
+            };
             if goal.position.is_some() {
                 self.system.push(shift, columns().map(|(dof, it)| (dof, it.linear / metres)));
             }
@@ -208,12 +216,12 @@ impl Reacher {
         self.trial.copy_from_slice(&self.current);
         tree.advance(&mut self.trial, &self.step, 1.0);
         let mut is_clear = true;
-        for Factor { element, dofs, limits } in &tree.factors {
+        for Factor { element, dofs, limits, leads } in &tree.factors {
             if !self.movable[dofs.clone()].contains(&true) {
                 continue;
             }
             let [least, most] = limits[0];
-            if self.may_wrap && (most - least).is_finite() {
+            if self.may_wrap && !leads && (most - least).is_finite() {
                 wind(*element, &mut self.trial[dofs.start], least.midpoint(most), limits[0]);
             }
             let back = element.confine(&mut self.trial[dofs.clone()], limits);
@@ -223,6 +231,7 @@ impl Reacher {
                 is_clear = false;
             }
         }
+        tree.follow(&mut self.trial);
         is_clear
     }
 

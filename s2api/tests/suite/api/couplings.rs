@@ -31,6 +31,9 @@ fn a_tie_holds_from_the_start_through_every_model_and_follows_writes() -> Outcom
     assert_near(assert_tied(&universe, object), 4.0, 1e-12);
     assert_near(universe.get(object)?.speed("c")?, -2.0, 1e-12);
     assert_eq!(universe.constraints().count(), 0);
+    let ties = universe.get(object)?.ties()?.into_iter();
+    let ties: Vec<_> = ties.map(|it| (it.follower, it.leader, it.ratio, it.offset)).collect();
+    assert_eq!(ties, [(1, 0, -2.0, 0.5), (2, 1, 1.0, 0.0)]);
     for (&model, angle) in Model::ALL.iter().zip([30.0, -17.0, 8.0, 100.0]) {
         universe.switch(object, model)?;
         universe.get_mut(object)?.set_coordinate("a", angle)?;

@@ -118,3 +118,32 @@ fn bad_targets_change_nothing() -> Outcome {
     assert_eq!(mechanism.coordinates(), [0.0; 2]);
     Ok(())
 }
+
+/// A finger of three bones, which are tied to bend together. Its knuckle is free,
+/// but its last joint stops at 0.3 rad.
+#[test]
+fn ties_hold_in_what_is_reached_and_so_do_the_limits_of_followers() -> Outcome {
+    let bone = Part::new(Shape::cuboid([0.8, 0.1, 0.1]));
+    let joint = |parent| Joint::hinge(parent, DVec3::X * 0.5, DVec3::Z).on_child(DVec3::X * -0.5);
+    let finger = Object::dynamic(&bone)
+        .fixed_base(true)
+        .part("a", &bone, joint("root"))
+        .part("b", &bone, joint("a"))
+        .part("c", &bone, joint("b").limits(-0.3, 0.3))
+        .tie_with("c", "b", -0.5, 0.1)
+        .tie_with("b", "a", 0.5, 0.0);
+    let (mut universe, finger) = alone(finger)?;
+    let (tip, start) = (universe.part(finger, "c")?, universe.get(finger)?.mechanism()?);
+    for (asked, reached) in [(1.2, 1.2), (-0.5, -0.5), (1.9, 1.6)] {
+        universe.get_mut(finger)?.set_coordinate("a", asked)?;
+        let (target, mut mechanism) = (Target::position(tip, universe.get(tip)?.position()), start.clone());
+        assert_eq!(mechanism.reach(&[target])?.is_reached(), asked == reached);
+        assert_alike(mechanism.coordinates(), &[reached, reached / 2.0, 0.1 - reached / 4.0], 1e-5);
+
+        let mut held = start.clone();
+        held.hold("b", true)?;
+        assert!(!held.reach(&[target])?.is_reached());
+        assert_eq!(held.coordinates(), start.coordinates());
+    }
+    Ok(())
+}
