@@ -91,7 +91,8 @@ pub struct Coordinate {
     /// The effort of dry friction.
     pub friction: f64,
     /// An inertia of the coordinate alone, in kg·m² or kg: that of a rotor, times the square of its
-    /// gear ratio. It has kinetic energy, and no weight or momentum. A ball's turns take none.
+    /// gear ratio. It has kinetic energy, and no weight or momentum. On a ball's `twist`, `swing_y`
+    /// and `swing_z`, it acts on the angular velocity about the first frame's X, Y and Z.
     pub armature: f64,
 }
 

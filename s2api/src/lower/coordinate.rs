@@ -84,9 +84,8 @@ impl Coordinate {
 
         let name = kind.coordinates()[index].name;
         let least = if is_magnitude(name) { 0.0 } else { -MAX_LENGTH };
-        // These rates aren't generalised speeds, and are singular at a half turn.
-        if self.armature > 0.0 && is_of_ball(name) {
-            return Err(kind.refuses("armature on its turns"));
+        if self.armature > 0.0 && name == "swing" {
+            return Err(kind.refuses("armature on `swing`, which is no degree of freedom"));
         }
         Ok(Axis {
             limits: self.limits.map(|range| limits(range, least)).transpose()?,

@@ -136,7 +136,8 @@ pub(super) fn list_duties(
             add(row, Some(role), Duty::of_drive(drive), memory.efforts[role]);
         }
         if axis.armature > 0.0 {
-            add(row, None, Duty::Armature(axis.armature), 0.0);
+            let spin = law.turn_axis(row - law.locks()).map(|axis| law.row_count() + axis);
+            add(spin.unwrap_or(row), None, Duty::Armature(axis.armature), 0.0);
         }
         if let Some(duty) = course(row, axis).map(Duty::Follow) {
             add(row, Some(MOTOR), duty, memory.efforts[MOTOR]);

@@ -15,7 +15,8 @@ impl Tree {
     /// follower's limits pass to its leader, unless that would leave it no room.
     pub fn tie(&mut self, follower: usize, leader: usize, ratio: f64, offset: f64) {
         let above = self.source(leader);
-        let (leader, offset, ratio) = (above.leader, ratio * above.offset + offset, ratio * above.ratio);
+        let (leader, offset, ratio) =
+            (above.leader, ratio * above.offset + offset, ratio * above.ratio);
         self.followers.resize(self.dof_count(), None);
         self.followers[follower] = Some(Follower { leader, ratio, offset });
 

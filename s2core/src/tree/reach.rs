@@ -198,7 +198,8 @@ impl Reacher {
             let [metres, radians] = goal.tolerances;
             let columns = || {
                 let all = workspace.jacobian(tree, goal.link, goal.point);
-                let led = all.map(|(dof, it)| (tree.source(dof).leader, it * tree.source(dof).ratio));
+                let led =
+                    all.map(|(dof, it)| (tree.source(dof).leader, it * tree.source(dof).ratio));
                 led.filter(|it| self.movable[it.0])
             };
             if goal.position.is_some() {

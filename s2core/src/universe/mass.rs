@@ -166,7 +166,14 @@ impl Universe {
         let count = self.joints[joint].law.coordinates().len();
         let armatures = (0..count).map(|index| (index, self.joint_axis(joint, index).armature));
         let energy = |(index, armature): (usize, f64)| {
-            let velocity = self.joint_coordinate(joint, index).velocity;
+            let record = &self.joints[joint];
+            let velocity = match record.law.turn_axis(index) {
+                Some(axis) => {
+                    let [a, b] = record.pair().map(|site| self.site_state(&site));
+                    (a.pose.rotation.conjugate() * (b.twist.angular - a.twist.angular))[axis]
+                }
+                None => self.joint_coordinate(joint, index).velocity,
+            };
             0.5 * armature * velocity * velocity
         };
         armatures.filter(|&(_, armature)| armature > 0.0).map(energy).sum()

@@ -151,7 +151,24 @@ fn edit_constraint(universe: &mut Universe, joint: ConstraintHandle, dice: &mut 
 }
 
 fn join(universe: &mut Universe, [a, b]: [ObjectHandle; 2], dice: &mut Dice) -> Outcome {
-    let constraint = match dice.below(6) {
+    let sources = [(); 2].map(|()| dice.among(universe.constraints().map(|it| it.handle())));
+    let place = universe.get(b)?.position() - universe.get(a)?.position();
+    let ring = Curve::closed_spline([place, place + DVec3::X, place + DVec3::Z])?;
+    let ripples =
+        Shape::height_field([(); 16].map(|()| dice.between(0.0, 0.3)).to_vec(), 4, 4, [5.0; 2]);
+    let [left, right] = [(); 2].map(|()| Connector::point(World, dice.pose().position));
+    let constraint = match dice.below(16) {
+        6 => Constraint::screw(a, b, 0.5),
+        7 => Constraint::six_axis(a, b).limits(-0.2, 0.2),
+        8 => Constraint::point_on_curve(Connector::curve(a, &ring), b),
+        9 => Constraint::rail(Connector::curve(a, &ring), b),
+        10 => Constraint::point_on_surface(Connector::surface(a, ripples), b),
+        11 => Constraint::rolling_ball(Connector::plane(a, DVec3::ZERO, DVec3::Y), b, 0.3),
+        12 => Constraint::pulley(a, left, right, b, 2.0).breaks_at(2e3),
+        13 | 14 => {
+            let [Some(first), Some(second)] = sources else { return Ok(()) };
+            Constraint::coupling([(first, 1.0), (second, -0.5)], None)
+        }
         0 => Constraint::ball(a, b),
         1 => Constraint::hinge(a, b),
         2 => Constraint::slider(a, b),

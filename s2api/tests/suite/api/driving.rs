@@ -89,7 +89,7 @@ fn bad_prescriptions_are_refused_by_name_and_change_nothing() -> Outcome {
         (ball.clone().prescribe("angle", still), UnknownName),
         (ball.clone().softness(Softness::new().linear(-1.0, 0.0)), BadNumber),
         (ball.clone().softness(Softness::new().angular(1.0, f64::INFINITY)), BadNumber),
-        (ball.armature(1.0), Mismatch),
+        (ball.coordinate("swing", Coordinate::new().armature(1.0)), Mismatch),
         (Constraint::hinge(World, added).axis(DVec3::X).armature(-1.0), BadNumber),
     ] {
         assert_eq!(universe.add(constraint).unwrap_err().kind(), kind);

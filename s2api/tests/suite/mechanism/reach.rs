@@ -136,7 +136,8 @@ fn ties_hold_in_what_is_reached_and_so_do_the_limits_of_followers() -> Outcome {
     let (tip, start) = (universe.part(finger, "c")?, universe.get(finger)?.mechanism()?);
     for (asked, reached) in [(1.2, 1.2), (-0.5, -0.5), (1.9, 1.6)] {
         universe.get_mut(finger)?.set_coordinate("a", asked)?;
-        let (target, mut mechanism) = (Target::position(tip, universe.get(tip)?.position()), start.clone());
+        let (target, mut mechanism) =
+            (Target::position(tip, universe.get(tip)?.position()), start.clone());
         assert_eq!(mechanism.reach(&[target])?.is_reached(), asked == reached);
         assert_alike(mechanism.coordinates(), &[reached, reached / 2.0, 0.1 - reached / 4.0], 1e-5);
 

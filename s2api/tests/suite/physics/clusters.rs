@@ -137,13 +137,17 @@ fn a_linkage_that_was_crushed_is_not_thrown_when_it_is_let_go() -> Result<()> {
     let mut expect = Expect::default();
     // A press comes down on a joint, or in from the end against a wall.
     let presses = [([0.5, 0.5, 0.0], DVec3::NEG_Y), ([2.75, 0.1, 0.0], DVec3::NEG_X)];
-    for (after, (place, velocity)) in [Solver::Direct, Solver::Iterative].into_iter().flat_map(|after| presses.map(|it| (after, it))) {
+    for (after, (place, velocity)) in [Solver::Direct, Solver::Iterative]
+        .into_iter()
+        .flat_map(|after| presses.map(|it| (after, it)))
+    {
         for model in [Model::Maximal, Model::Reduced] {
             expect.case(format_args!("{model} along {velocity}, then {after:?}"));
             let mut universe = Universe::with_system(System::new().solver(Solver::Direct))?;
             universe.add_all([ground(), Object::fixed(Shape::cube(1.0)).at([-0.95, 0.1, 0.0])])?;
             let snake = universe.add(snake().model(model).at([0.0, 0.1, 0.0]))?;
-            let press = universe.add(Object::kinematic(Shape::cube(0.6)).at(place).velocity(velocity))?;
+            let press =
+                universe.add(Object::kinematic(Shape::cube(0.6)).at(place).velocity(velocity))?;
             universe.step_n(3)?;
             let force = universe.get(press)?.root().contact_force().length();
             expect.at_least("the press's force", force, 1e8);
@@ -167,7 +171,8 @@ fn a_load_of_many_times_its_weight_is_held_without_creep() -> Result<()> {
         expect.case(format_args!("{load} N, by a motor: {is_motor}"));
         let mut universe = awake_with(System::new().solver(Solver::Direct))?;
         universe.add(ground())?;
-        let (tile, force) = (universe.add(tile().mass(1.0).at([0.0, 0.05, 0.0]))?, dvec3(0.3, -1.0, 0.0) * load);
+        let (tile, force) =
+            (universe.add(tile().mass(1.0).at([0.0, 0.05, 0.0]))?, dvec3(0.3, -1.0, 0.0) * load);
         if is_motor {
             let ram = Constraint::six_axis(World, tile).axis(force);
             universe.add(ram.motor(Motor::effort(force.length())))?;
@@ -186,7 +191,9 @@ fn a_load_of_many_times_its_weight_is_held_without_creep() -> Result<()> {
 fn a_motor_with_no_cap_holds_such_a_load_too() -> Result<()> {
     let mut universe = awake_with(System::new().solver(Solver::Direct))?;
     let ram = universe.add(cube())?;
-    universe.add(Constraint::slider(World, ram).axis(DVec3::X).motor(Motor::velocity(0.0, f64::INFINITY)))?;
+    universe.add(
+        Constraint::slider(World, ram).axis(DVec3::X).motor(Motor::velocity(0.0, f64::INFINITY)),
+    )?;
     let path = universe.drive(2.0, |it| {
         it.get_mut(ram)?.apply_force(DVec3::X * 1e5)?;
         Ok(it.get(ram)?.position())

@@ -2,7 +2,7 @@
 
 use super::every_constraint::{CASES, Case, Stage};
 use super::fixture::*;
-use s2api::Anchor;
+use s2api::{Anchor, JointKind};
 
 const CENTRES: [DVec3; 2] = [dvec3(-0.6, 0.0, 0.0), dvec3(0.6, 0.0, 0.0)];
 
@@ -266,6 +266,66 @@ fn every_constraint_gives_the_same_bits_at_every_simd_width() -> Result<()> {
         };
         let hashes = s2api::simd_widths().into_iter().map(hash_at).collect::<Result<Vec<_>>>()?;
         assert!(hashes.iter().all(|&hash| hash == hashes[0]), "{}: {hashes:?}", case.name);
+    }
+    Ok(())
+}
+
+/// Hooke's law, at the furthest that the blow stretches it.
+#[test]
+fn every_constraint_can_be_soft() -> Result<()> {
+    let (mut expect, stiffness) = (Expect::default(), 2e3);
+    for case in CASES {
+        expect.case(case.name);
+        let hosts = [Model::Reduced, Model::Maximal].map(Host::Child);
+        let Rig { mut universe, constraints, .. } =
+            Rig::new(System::new().time_step(1e-3), case, hosts)?;
+        let own = constraints[constraints.len() - 1];
+        let kind = universe.get(own)?.kind();
+        universe.get_mut(own)?.set_softness(match kind {
+            JointKind::Gear => Softness::new().angular(stiffness, 0.0),
+            _ => Softness::new().linear(stiffness, 0.0),
+        })?;
+        let series = universe.record(0.5, |it| {
+            let ([first, second], own) = (it.get(constraints[0])?.frames(), it.get(own)?);
+            let Pose { position, rotation } = first.inverse_mul(&second);
+            let load = own.conditions().next().map_or(own.force().length(), |it| it.effort);
+            Ok([(case.error)(position, rotation), load])
+        })?;
+        let [error, load] = [0, 1].map(|index| worst(series.iter().map(|it| it[index])));
+        let (factor, percent) = match kind {
+            // Its ratio of 2 doubles the rope's stretch, and then its pull.
+            JointKind::Pulley => (4.0, 3.0),
+            // Their errors add two gives that are at right angles.
+            JointKind::Screw | JointKind::SixAxis => (0.85, 20.0),
+            _ => (1.0, 3.0),
+        };
+        expect.at_least("the give", error, 1e-3);
+        expect.percent("the load", load, factor * stiffness * error, percent);
+    }
+    Ok(())
+}
+
+#[test]
+fn every_constraint_holds_across_systems() -> Result<()> {
+    let mut expect = Expect::default();
+    for interaction in [Interaction::Adopt, Interaction::Exchange] {
+        for (case, finer) in CASES.iter().flat_map(|case| [(case, 0), (case, 1)]) {
+            expect.case(format_args!("{} by {interaction:?}, side {finer} finer", case.name));
+            let mut rig =
+                Rig::new(System::new(), case, [Host::Child(Model::Reduced), Host::Single])?;
+            let fine = rig.universe.add_system(System::new().time_step(STEP / 8.0))?;
+            rig.universe.set_interaction(rig.universe.default_system(), fine, interaction)?;
+            rig.universe.transfer(rig.objects[finer].expect("both sides are Objects"), fine)?;
+            let Ledger { errors, gained, .. } = rig.run(case, STEP)?;
+            expect.at_most("the error", worst(errors[30..].iter().copied()), GIVE);
+            expect.at_least("the impulse", gained[0][0].length(), 0.03);
+            expect.vector(
+                "the pair's gain in momentum",
+                gained[0][0] + gained[1][0],
+                DVec3::ZERO,
+                1e-3,
+            );
+        }
     }
     Ok(())
 }

@@ -95,11 +95,62 @@ fn add_arms(universe: &mut Universe, s: f64) -> Result<()> {
     Ok(())
 }
 
+/// Curves, surfaces, transmissions, a user's Constraint, prescriptions, softness and armature.
+fn add_relations(universe: &mut Universe, s: f64) -> Result<()> {
+    let at = |x: f64, y: f64| dvec3(x, y, -40.0) * s;
+    let names = [
+        "wagon", "bead", "roller", "light", "heavy", "pinion", "rack", "nut", "own", "ram", "mount",
+    ];
+    let cube = |(x, name)| {
+        Object::dynamic(Shape::cube(0.2 * s)).at(at(4.0 * f64::from(x), 5.0)).name(name)
+    };
+    let [wagon, bead, roller, light, heavy, pinion, rack, nut, own, ram, mount] =
+        universe.add_all((0..).zip(names).map(cube))?[..]
+    else {
+        unreachable!()
+    };
+    let (mass, torque) = (s.powi(3), s.powi(5));
+    let track = Curve::spline([at(0.0, 5.0), at(0.7, 4.6), at(1.5, 4.5), at(2.0, 4.8)])?;
+    let valley = Shape::height_field([0.4 * s, 0.0, 0.5 * s].repeat(3), 3, 3, [2.0 * s; 2]);
+    let [valley, bowl] =
+        [(valley, at(4.5, 4.8)), (Shape::sphere(s), at(8.48, 5.64))].map(|(shape, place)| {
+            let surface = universe.add(Connector::surface(World, shape))?;
+            universe.get_mut(surface)?.set_local_pose(place).map(|()| surface)
+        });
+    let [left, right] = [12.0, 16.0].map(|x| Connector::point(World, at(x, 50.0)));
+    let axle =
+        universe.add(Constraint::hinge(World, pinion).axis(DVec3::Z).armature(30.0 * torque))?;
+    let guide = universe.add(Constraint::slider(World, rack).axis(DVec3::Y))?;
+    let parabola = move |ends: &[Pose]| {
+        let gap = ends[1].position - ends[0].position;
+        [gap.y - gap.x * gap.x / s]
+    };
+    let sway = Keyframes::cubic([(0.0, 0.0), (1.0, s), (2.0, 0.0)]).looping();
+    let rubber =
+        Softness::new().linear(900.0 * mass, 20.0 * mass).angular(300.0 * torque, 9.0 * torque);
+    let added = universe.add_all([
+        Constraint::slider(World, ram).axis(DVec3::Y),
+        Constraint::rail(Connector::curve(World, &track), wagon).friction(2.0 * mass * s),
+        Constraint::point_on_surface(valley?, bead),
+        Constraint::rolling_ball(bowl?, roller, 0.2 * s),
+        Constraint::pulley(light, left, right, heavy, 1.1),
+        Constraint::rack_and_pinion(axle, guide, 0.3 * s),
+        Constraint::screw(World, nut, 0.1 * s).axis(DVec3::Y),
+        Constraint::custom(
+            [Connector::point(World, at(31.5, 4.75)), Connector::point(own, DVec3::ZERO)],
+            parabola,
+        ),
+        Constraint::fixed(World, mount).at(at(40.3, 5.0)).softness(rubber),
+    ])?;
+    let lift = Prescription::curve(sway).cap(100.0 * mass * s);
+    universe.get_mut(added[0])?.set_prescription("offset", lift)
+}
+
 fn scene(system: &System, s: f64) -> Result<Universe> {
     let mut universe = Universe::with_system(system.clone())?;
     universe.set_gravity(universe.gravity() * s)?;
     universe.set_length_scale(s)?;
-    [add_throws, add_oddities, add_joints, add_arms]
+    [add_throws, add_oddities, add_joints, add_arms, add_relations]
         .iter()
         .try_for_each(|add| add(&mut universe, s))?;
     Ok(universe)

@@ -3,10 +3,13 @@
 use super::fixture::*;
 
 const WHEELBASE: f64 = 2.6;
+const TRACK: f64 = 1.6;
 
+/// By Ackermann's rule, the axles of all four wheels meet at the centre of the turn.
 #[test]
 fn it_turns_on_the_radius_of_its_steering_through_switches() -> Result<()> {
-    let (mut expect, steer) = (Expect::default(), 10f64.to_radians());
+    let (mut expect, turn) = (Expect::default(), 15.0);
+    let [steer, outer] = [-0.5, 0.5].map(|side| WHEELBASE.atan2(turn + side * TRACK));
     let tyre = Part::new(Shape::sphere(0.3)).mass(20.0).friction(0.9);
     let hub = |x, z| Joint::wheel("chassis", [x, -0.4, z]).spring(30e3).damper(3e3);
     let sedan = Object::new("chassis", Part::new(Shape::cuboid([1.4, 0.5, 4.0])).mass(1120.0))
@@ -14,7 +17,7 @@ fn it_turns_on_the_radius_of_its_steering_through_switches() -> Result<()> {
         .part("fr", &tyre, hub(-0.8, 1.3).steered())
         .part("rl", &tyre, hub(0.8, -1.3))
         .part("rr", &tyre, hub(-0.8, -1.3))
-        .tie("fr.steer", "fl.steer")
+        .tie_with("fr.steer", "fl.steer", outer / steer, 0.0)
         .control("steer", Control::position(["fl.steer"], 1e6, 1e4).value(steer))
         .control("drive", Control::velocity(["rr.spin"]).value(5.0).cap(300.0));
     let mut universe = awake()?;
@@ -28,13 +31,11 @@ fn it_turns_on_the_radius_of_its_steering_through_switches() -> Result<()> {
         universe.switch(car, model)?;
         universe.run(0.5)?;
         expect.that("a tie counts in the reduced Model", universe.get(car)?.dof() == dof);
-        expect.near("the tied steer", universe.get(car)?.coordinate("fr.steer")?, steer, 0.002);
+        expect.near("the tied steer", universe.get(car)?.coordinate("fr.steer")?, outer, 0.002);
         let [left, right] = [universe.get(rear[0])?, universe.get(rear[1])?];
         let radius = left.velocity().midpoint(right.velocity()).length()
             / universe.get(car)?.angular_velocity().y;
-        // Parallel front wheels have no common centre, so one of them scrubs. The other sets the
-        // radius, half a track more or less than a bicycle's.
-        expect.near("the radius", (radius - WHEELBASE / steer.tan()).abs(), 0.8, 0.15);
+        expect.percent("the radius", radius, turn, 1.0);
         for wheel in [left, right] {
             let spoke = DVec3::NEG_Y.reject_from(wheel.rotation() * DVec3::X).normalize() * 0.3;
             expect.at_most(

@@ -105,3 +105,47 @@ fn a_rope_over_a_pulley_stretches_and_can_be_reeled_in() -> Result<()> {
     expect.percent("the winch's pull", length.motor_effort, -1.5 * GRAVITY, 1.0);
     Ok(())
 }
+
+/// A ball of 1 kg·m² has armatures of 1, 2 and 3 about the axes of its socket. So a torque adds
+/// τ·t/(2, 3, 4) to its spin, however many times it goes over.
+#[test]
+fn armature_on_a_ball_adds_to_the_inertia_about_each_axis_in_every_pose() -> Result<()> {
+    let (mut expect, inertia, torque) =
+        (Expect::default(), dvec3(2.0, 3.0, 4.0), dvec3(2.0, -9.0, 4.0));
+    let sockets = [Joint::ball("root", DVec3::ZERO), Joint::six_axis("root", DVec3::ZERO)];
+    for (kind, socket) in sockets.into_iter().enumerate() {
+        let turns = ["twist", "swing_y", "swing_z"].into_iter().zip([1.0, 2.0, 3.0]);
+        let socket = turns
+            .fold(socket, |it, (name, own)| it.coordinate(name, Coordinate::new().armature(own)));
+        let object = post().part("ball", Part::new(Shape::sphere(0.5)).mass(10.0), socket);
+        for model in [Model::Maximal, Model::Reduced] {
+            for integrator in [s2api::Integrator::Euler, s2api::Integrator::Rk4] {
+                expect.case(format_args!("kind {kind}, {model}, {integrator:?}"));
+                let mut universe = awake_with(System::new().integrator(integrator))?;
+                let object = universe.add(object.clone().model(model).gravity_scale(0.0))?;
+                let ball = universe.part(object, "ball")?;
+                universe.drive(3.0, |it| it.get_mut(ball)?.apply_torque(torque))?;
+                let (object, spin) = (universe.get(object)?, 3.0 * torque / inertia);
+                expect.vector_percent(
+                    "the spin",
+                    universe.get(ball)?.angular_velocity(),
+                    spin,
+                    0.01,
+                );
+                expect.percent(
+                    "the energy",
+                    object.kinetic_energy(),
+                    spin.dot(inertia * spin) / 2.0,
+                    0.02,
+                );
+
+                let count = object.dofs()?.len();
+                let mut matrix = vec![0.0; count * count];
+                object.mechanism()?.mass_matrix(&mut matrix)?;
+                let diagonal = [3, 2, 1].map(|back| matrix[(count - back) * (count + 1)]);
+                expect.vector("the mass matrix", diagonal.into(), inertia, 1e-12);
+            }
+        }
+    }
+    Ok(())
+}

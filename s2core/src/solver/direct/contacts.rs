@@ -68,7 +68,8 @@ impl ContactGroup {
 
         let elements = &mut elements.list;
         let group = Self { id, points: first..first + contact.points().len() };
-        let normals = contact.mean_normal_forces[..group.points.len()].iter().map(|&it| DVec2::X * it);
+        let normals =
+            contact.mean_normal_forces[..group.points.len()].iter().map(|&it| DVec2::X * it);
         let means = normals.chain([contact.mean_friction_forces.into()]);
         for (element, mean) in elements[first..].iter_mut().zip(means) {
             element.resume(mean * substep, nodes);
