@@ -288,7 +288,10 @@ fn every_constraint_can_be_soft() -> Result<()> {
         let series = universe.record(0.5, |it| {
             let ([first, second], own) = (it.get(constraints[0])?.frames(), it.get(own)?);
             let Pose { position, rotation } = first.inverse_mul(&second);
-            let load = own.conditions().next().map_or(own.force().length(), |it| it.effort);
+            // A rail's hold on the turn stays rigid, and pushes along it where it bends.
+            let along = second.rotation * DVec3::X * f64::from(kind == JointKind::Rail);
+            let force = (own.force() - along * along.dot(own.force())).length();
+            let load = own.conditions().next().map_or(force, |it| it.effort);
             Ok([(case.error)(position, rotation), load])
         })?;
         let [error, load] = [0, 1].map(|index| worst(series.iter().map(|it| it[index])));
