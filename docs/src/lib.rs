@@ -29,6 +29,14 @@ mod models {}
 mod driving {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../characters.md")]
+mod characters {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../vehicles.md")]
+mod vehicles {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../extending.md")]
 mod extending {}
 

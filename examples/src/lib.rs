@@ -7,8 +7,11 @@ mod cradle;
 mod falling_box;
 mod pendulum;
 mod rooms;
+mod surface;
 mod sweep;
+mod tower;
 pub mod traffic;
+mod walker;
 pub mod workcell;
 
 use s2api::{Result, Universe};
@@ -43,6 +46,21 @@ pub const SCENES: &[Scene] = &[
         name: "car",
         summary: "A car tows a trailer through a slalom, changing its Model as it goes",
         play: car::play,
+    },
+    Scene {
+        name: "tower",
+        summary: "A vehicle on rough ground, whose tower sweeps boxes aside",
+        play: tower::play,
+    },
+    Scene {
+        name: "walker",
+        summary: "A character takes stairs, a ledge and a wall, and stops at another",
+        play: walker::play,
+    },
+    Scene {
+        name: "surface",
+        summary: "Particles slide in bowls, and are steered over hills on a raft",
+        play: surface::play,
     },
     Scene {
         name: "rooms",

@@ -79,6 +79,7 @@ pub use describe::{
     Integrator, Interaction, Joint, JointCoordinate, JointKind, LevelOfDetail, Material, Model,
     Motion, Motor, Object, Part, Precision, Role, Scheme, Shape, Solver, System, World,
 };
+pub use describe::{Character, Steering, Tyre, Vehicle, Wheel};
 pub use describe::{Drag, Fluid, PointGravity};
 pub use describe::{DriveLaw, Keyframes, Prescription, Softness};
 pub use error::{Error, ErrorKind, Result};
@@ -100,6 +101,7 @@ pub use threads::{Job, ThreadPool};
 pub use universe::{Bounds, Departure, Fate, Plane};
 pub use universe::{Description, Handle, Removable, Switch, SwitchReason, Universe, simd_widths};
 pub use universe::{PartialSnapshot, Snapshot, UserCode};
+pub use view::Ground;
 pub use view::{
     Condition, ConnectorMut, ConnectorRef, ConstraintMut, ConstraintRef, ControlMut, ControlRef,
     CoordinateState, ExtensionMut, ExtensionRef, Fit, JointMut, JointRef, ObjectMut, ObjectRef,
@@ -110,6 +112,7 @@ pub use view::{
 pub mod prelude {
     pub use crate::{Aabb, Drag, Fluid, PointGravity};
     pub use crate::{Bounds, Fate, Layout, Plane, Reading};
+    pub use crate::{Character, Steering, Tyre, Vehicle, Wheel};
     pub use crate::{
         Combine, Connector, ConnectorHandle, Constraint, ConstraintHandle, ContactEdit,
         ContactHook, Control, ControlHandle, Coordinate, Detection, ErrorKind, EventKind, Filter,

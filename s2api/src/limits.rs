@@ -46,6 +46,8 @@ pub const MAX_KEYFRAMES: usize = 1 << 22;
 pub const MAX_TILT: f64 = 2.8;
 /// Fluids and point gravities in one Universe.
 pub const MAX_FIELDS: usize = 1024;
+/// A character's slope limit, in radians: 86°.
+pub const MAX_SLOPE_LIMIT: f64 = 1.5;
 /// Observers in one Universe.
 pub const MAX_OBSERVERS: usize = 1024;
 /// Targets in one search of inverse kinematics.

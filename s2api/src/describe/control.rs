@@ -2,13 +2,13 @@
 
 use super::Name;
 use crate::Motor;
-use s2core::universe::ControlMode as Mode;
+use s2core::universe::{ControlMode as Mode, Gearing};
 
 /// One number that drives some joint coordinates of an [`Object`](crate::Object), each as its
 /// [`Motor`]. The value holds until it is set again, also across a switch of Model.
 ///
 /// A coordinate is named `joint.coordinate`, or just `joint` if that has only one. It takes one
-/// control or one motor.
+/// control or one motor, and any number of [brakes](Self::brake).
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Control {
@@ -17,13 +17,15 @@ pub struct Control {
     /// Everything but the value.
     pub(crate) motor: Motor,
     pub(crate) value: Option<f64>,
+    /// One for each coordinate, or none.
+    pub(crate) gearings: Vec<Gearing>,
     pub(crate) user_data: u64,
 }
 
 impl Control {
     fn new(mode: Mode, names: impl IntoIterator<Item = impl AsRef<str>>, motor: Motor) -> Self {
         let coordinates = names.into_iter().map(|name| name.as_ref().into()).collect();
-        Self { mode, coordinates, motor, value: None, user_data: 0 }
+        Self { mode, coordinates, motor, value: None, gearings: Vec::new(), user_data: 0 }
     }
 
     /// The value is the force or torque on each coordinate.
@@ -44,6 +46,12 @@ impl Control {
     /// [`cap`](Self::cap) allows, unless it has a finite [`damping`](Self::damping).
     pub fn velocity(coordinates: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         Self::new(Mode::Velocity, coordinates, Motor::velocity(0.0, f64::INFINITY))
+    }
+
+    /// The value is the effort of dry friction on each coordinate, in place of any that it has.
+    /// Brakes on one coordinate add up. A brake has no gains.
+    pub fn brake(coordinates: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        Self::new(Mode::Brake, coordinates, Motor::effort(0.0))
     }
 
     /// Sets the effort per unit of error in velocity.

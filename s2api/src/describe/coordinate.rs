@@ -57,7 +57,9 @@ pub enum JointKind {
     PointOnCurve,
     /// Translation along a curve, while turning with it. Coordinate: `place`, as for a point.
     Rail,
-    /// Translation over a surface, and any rotation. No coordinates.
+    /// Translation over a surface, and any rotation. Coordinates: `along`, the way gone in the
+    /// direction of the second frame's X as that lies on the surface, and `across`, which is where Z
+    /// would be if the surface's normal were Y.
     PointOnSurface,
     /// Rolling and spinning on a surface. No coordinates.
     Rolling,

@@ -23,6 +23,7 @@ macro_rules! pose_builders {
     };
 }
 
+mod character;
 mod connector;
 mod constraint;
 mod control;
@@ -43,7 +44,10 @@ mod relation;
 mod shape;
 mod softness;
 mod system;
+mod tyre;
+mod vehicle;
 
+pub use character::Character;
 pub use connector::{Anchor, Connector, World};
 pub use constraint::{Constraint, End};
 pub use control::Control;
@@ -64,6 +68,8 @@ pub use relation::JointCoordinate;
 pub use shape::{Role, Shape};
 pub use softness::Softness;
 pub use system::{Interaction, System};
+pub use tyre::Tyre;
+pub use vehicle::{Steering, Vehicle, Wheel};
 
 pub(crate) use connector::{Host, Placement};
 pub(crate) use constraint::EndKind;

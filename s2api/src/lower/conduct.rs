@@ -57,6 +57,7 @@ impl Object {
         for (model, law) in &self.drive_laws {
             law.check(*model, joints.clone().map(|(_, law)| law))?;
         }
+        self.character.map(|it| it.lower()).transpose()?;
         let root = self.root_name.as_deref().unwrap_or(ROOT_NAME);
         let has_base = !self.fixed_base && self.motion != Motion::Fixed;
         let mut all: Vec<(Subject, Prescribed)> = Vec::new();
@@ -81,6 +82,9 @@ impl Object {
         for (subject, prescribed) in prescriptions {
             let holder = subject.holder(object, &universe.core);
             universe.core.prescribe(holder, subject.index, Some(prescribed));
+        }
+        if let Some(Ok(gait)) = self.character.map(|it| it.lower()) {
+            universe.core.set_gait(object, gait);
         }
         for (model, law) in &self.drive_laws {
             universe.set_drive_law(object, *model, Some(law.clone()));

@@ -40,6 +40,7 @@ impl JointKind {
             Self::Screw => Screw::COORDINATES,
             Self::SixAxis => SixAxis::COORDINATES,
             Self::PointOnCurve | Self::Rail => OnCurve::COORDINATES,
+            Self::PointOnSurface => OnSurface::COORDINATES,
             Self::Pulley => Pulley::COORDINATES,
             _ => self.registered().map_or(&[], sim::JointKind::coordinates),
         }

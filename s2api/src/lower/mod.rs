@@ -9,6 +9,7 @@ pub(crate) mod prescription;
 mod relation;
 pub(crate) mod shape;
 mod tie;
+mod vehicle;
 
 use crate::{Combine, EventKind, Impacts, Integrator, Model, Motion, Precision, Role, Solver};
 use s2core::model::ModelId;

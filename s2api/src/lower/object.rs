@@ -4,12 +4,12 @@ use crate::describe::Host;
 use crate::error::{label, mismatch, unknown_name};
 use crate::limits::{MAX_COEFFICIENT, MAX_LENGTH, MAX_MAGNITUDE, MAX_PARTS, MAX_SPEED, MIN_MASS};
 use crate::{
-    Connector, Control, Coordinate, Error, ErrorKind, Joint, JointKind, Model, Motion, Object,
-    Part, Result, check,
+    Connector, Control, Coordinate, Error, ErrorKind, Joint, JointKind, Model, Motion, Motor,
+    Object, Part, Result, check,
 };
 use glam::DVec3;
 use s2core::model::{Obstacle, PartState};
-use s2core::sim::{Locks, Twist};
+use s2core::sim::{Drive, Locks, Twist};
 use s2core::universe::{
     ChildDef, ConnectorRecord, ControlLaw, ControlMode, Name, ObjectDef, ObjectSettings, PartDef,
 };
@@ -80,9 +80,19 @@ pub(crate) fn check_settings(settings: ObjectSettings) -> Result<ObjectSettings>
 pub(crate) fn check_control_value(mode: ControlMode, value: f64) -> Result<f64> {
     match mode {
         ControlMode::Effort => check::signed("the effort", value, MAX_MAGNITUDE),
+        ControlMode::Brake => check::amount("the effort", value),
         ControlMode::Position => check::signed("the position", value, MAX_LENGTH),
-        ControlMode::Velocity => check::signed("the velocity", value, MAX_SPEED),
+        ControlMode::Velocity | ControlMode::MeanVelocity => {
+            check::signed("the velocity", value, MAX_SPEED)
+        }
     }
+}
+
+pub(crate) fn control_drive(mode: ControlMode, motor: Motor) -> Result<Drive> {
+    if mode == ControlMode::Brake && (motor.stiffness, motor.damping) != (0.0, 0.0) {
+        return Err(mismatch("a brake has no gains"));
+    }
+    motor.lower()
 }
 
 impl Object {
@@ -264,7 +274,8 @@ impl Control {
         let mut targets = Vec::with_capacity(self.coordinates.len());
         for path in &self.coordinates {
             let target @ (joint, index) = find_coordinate(path, joints, children)?;
-            if children[joint].joint.axes[index].motor.is_some() || !driven.insert(target) {
+            let has_motor = children[joint].joint.axes[index].motor.is_some();
+            if self.mode != ControlMode::Brake && (has_motor || !driven.insert(target)) {
                 return Err(mismatch(format_args!("`{path}` has a motor or a control already")));
             }
             targets.push(target);
@@ -277,8 +288,9 @@ impl Control {
             _ => 0.0,
         };
         let value = check_control_value(self.mode, self.value.unwrap_or(start))?;
-        let (name, drive) = (name.clone(), self.motor.lower()?);
-        Ok((ControlLaw { name, mode: self.mode, drive, value, user_data: self.user_data }, targets))
+        let (name, drive) = (name.clone(), control_drive(self.mode, self.motor)?);
+        let (gearings, user_data) = (self.gearings.clone(), self.user_data);
+        Ok((ControlLaw { name, mode: self.mode, drive, gearings, value, user_data }, targets))
     }
 }
 

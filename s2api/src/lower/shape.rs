@@ -52,6 +52,7 @@ impl Shape {
         let collider = ColliderDef {
             glides: false,
             drag: self.drag.map(|it| it.lower().map(Box::new)).transpose()?,
+            tread: self.tyre.map(crate::Tyre::lower).transpose()?,
             geometry: geometry.clone(),
             pose,
             material: self.material.lower()?,

@@ -7,13 +7,18 @@ use crate::{Control, Result};
 const FIELDS: &[&str] = &["joints", "value", "damping", "feed_forward", "cap", "user_data"];
 
 pub(super) fn control(value: Value, members: &Members) -> Result<Control> {
-    let own: &[&str] =
-        value.variant(&[("Effort", &[][..]), ("Position", &["stiffness"]), ("Velocity", &[])])?;
+    let own: &[&str] = value.variant(&[
+        ("Effort", &[][..]),
+        ("Position", &["stiffness"]),
+        ("Velocity", &[]),
+        ("Brake", &[]),
+    ])?;
     let fields = value.variant_fields(&[FIELDS, own])?;
     let names = fields.required("joints")?.each(|name| coordinate_name(name, members))?;
     let mut control = match value.kind() {
         "Effort" => Control::effort(names),
         "Velocity" => Control::velocity(names),
+        "Brake" => Control::brake(names),
         _ => Control::position(names, fields.required("stiffness")?.not_negative()?, 0.0),
     };
     control = fields.apply(control, "value", Value::number, Control::value)?;

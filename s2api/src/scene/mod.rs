@@ -22,6 +22,7 @@ mod fields;
 mod forces;
 mod geometry;
 mod joint;
+mod movers;
 mod object;
 mod part;
 mod reader;

@@ -21,6 +21,8 @@ const FIELDS: &[&str] = &[
     "ties",
     "prescriptions",
     "drive_laws",
+    "character",
+    "vehicle",
     "system",
     "motion",
     "model",
@@ -103,6 +105,11 @@ impl Reader<'_> {
         } else {
             self.root(&fields, surface)?
         };
+        if let Some(vehicle) = fields.get("vehicle") {
+            draft = self.vehicle(draft, vehicle, surface)?;
+        }
+        draft.object =
+            fields.apply(draft.object, "character", super::movers::character, Object::walking)?;
         let mut previous = draft.root.clone();
         for child in fields.items("parts")? {
             draft = self.hang(draft, child, surface, &mut previous)?;

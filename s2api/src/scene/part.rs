@@ -33,7 +33,7 @@ impl Reader<'_> {
         if !value.is_record() {
             return Ok(inherited.dress(self.form(value)?.shape()));
         }
-        let own = ["triangle_materials", "user_data"];
+        let own = ["triangle_materials", "tyre", "user_data"];
         let fields = value.fields(&[PLACED_FIELDS, MATERIAL_FIELDS, COLLISION_FIELDS, &own])?;
         let mut shape = self.scaled_form(&fields)?.shape().pose(fields.pose()?);
         if let Some(materials) =
@@ -45,6 +45,7 @@ impl Reader<'_> {
                 .triangle_materials(palette, materials.required("indices")?.each(Value::whole)?);
         }
         shape = self.surface(&fields, inherited)?.dress(shape);
+        shape.tyre = fields.read("tyre", super::movers::tyre)?.flatten();
         fields.apply(shape, "user_data", Value::whole, Shape::user_data)
     }
 }

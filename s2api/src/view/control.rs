@@ -2,9 +2,9 @@
 
 use super::Cursor;
 use crate::error::label;
-use crate::lower::object::check_control_value;
+use crate::lower::object::{check_control_value, control_drive};
 use crate::{Motor, ObjectRef, Result};
-use s2core::universe::{ControlRecord, Holder, Item};
+use s2core::universe::{ControlMode, ControlRecord, Holder, Item};
 
 views! {
     ControlHandle;
@@ -40,11 +40,14 @@ impl<'a> ControlRef<'a> {
     }
 
     /// The effort that it applied to each of its coordinates, as a mean over the last step. It has
-    /// none on one that is prescribed.
+    /// none on one that is prescribed. A brake reads all the friction there.
     pub fn efforts(&self) -> impl Iterator<Item = f64> + use<'a> {
         let core = &self.universe.core;
-        let targets = self.record().targets.iter();
-        targets.map(|&(joint, index)| match core.prescription(Holder::Joint(joint), index) {
+        let ControlRecord { targets, law, .. } = self.record();
+        targets.iter().map(|&(joint, index)| match core.prescription(Holder::Joint(joint), index) {
+            _ if law.mode == ControlMode::Brake => {
+                core.joint_coordinate(joint, index).friction_effort
+            }
             Some(_) => 0.0,
             None => core.joint_coordinate(joint, index).motor_effort,
         })
@@ -61,7 +64,8 @@ impl ControlMut<'_> {
         let ControlRecord { object, law, .. } = self.read().record();
         let (mut motor, mut value) = (Motor::lift(law.drive), law.value);
         change(&mut motor, &mut value);
-        let drive = check_control_value(law.mode, value).and_then(|_| motor.lower());
+        let drive =
+            check_control_value(law.mode, value).and_then(|_| control_drive(law.mode, motor));
         let drive = drive.map_err(|error| {
             self.universe.blame(*object, error.within(label("control", Some(&law.name))))
         })?;

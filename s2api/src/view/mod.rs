@@ -60,6 +60,7 @@ macro_rules! views {
     };
 }
 
+mod character;
 mod connector;
 mod control;
 mod coordinates;
@@ -75,6 +76,7 @@ mod shape;
 mod softness;
 mod system;
 
+pub use character::Ground;
 pub use connector::{ConnectorMut, ConnectorRef};
 pub use control::{ControlMut, ControlRef};
 pub use extension::{ExtensionMut, ExtensionRef};

@@ -1,7 +1,9 @@
 //! Reading and changing a shape.
 
 use super::Cursor;
-use crate::{Contact, Error, IntoPose, IntoVec3, Material, PartRef, Result, Role, Shape, check};
+use crate::{
+    Contact, Error, IntoPose, IntoVec3, Material, PartRef, Result, Role, Shape, Tyre, check,
+};
 use cold::{Aabb, Filter, Geometry};
 use s2core::sim::ColliderDef;
 use s2core::universe::{ShapeDef, ShapeRecord};
@@ -54,6 +56,11 @@ impl<'a> ShapeRef<'a> {
     /// Its density, in kg/m³.
     pub fn density(&self) -> f64 {
         self.record().density
+    }
+
+    /// How it grips, if it is a tyre.
+    pub fn tyre(&self) -> Option<Tyre> {
+        self.collider().tread.as_ref().map(Tyre::lift)
     }
 
     /// Its material.
@@ -155,6 +162,13 @@ impl ShapeMut<'_> {
     pub fn set_drag(&mut self, drag: impl Into<crate::Drag>) -> Result<()> {
         let drag = Box::new(drag.into().lower().map_err(|error| self.refuse(error))?);
         self.universe.core.edit_collider(self.key, |collider| collider.drag = Some(drag));
+        Ok(())
+    }
+
+    /// Has it grip as a tyre, or with `None` by plain friction.
+    pub fn set_tyre(&mut self, tyre: impl Into<Option<Tyre>>) -> Result<()> {
+        let tread = tyre.into().map(Tyre::lower).transpose().map_err(|error| self.refuse(error))?;
+        self.universe.core.edit_collider(self.key, |collider| collider.tread = tread);
         Ok(())
     }
 

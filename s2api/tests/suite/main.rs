@@ -5,6 +5,7 @@ mod files;
 mod forces;
 mod layers;
 mod mechanism;
+mod movers;
 mod physics;
 mod snapshots;
 mod systems;

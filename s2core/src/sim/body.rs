@@ -161,6 +161,8 @@ pub(crate) struct Body {
     pub still_time: f64,
     /// The moments that the direct Solver last gave it, to keep it from buzzing; else zero.
     pub steadied_moments: DVec3,
+    /// The normal of the plane that a character stands on, and its height over the centre; else zero.
+    pub sole: [f32; 4],
     pub properties: BodyProperties,
     /// The System that steps it now.
     pub host: SystemId,
@@ -189,6 +191,7 @@ impl Body {
             thickness: f64::INFINITY,
             still_time: 0.0,
             steadied_moments: DVec3::ZERO,
+            sole: [0.0; 4],
             host: properties.home,
             properties,
             has_target: false,

@@ -58,8 +58,10 @@ pub struct ColliderDef {
     pub contact_events: bool,
     /// Whether its contacts go through the step's hook.
     pub hooks: bool,
-    /// Whether its contacts have no friction or resistance, as a drive law stands in for them.
+    /// Whether its contacts have no friction or resistance, as a drive law or legs stand in for them.
     pub glides: bool,
+    /// What makes its friction grow with slip.
+    pub tread: Option<super::Tread>,
     /// Whose it is.
     pub owner: Owner,
 }

@@ -73,6 +73,7 @@ pub(crate) struct Extras {
     pub rebounds: [f64; MAX_POINTS],
     /// About the tangents, in the last substep.
     pub rolling_torques: [f64; 2],
+    pub give: super::tread::Give,
 }
 
 pub(crate) type Contacts = Slab<Contact>;
@@ -147,6 +148,12 @@ impl Contact {
     #[inline]
     pub fn is_fleeting(&self) -> bool {
         self.is_new || self.extras.rebounds != [0.0; MAX_POINTS]
+    }
+
+    /// Whether it follows the bodies' velocities or its own forces, and so is made anew at each detection.
+    #[inline]
+    pub fn is_lively(&self) -> bool {
+        self.extras.surface_velocity != [0.0; 2] || self.extras.give != Default::default()
     }
 
     #[inline]
@@ -319,6 +326,9 @@ impl Contact {
         self.friction_forces = self.along_tangents(old.in_world(old.friction_forces));
         // The direct Solver starts a very heavy load from the means.
         self.mean_friction_forces = self.along_tangents(old.in_world(old.mean_friction_forces));
+        if self.extras.give.side_loss != 0.0 {
+            self.follow_ellipse();
+        }
         if old.slip != [0.0; 3] {
             let [x, y, twist] = old.slip.map(f64::from);
             let [x, y] = self.along_tangents(old.in_world([x, y]));

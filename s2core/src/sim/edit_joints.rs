@@ -3,7 +3,7 @@
 use super::edit_colliders::remove_one;
 use super::joint::Joint;
 use super::link::{Class, Link, NONE};
-use super::{Axis, JointDef, JointForces, JointId, Simulation, Softness};
+use super::{Axis, JointDef, JointForces, JointId, Prescription, Simulation, Softness};
 use s2math::Pose;
 use smallvec::SmallVec;
 
@@ -53,6 +53,21 @@ impl Simulation {
         ends.iter_mut().chain(more_ends).zip(frames).for_each(|(end, frame)| end.frame = frame);
         self.state.links.note_change();
         self.wake_joint(id);
+    }
+
+    /// Moves the frames of a joint that only the direct Solver takes, and prescribes its first
+    /// coordinates. It is for a joint that is awake, and doesn't keep that from falling asleep.
+    pub fn steer_joint(
+        &mut self,
+        JointId(id): JointId,
+        frames: [Pose; 2],
+        rows: &[Option<Prescription>],
+    ) {
+        let joint = &mut self.state.joints[id];
+        joint.def.ends.iter_mut().zip(frames).for_each(|(end, frame)| end.frame = frame);
+        for (coordinate, &prescription) in rows.iter().enumerate() {
+            joint.set_axis(coordinate, Axis { prescription, ..Axis::default() });
+        }
     }
 
     /// Makes a joint soft, or rigid.

@@ -32,7 +32,10 @@ mod saving;
 mod schedule;
 pub(crate) mod settings;
 mod slices;
+mod sole;
+mod surroundings;
 mod system;
+pub(crate) mod tread;
 
 pub use crate::constraint::{Coordinate, JointKind, Law, MAX_ROWS, Relation, Rows};
 pub use crate::dag::{BlockOutline, GraphOutline};
@@ -49,6 +52,8 @@ pub use read::{ContactReport, PointReport};
 pub use s2math::lanes::Precision;
 pub use schedule::Span;
 pub use settings::{Detection, Impacts, Integrator, Settings, Solver};
+pub use surroundings::{Feelers, Neighbour};
+pub use tread::{Tread, Tyre};
 
 use crate::step::{self, State};
 use glam::DVec3;

@@ -60,6 +60,17 @@ impl Simulation {
             .map_or(Twist::ZERO, |it| it.acceleration)
     }
 
+    /// The pull of all point gravity at a body's centre, in m/s².
+    pub fn point_gravity(&self, id: BodyId) -> DVec3 {
+        self.fields().pull_at(self.pose(id).position, self.properties(id).owner, 0.0)
+    }
+
+    /// The acceleration that gravity and the forces given so far would give a body in its next step.
+    pub fn free_acceleration(&self, id: BodyId) -> DVec3 {
+        self.state.bodies[id.0].free_acceleration(self.settings())
+            + self.point_gravity(id) * self.properties(id).gravity_scale
+    }
+
     /// Whether a body is dynamic and asleep.
     pub fn is_asleep(&self, id: BodyId) -> bool {
         self.state.bodies[id.0].is_dynamic() && !self.state.bodies.is_awake(id.0)

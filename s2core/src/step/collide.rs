@@ -132,7 +132,9 @@ impl NarrowPhase<'_> {
                 if shard.fresh.iter().any(Contact::is_fleeting) {
                     Watch::EXPIRED
                 } else if hooks
-                    || shard.fresh.iter().any(|it| it.extras.surface_velocity != [0.0; 2])
+                    || a.def.glides
+                    || b.def.glides
+                    || shard.fresh.iter().any(Contact::is_lively)
                 {
                     Watch::STALE
                 } else {
@@ -174,6 +176,19 @@ impl NarrowPhase<'_> {
             return leeway + (distance - margin).max(0.0);
         }
         for manifold in manifolds.iter() {
+            let trips = |side: usize, sign| {
+                [a, b][side].def.glides
+                    && bodies[side].sole != [0.0; 4]
+                    && bodies[side].is_over_seam(
+                        manifold,
+                        sign,
+                        bodies[1 - side],
+                        settings.length_scale,
+                    )
+            };
+            if trips(0, -1.0) || trips(1, 1.0) {
+                continue;
+            }
             let mut contact = Contact::new(manifold, bodies, settings.length_scale);
             let mut material = a
                 .def
@@ -186,6 +201,11 @@ impl NarrowPhase<'_> {
                 (material.friction, material.rolling, material.spinning) = (0.0, 0.0, 0.0);
             }
             contact.set_surface(&material, bodies, settings);
+            match (&a.def.tread, &b.def.tread) {
+                (Some(tread), _) => contact.roll_on(tread, 0, bodies, settings.length_scale),
+                (_, Some(tread)) => contact.roll_on(tread, 1, bodies, settings.length_scale),
+                _ => {}
+            }
             if manifold.time > 0.0 {
                 leeway = Watch::STALE;
             } else if material.restitution > 0.0 {

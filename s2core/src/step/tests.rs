@@ -31,6 +31,7 @@ fn add(simulation: &mut Simulation, motion: Motion, geometry: Geometry, pose: Po
         piece_materials: None,
         glides: false,
         drag: None,
+        tread: None,
         filter: Filter::default(),
         role: Role::Solid,
         contact_events: true,

@@ -236,7 +236,7 @@ impl Universe {
         }
     }
 
-    fn joint_end(&self, site: &Site) -> Option<JointEnd> {
+    pub(super) fn joint_end(&self, site: &Site) -> Option<JointEnd> {
         match site.part.map(|part| &self.parts[part].seat) {
             None => Some(JointEnd { body: None, frame: site.frame }),
             Some(&Seat::Live { body, offset, .. }) => {

@@ -26,6 +26,7 @@ pub struct Keepsake {
     controls: Vec<(Key, ControlLaw)>,
     prescriptions: Vec<(Holder, Vec<Option<Run>>)>,
     spin: DVec3,
+    character: Option<super::character::Character>,
     forces: Vec<AppliedForce>,
     targets: Vec<(Key, Pose, Span)>,
     joint_forces: Vec<(Key, JointForces)>,
@@ -57,6 +58,7 @@ impl Universe {
                 .map(|holder| (holder, runs(holder).unwrap_or_default()))
                 .collect(),
             spin: self.vehicles.get(&object).map_or(DVec3::ZERO, |vehicle| vehicle.spin),
+            character: self.characters.get(&object).copied(),
             forces: self.forces.iter().filter(|it| is_own(it.part)).copied().collect(),
             targets: self.targets.iter().filter(|it| is_own(it.0)).copied().collect(),
             joint_forces: self.joint_forces(object),
@@ -85,6 +87,7 @@ impl Universe {
         }
         for keepsake in keepsakes {
             keepsake.prescriptions.iter().for_each(|(it, runs)| self.put_back_runs(*it, runs));
+            self.put_back_character(keepsake.object, keepsake.character);
             self.seed_joints(keepsake.joint_forces.clone());
             let is_live = |it: &&ContactForces| {
                 it.owners.iter().all(|owner| self.shapes.contains(owner.shape))

@@ -12,11 +12,13 @@
 mod bounds;
 mod breaking;
 mod build;
+mod character;
 mod connector;
 mod control;
 mod coordinates;
 mod coupling;
 mod course;
+mod differential;
 mod fields;
 mod fit;
 mod joint;
@@ -48,8 +50,9 @@ mod wheels;
 
 pub use bounds::{Bounds, Departure, Fate};
 pub use breaking::{Break, Standing, Strength};
+pub use character::{Foothold, Gait};
 pub use connector::{ConnectorRecord, Figure, Site};
-pub use control::{ControlLaw, ControlMode, ControlRecord};
+pub use control::{ControlLaw, ControlMode, ControlRecord, Gearing};
 pub use coordinates::{Freedom, Inexpressible};
 pub use coupling::Source;
 pub use course::{Course, Prescribed};
@@ -93,9 +96,14 @@ pub struct Universe {
     softnesses: BTreeMap<Key, crate::sim::Softness>,
     couplings: coupling::Couplings,
     controls: Arena<ControlRecord>,
+    /// The controls of a mean velocity. Some may have been removed.
+    differentials: std::collections::BTreeSet<Key>,
     prescriptions: BTreeMap<Holder, prescription::Group>,
     /// The Objects that have the drive law of wheels.
     vehicles: BTreeMap<Key, wheels::Vehicle>,
+    characters: BTreeMap<Key, character::Character>,
+    #[codec(skip)]
+    character_scratch: character::Scratch,
     /// Kept by part until the step, so that they outlast a rebuild.
     forces: Vec<motion::AppliedForce>,
     /// The same for the poses that the roots of kinematic Objects are to reach.
@@ -150,8 +158,11 @@ impl Universe {
             softnesses: BTreeMap::new(),
             couplings: Default::default(),
             controls: Arena::default(),
+            differentials: Default::default(),
             prescriptions: BTreeMap::new(),
             vehicles: BTreeMap::new(),
+            characters: BTreeMap::new(),
+            character_scratch: Default::default(),
             forces: Vec::new(),
             targets: Vec::new(),
             pending_switches: Vec::new(),

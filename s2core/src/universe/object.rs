@@ -302,8 +302,7 @@ impl Universe {
         for (law, targets) in def.controls {
             let children = self.objects[object].children();
             let targets = targets.iter().map(|&(joint, index)| (children[joint].joint, index));
-            let control = self.add_control(object, law, targets.collect());
-            self.objects[object].assembly.get_or_insert_default().controls.push(control);
+            self.add_control(object, law, targets.collect());
         }
         if settings.enabled {
             self.unpark(object);

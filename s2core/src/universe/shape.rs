@@ -4,7 +4,7 @@ use super::Universe;
 use super::mass::Revision;
 use super::object::Seat;
 use crate::model::Unbuildable;
-use crate::sim::{ColliderDef, ColliderId, ContactForces, ContactReport, Owner, Role};
+use crate::sim::{ColliderDef, ColliderId, ContactForces, ContactReport, Owner, Role, Tread};
 use glam::DVec3;
 use s2math::Pose;
 use s2utils::{Codec, Key};
@@ -86,6 +86,7 @@ impl Universe {
             return;
         };
         def.pose = offset * record.pose;
+        def.tread = def.tread.map(|it| Tread::new(it.tyre(), offset.rotation * DVec3::X));
         match record.collider {
             Collider::Live(id) => self.sim.set_collider(id, def),
             Collider::Parked(_) => {
@@ -177,7 +178,7 @@ impl Universe {
         self.live_collider(shape).into_iter().flat_map(|id| self.sim.contacts_of(id))
     }
 
-    fn live_collider(&self, shape: Key) -> Option<ColliderId> {
+    pub(super) fn live_collider(&self, shape: Key) -> Option<ColliderId> {
         match self.shapes[shape].collider {
             Collider::Live(id) => Some(id),
             Collider::Parked(_) => None,

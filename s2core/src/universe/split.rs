@@ -2,7 +2,7 @@
 
 use super::mass::Revision;
 use super::object::{Assembly, Child};
-use super::{ObjectRecord, ObjectSettings, Refusal, Universe};
+use super::{ControlMode, ObjectRecord, ObjectSettings, Refusal, Universe};
 use crate::sim::{Axis, Locks};
 use s2utils::Key;
 
@@ -68,7 +68,8 @@ impl Universe {
     /// A control stays with the old Object if it still drives anything there, and else goes with
     /// its joints. It lets go of what isn't in its Object, and ends with the last of its joints.
     fn share_out_control(&mut self, control: Key, old: Key) {
-        let mut targets = std::mem::take(&mut self.controls[control].targets);
+        let all = std::mem::take(&mut self.controls[control].targets);
+        let mut targets = all.clone();
         targets.retain(|&(joint, _)| self.joints.contains(joint));
         let object_of = |&(joint, _): &(Key, usize)| {
             self.joints[joint].sites[1].part.map(|part| self.parts[part].object)
@@ -77,11 +78,19 @@ impl Universe {
             self.controls.remove(control);
             return;
         };
-        let (kept, lost): (_, Vec<_>) =
+        let (kept, lost): (Vec<_>, Vec<_>) =
             targets.iter().partition(|it| object_of(it) == Some(object));
+        let (law, mut all) = (&mut self.controls[control].law, all.iter());
+        law.gearings.retain(|_| all.next().is_some_and(|target| kept.contains(target)));
+        let is_brake = law.mode == ControlMode::Brake;
         for (joint, coordinate) in lost {
-            self.joints[joint].controlled[coordinate] = false;
-            let axis = Axis { motor: None, ..self.joint_axis(joint, coordinate) };
+            self.joints[joint].controlled[coordinate] &= is_brake;
+            let axis = self.joint_axis(joint, coordinate);
+            let axis = if is_brake {
+                Axis { friction: 0.0, ..axis }
+            } else {
+                Axis { motor: None, ..axis }
+            };
             self.set_joint_axis(joint, coordinate, axis);
         }
         (self.controls[control].object, self.controls[control].targets) = (object, kept);

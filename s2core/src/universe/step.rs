@@ -127,6 +127,7 @@ impl Universe {
         self.drive(self.sim.system_settings(system).time_step, is_stepped);
         self.flush_inputs(system);
         self.place_attractors();
+        self.walk_characters(system, hook);
         self.sim.step_system(system, hook);
         self.report.recent.extend_from_slice(self.sim.events());
         for &body in self.sim.moved() {

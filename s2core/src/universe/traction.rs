@@ -112,12 +112,14 @@ pub(super) fn traction(
     // The efforts at the step's end fall as the speed there rises, so halving finds that speed.
     let effort = |speed: f64| {
         let each = |tyre: &Tyre| {
-            let most = share * tyre.radius;
+            // What spins the wheel up or down doesn't pass through the ground.
+            let most = share * tyre.radius * (1.0 + spinning / moving);
             tyre.gearing * tyre.torque(tyre.gearing * speed).max(-most).min(most)
         };
         tyres.iter().map(each).sum::<f64>() - drag.copysign(speed)
     };
-    let mut bounds = [coasting - ease * most, coasting + ease * most];
+    let reach = step * most / moving;
+    let mut bounds = [coasting - reach, coasting + reach];
     for _ in 0..HALVINGS {
         let middle = bounds[0].midpoint(bounds[1]);
         bounds[usize::from(middle > coasting + ease * effort(middle))] = middle;

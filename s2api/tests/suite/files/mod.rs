@@ -35,7 +35,7 @@ fn write(path: &str, content: impl AsRef<[u8]>) -> PathBuf {
 }
 
 /// Builds a text as if it lay among the samples.
-fn scene(text: &str) -> s2api::Result<Universe> {
+pub fn scene(text: &str) -> s2api::Result<Universe> {
     Scene::parse(text, in_crate("tests/samples/test.ron"))?.build()
 }
 

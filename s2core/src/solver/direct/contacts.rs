@@ -76,8 +76,18 @@ impl ContactGroup {
         }
         group.bound_friction(contact, elements);
         elements[group.points.end].target = -DVec2::from(contact.extras.surface_velocity);
+        let (load, creep) = (group.load_in(elements), DVec2::from(contact.extras.give.creep()));
+        if load > 0.0 && creep != DVec2::ZERO {
+            // Softer than the tread, even if its load halves. Its centre makes up the rest.
+            let slide = &mut elements[group.points.end];
+            slide.stiffness = slide.stiffness.min(load / creep.max_element() / 2.0);
+        }
         elements[group.points.end..].iter_mut().for_each(Element::guess_freedom);
         group
+    }
+
+    fn load_in(&self, elements: &[Element]) -> f64 {
+        elements[self.points.clone()].iter().map(|element| element.impulse.x).sum()
     }
 
     fn friction(&self) -> Range<usize> {
@@ -126,6 +136,14 @@ impl ContactGroup {
             );
         }
         elements[self.friction()].iter_mut().for_each(|element| element.centre = element.impulse);
+        let creep = DVec2::from(contact.extras.give.creep());
+        if creep != DVec2::ZERO {
+            // Leaning on only this much of the last impulse, it settles where rate = −creep·impulse/load.
+            let (load, slide) = (self.load_in(elements), &mut elements[self.points.end]);
+            if load > 0.0 {
+                slide.centre *= (1.0 - creep * (slide.stiffness / load)).max(DVec2::ZERO);
+            }
+        }
         elements[self.points.clone()].iter().map(|element| element.target.x).fold(0.0, f64::max)
     }
 
@@ -141,7 +159,7 @@ impl ContactGroup {
         let [rolling, spinning] = contact.extras.resistances;
         let limits = [
             contact.friction * load,
-            contact.friction * leverage + spinning * load,
+            contact.friction * leverage * contact.extras.give.twist_share() + spinning * load,
             rolling * load,
         ];
         let mut matters = false;

@@ -57,6 +57,7 @@ impl Touch {
                 levers: contact.points.map(|point| point.levers.into()),
                 friction: contact.friction,
                 resistances: extras.resistances,
+                give: extras.give,
                 impulses: PerRow::default().add_scaled(&forces, env.substep),
                 ..Patch::default()
             },

@@ -5,6 +5,7 @@
 //! lands flat, and let one creep on a slope.
 
 use crate::sim::contact::MAX_POINTS;
+use crate::sim::tread::Give;
 use glam::{DMat2, DVec2};
 use s2math::sparse::{Matrix6, Vector6, add_scaled, dot};
 
@@ -44,6 +45,8 @@ pub(super) struct Patch {
     pub friction: f64,
     /// Against rolling and spinning, in metres.
     pub resistances: [f64; 2],
+    /// Of a tyre.
+    pub give: Give,
     /// The relative velocity per unit of impulse.
     pub response: Matrix6,
     /// A point that responds less than this can't be moved.
@@ -100,13 +103,17 @@ impl Patch {
                 change += self.push(point, rates.points[point], &mut gained);
             }
             let (load, [rolling, spinning]) = (self.impulses.load(), self.resistances);
+            let creep =
+                if load > 0.0 { DVec2::from(self.give.creep()) / load } else { DVec2::ZERO };
             let mut twist = spinning * load;
             if self.count > 1 {
                 let each = self.levers.iter().zip(self.impulses.points);
-                twist += self.friction * each.map(|(it, push)| it.length() * push).sum::<f64>();
+                twist += self.friction
+                    * self.give.twist_share()
+                    * each.map(|(it, push)| it.length() * push).sum::<f64>();
             }
-            change += self.grip(SLIDE, self.friction * load, rates, &mut gained);
-            change += self.grip(ROLL, rolling * load, rates, &mut gained);
+            change += self.grip(SLIDE, (self.friction * load, creep), rates, &mut gained);
+            change += self.grip(ROLL, (rolling * load, DVec2::ZERO), rates, &mut gained);
             change += self.grip_twist(twist, rates, &mut gained);
             if change <= (TOLERANCE * load).powi(2) * self.response[NORMAL][NORMAL] {
                 break;
@@ -133,19 +140,26 @@ impl Patch {
     }
 
     #[inline]
-    fn grip(&mut self, axis: usize, bound: f64, rates: &PerRow, gained: &mut Vector6) -> f64 {
+    fn grip(
+        &mut self,
+        axis: usize,
+        (bound, creep): (f64, DVec2),
+        rates: &PerRow,
+        gained: &mut Vector6,
+    ) -> f64 {
         let pair = |vector: &Vector6| DVec2::new(vector[axis], vector[axis + 1]);
         let old = pair(&self.impulses.friction);
         self.is_slipping[axis..axis + 2].fill(true);
         if bound == 0.0 && old == DVec2::ZERO {
             return 0.0;
         }
-        let response = DMat2::from_cols(pair(&self.response[axis]), pair(&self.response[axis + 1]));
+        let response = DMat2::from_cols(pair(&self.response[axis]), pair(&self.response[axis + 1]))
+            + DMat2::from_diagonal(creep);
         let most = response.x_axis.x.max(response.y_axis.y) + response.x_axis.y.abs();
         if most == 0.0 {
             return 0.0;
         }
-        let rate = pair(&rates.friction) + pair(gained);
+        let rate = pair(&rates.friction) + pair(gained) + creep * old;
         let stuck = (response.determinant() > 1e-9 * most * most)
             .then(|| old - response.inverse() * rate)
             .filter(|it| it.length_squared() < bound * bound);
@@ -153,7 +167,7 @@ impl Patch {
         let wanted = stuck.unwrap_or(old - rate / most);
         let is_slipping = wanted.length_squared() > bound * bound;
         let new = if is_slipping { wanted * (bound / wanted.length()) } else { wanted };
-        self.is_slipping[axis..axis + 2].fill(is_slipping);
+        self.is_slipping[axis..axis + 2].fill(is_slipping || creep != DVec2::ZERO);
         [self.impulses.friction[axis], self.impulses.friction[axis + 1]] = new.into();
         add_scaled(gained, &self.response[axis], new.x - old.x);
         add_scaled(gained, &self.response[axis + 1], new.y - old.y);

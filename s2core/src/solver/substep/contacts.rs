@@ -58,6 +58,9 @@ pub(super) struct ExtrasPack<V> {
     rebounds: [V; MAX_POINTS],
     roll_mass: PlaneMass<V>,
     pub roll_impulses: [V; 2],
+    /// How fast a tyre slides along each tangent, per unit of impulse.
+    give: [V; 2],
+    twist_share: V,
 }
 
 /// Passes over a contact's points in each solve: a second evens out the order of the first.
@@ -65,6 +68,9 @@ const POINT_ROUNDS: usize = 2;
 /// Solves of a new contact in each relaxation. With no forces to start from, one would leave
 /// friction short, and a box set down on a slope would slip before it held.
 const NEW_CONTACT_ROUNDS: usize = 6;
+
+/// A tyre that starts a step with a lesser impulse has plain friction through it, in N·s.
+const LEAST_LOAD: f64 = 1e-15;
 
 /// One pack of contacts with `N` points.
 struct Rows<'a, V: Lanes, const N: usize> {
@@ -284,8 +290,11 @@ impl<V: Lanes, const N: usize> Rows<'_, V, N> {
                     extras.rolling * load,
                 );
                 pack.apply(velocities, Vector3::zero(), Some(pack.in_world(change)));
-                twist_bound = extras.spinning.mul_add(load, twist_bound);
-                surface_velocity = extras.surface_velocity;
+                twist_bound = extras.spinning.mul_add(load, twist_bound * extras.twist_share);
+                surface_velocity = [
+                    extras.give[0].mul_add(pack.slide_impulses[0], extras.surface_velocity[0]),
+                    extras.give[1].mul_add(pack.slide_impulses[1], extras.surface_velocity[1]),
+                ];
             }
 
             let relative = pack.relative(velocities);
@@ -433,6 +442,13 @@ impl<V: Lanes, const N: usize> Rows<'_, V, N> {
                 });
                 extras.rebounds = gather!(it => it.extras.rebounds);
                 let [first, second, ..] = gather!(it => [it.extras.rolling_torques[0], it.extras.rolling_torques[1], 0.0, 0.0]);
+                let [forward, side, twist_share, load] = gather!(it => {
+                    let [forward, side] = it.extras.give.creep();
+                    [forward, side, it.extras.give.twist_share(), it.points.iter().map(|point| point.force).sum()]
+                });
+                let per_load = (load * substep).inverse_above(V::splat(LEAST_LOAD));
+                (extras.give, extras.twist_share) =
+                    ([forward * per_load, side * per_load], twist_share);
                 extras.roll_impulses = [first * substep, second * substep];
             }
         })
@@ -447,7 +463,10 @@ impl<V: Lanes, const N: usize> Rows<'_, V, N> {
             let (pushed, slid) =
                 (pack.response(normal), [pack.response(first), pack.response(second)]);
             let direct = normal.dot(pushed.linear);
-            let slips = [first.dot(slid[0].linear), second.dot(slid[1].linear)];
+            let mut slips = [first.dot(slid[0].linear), second.dot(slid[1].linear)];
+            if let Some(extras) = &self.extras {
+                slips = [slips[0] + extras.give[0], slips[1] + extras.give[1]];
+            }
             pack.slide_mass = PlaneMass::invert(slips, first.dot(slid[1].linear));
             if N == 1 {
                 self.points[0].mass = direct.inverse_above(tiny);

@@ -38,10 +38,13 @@ impl Universe {
             softnesses: _,
             couplings: _,
             vehicles: _,
+            characters: _,
+            differentials: _,
             stand_ins: StandIns { own_models: _, unchecked: _ },
             // Of the past.
             pending_switches: _,
             trails: _,
+            character_scratch: _,
             report: _,
             scratch: _,
         } = self;
@@ -146,6 +149,7 @@ impl Universe {
             tree: record.children().iter().map(branch).collect(),
             controls: record.controls().iter().map(control).collect(),
             wheels,
+            character: self.characters.get(&key).map(plain),
         }
     }
 
@@ -175,6 +179,7 @@ impl Universe {
             contact_events,
             hooks,
             owner,
+            tread,
             glides: _,
         } = collider;
         format::Shape {
@@ -186,6 +191,7 @@ impl Universe {
             material: plain(&material),
             palette: piece_materials.map(|palette| gatherer.palette(&palette)),
             drag: plain(&drag),
+            tyre: tread.map(|tread| plain(&tread.tyre())),
             filter: [filter.layers(), filter.mask()],
             role: plain(&role),
             contact_events,

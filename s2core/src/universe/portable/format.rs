@@ -194,6 +194,7 @@ pub struct Object {
     pub controls: Vec<Control>,
     /// The Models in which it has the drive law of wheels, and the spin that they leave out.
     pub wheels: Option<(Vec<Model>, Vector)>,
+    pub character: Option<Character>,
 }
 
 #[derive(Codec)]
@@ -216,6 +217,7 @@ pub struct Shape {
     pub material: Material,
     pub palette: Option<usize>,
     pub drag: Option<Box<Drag>>,
+    pub tyre: Option<Tyre>,
     /// Its layers and its mask.
     pub filter: [u32; 2],
     pub role: Role,
@@ -328,6 +330,23 @@ mirror_structs! {
     Softness: sim::Softness { stiffness: [Amount; 2], damping: [Amount; 2] }
     ControlLaw: universe::ControlLaw {
         name: String, mode: ControlMode, drive: Drive, value: f64, user_data: u64,
+        gearings: Vec<Gearing>,
+    }
+    Gearing: universe::Gearing { ratio: f64, share: Amount, skew: Option<f64> }
+    Tyre: sim::Tyre { stiffness: [Amount; 2], side_grip: Amount }
+    Character: universe::character::Character {
+        gait: Gait, jump: Option<Amount>, guide: Handle, stance: Stance,
+    }
+    Gait: universe::Gait {
+        velocity: Vector, up: Option<Vector>, slope_limit: Amount, step_height: Amount,
+        push_force: Amount, acceleration: Amount, air_acceleration: Amount,
+    }
+    Stance: universe::character::Stance {
+        ground: Option<Foothold>, velocity: Vector, carried: Vector, heading: Vector, rise: f64, lag: Amount,
+        is_stepping: bool,
+    }
+    Foothold: universe::Foothold {
+        shape: Handle, piece: u32, offset: Vector, normal: Vector, belt: Vector,
     }
     Sample: s2math::keyframes::Sample { value: f64, rate: f64 }
     Force: universe::motion::AppliedForce {
@@ -343,7 +362,7 @@ mirror_enums! {
     Fate: universe::Fate { Report, Disable, Remove, Wrap }
     Interaction: sim::Interaction { Adopt, Exchange, OneWay(driver: SystemSlot), Ignore }
     Standing: universe::Standing { Enabled, Disabled, Broken }
-    ControlMode: universe::ControlMode { Effort, Position, Velocity }
+    ControlMode: universe::ControlMode { Effort, Position, Velocity, Brake, MeanVelocity }
     Holder: universe::Holder { Joint(joint: Handle), Turns(joint: Handle), Base(object: Handle) }
     Interpolation: s2math::keyframes::Interpolation { Step, Linear, Cubic }
     CouplingKind: constraint::CouplingKind { Gear, RackAndPinion, General }

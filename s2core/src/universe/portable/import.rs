@@ -4,14 +4,14 @@ use super::format::{self, Handle, Image};
 use super::tables::entry;
 use super::{Plain, Tables};
 use crate::constraint::MAX_FREEDOMS;
-use crate::sim::{ColliderDef, Owner, Settings, Span, SystemId};
+use crate::sim::{ColliderDef, Owner, Settings, Span, SystemId, Tread};
 use crate::universe::coupling::terms;
 use crate::universe::course::{Run, Stage};
 use crate::universe::joint::{Parked, State};
 use crate::universe::object::{Assembly, Child};
 use crate::universe::prescription::Group;
 use crate::universe::{
-    ConnectorRecord, ControlRecord, Course, Figure, Holder, JointSpec, ObjectRecord,
+    ConnectorRecord, ControlMode, ControlRecord, Course, Figure, Holder, JointSpec, ObjectRecord,
     ObjectSettings, PartDef, Prescribed, ShapeDef, Site, SystemRecord, Universe, system_id,
 };
 use cold::Filter;
@@ -210,7 +210,10 @@ impl Universe {
         for format::Control { law, targets, handle: _ } in &object.controls {
             targets.iter().try_for_each(|(joint, index)| self.check_coordinate(joint, *index))?;
             let (law, targets) = (law.build()?, targets.build()?);
-            controls.push(self.controls.insert(ControlRecord { object: key, law, targets }));
+            let control = self.controls.insert(ControlRecord { object: key, law, targets });
+            let is_differential = self.controls[control].law.mode == ControlMode::MeanVelocity;
+            self.differentials.extend(is_differential.then_some(control));
+            controls.push(control);
         }
         self.objects[key].assembly = Assembly::boxed(children, controls);
         Ok(())
@@ -248,6 +251,7 @@ impl Universe {
             self.stand_ins.own_models.insert(key, model);
             self.stand_ins.unchecked.push(key);
         }
+        self.characters.extend(object.character.build()?.map(|character| (key, character)));
         if let Some((models, spin)) = &object.wheels {
             for model in models {
                 self.set_wheel_law(key, model.build()?, true);
@@ -272,6 +276,7 @@ fn import_shape(shape: &format::Shape, tables: &Tables) -> Decoded<ShapeDef> {
         hooks: shape.hooks,
         glides: false,
         drag: shape.drag.build()?,
+        tread: shape.tyre.build()?.map(|tyre| Tread::new(tyre, glam::DVec3::X)),
         owner: Owner { object: none, part: none, shape: none, user_data: shape.user_data },
     };
     let count = collider.piece_materials.as_ref().map(|materials| materials.indices.len());
