@@ -2,7 +2,11 @@
 //!
 //! The names and the number of blocks are no promise, and nor is how islands are cut.
 
-use crate::{PartHandle, Universe};
+use crate::view::Cursor;
+use crate::{CoordinateState, JointKind, JointRef, PartHandle, PartRef, Pose, Universe};
+use glam::DVec3;
+use s2core::universe::{JointRecord, Standing};
+use s2utils::Key;
 use std::collections::BTreeMap;
 
 /// The graph that a step runs.
@@ -52,4 +56,102 @@ pub fn islands(universe: &Universe) -> Vec<Vec<PartHandle>> {
         }
     }
     islands.into_values().collect()
+}
+
+/// Numbers what a handle names, the same in every run of a program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Slot {
+    /// Small, and unique among what is present of its kind. It is reused after a removal.
+    pub index: u32,
+    /// Tells apart those that have had the index.
+    pub generation: u32,
+}
+
+/// The slot of a handle, from its `to_bits()`.
+#[inline]
+pub fn slot(handle_bits: u128) -> Slot {
+    Slot { index: handle_bits as u32, generation: (handle_bits >> 32) as u32 }
+}
+
+/// An inner joint or a Constraint.
+#[derive(Clone, Copy, Debug)]
+pub struct Link<'a>(JointRef<'a>);
+
+/// Every inner joint and every Constraint.
+pub fn links(universe: &Universe) -> impl Iterator<Item = Link<'_>> {
+    universe.core.joints().iter().map(move |(key, _)| Link(Cursor::at(universe, key)))
+}
+
+impl<'a> Link<'a> {
+    fn record(&self) -> &'a JointRecord {
+        &self.0.universe.core.joints()[self.0.key]
+    }
+
+    /// Unique among joints and Constraints together.
+    pub fn slot(&self) -> Slot {
+        slot(self.0.key.to_bits().into())
+    }
+
+    /// Its name, which is empty if it has none.
+    pub fn name(&self) -> &'a str {
+        self.0.name()
+    }
+
+    /// What it leaves free.
+    pub fn kind(&self) -> JointKind {
+        self.0.kind()
+    }
+
+    /// Whether it is a Constraint, and not part of an Object.
+    pub fn is_constraint(&self) -> bool {
+        !self.record().inner
+    }
+
+    /// Whether it is meant to hold: it is neither disabled nor broken.
+    pub fn is_enabled(&self) -> bool {
+        self.record().standing == Standing::Enabled
+    }
+
+    /// Whether it has broken, and has not been enabled since.
+    pub fn is_broken(&self) -> bool {
+        self.record().standing == Standing::Broken
+    }
+
+    /// Each end as its part, or none for the world, and its frame in the frame of that.
+    pub fn ends(&self) -> impl ExactSizeIterator<Item = (Option<PartRef<'a>>, Pose)> + use<'a> {
+        let part = { let universe = self.0.universe; move |key: Key| Cursor::at(universe, key) };
+        self.record().sites.iter().map(move |site| (site.part.map(part), site.frame))
+    }
+
+    /// Its coordinates, in the order in which [`JointKind`] lists them.
+    pub fn coordinates(&self) -> impl ExactSizeIterator<Item = CoordinateState> + use<'a> {
+        self.0.coordinates()
+    }
+
+    /// The limits of each, which cost far less to read alone.
+    pub fn limits(&self) -> impl Iterator<Item = Option<[f64; 2]>> + use<'a> {
+        let JointRef { universe, key } = self.0;
+        (0..self.coordinates().len()).map(move |index| universe.core.joint_axis(key, index).limits)
+    }
+
+    /// The force on its second end and the torque about that, in world axes: means over the last
+    /// step.
+    pub fn load(&self) -> (DVec3, DVec3) {
+        (self.0.force(), self.0.torque())
+    }
+
+    /// How far it is from holding what it locks: a length in metres, and an angle in radians.
+    /// Both are zero while it isn't being solved. Limits aren't counted.
+    pub fn error(&self) -> (f64, f64) {
+        let (record, mut squares) = (self.record(), [0.0; 2]);
+        if record.is_live() {
+            let rows = self.0.universe.core.joint_rows(self.0.key);
+            for lock in 0..record.law.locks() {
+                let is_angle = rows.gradient(lock).iter().all(|it| it.linear == DVec3::ZERO);
+                squares[usize::from(is_angle)] += rows.value(lock) * rows.value(lock);
+            }
+        }
+        (squares[0].sqrt(), squares[1].sqrt())
+    }
 }

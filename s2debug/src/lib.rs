@@ -1,10 +1,16 @@
 //! Shows what a Saphyre2 simulation did.
 //!
-//! - [`Replay`] records a Universe, and writes a page that plays it back in a browser.
-//! - [`CsvWriter`] writes the pose and velocity of every part.
-//! - [`Profiler`] times the processing blocks of the step.
-//! - [`write_dot`] describes how those blocks depend on one another.
-//! - [`OutputFile`] takes any of these, and replaces a file only once the new one is whole.
+//! | Type | Job |
+//! | --- | --- |
+//! | [`Recorder`], [`Recording`] | Write a run to a file as it goes, and read it back |
+//! | [`diff`] | Finds where two recordings first differ |
+//! | [`Replay`] | Makes a page that plays a run back in a browser, with a debugger |
+//! | [`DebugStream`] | Sends values to text, JSON Lines, a recording or your own [`Sink`] |
+//! | [`DebugRenderer`] | Draws a Universe on your own [`Canvas`], or as an [`Svg`] |
+//! | [`Debuggable`] | Lets a type of your own be streamed and drawn |
+//! | [`CsvWriter`] | Writes the pose and velocity of every part |
+//! | [`Profiler`], [`write_dot`] | Time the processing blocks of the step, and show their order |
+//! | [`OutputFile`] | Replaces a file only once the new one is whole |
 //!
 //! ```
 //! use s2api::prelude::*;
@@ -29,13 +35,21 @@
 mod csv;
 mod dot;
 mod error;
+mod gauge;
 mod output;
 mod profiler;
+mod recording;
+mod render;
 mod replay;
+mod stream;
+mod text;
 
 pub use csv::CsvWriter;
 pub use dot::write_dot;
 pub use error::{Error, Result};
 pub use output::OutputFile;
 pub use profiler::{BlockTime, Profiler};
+pub use recording::{Detail, Difference, Frame, RecordedPart, Recorder, Recording, diff};
+pub use render::{Canvas, Color, ColorBy, DebugRenderer, Drawing, Overlay, Svg};
 pub use replay::Replay;
+pub use stream::{DebugStream, Debuggable, Entry, JsonLinesSink, Sink, TextSink, Value};

@@ -3,16 +3,21 @@
 /** Four bytes always hold this many bits, wherever in the first of them a field starts. */
 const WIDEST_AT_ONCE = 24;
 
+/**
+ * Undoes the zigzag order 0, -1, 1, -2, ...
+ * @type {(folded: number) => number}
+ */
+export const unfold = (folded) => (folded & 1 ? -(folded + 1) / 2 : folded / 2);
+
 export class BitReader {
   /** In bits. */
   position = 0;
 
-  /** @param {string} base64 */
-  constructor(base64) {
-    const text = atob(base64);
-    const bytes = new Uint8Array(text.length + 4);
-    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-    this.data = new DataView(bytes.buffer);
+  /** @param {Uint8Array} bytes */
+  constructor(bytes) {
+    const padded = new Uint8Array(bytes.length + 4);
+    padded.set(bytes);
+    this.data = new DataView(padded.buffer);
   }
 
   /**
@@ -27,15 +32,6 @@ export class BitReader {
     const word = this.data.getInt32(this.position >>> 3, true) >> (this.position & 7);
     this.position += width;
     return word & ((1 << width) - 1);
-  }
-
-  /**
-   * Undoes the zigzag order 0, -1, 1, -2, ...
-   * @param {number} width
-   */
-  signed(width) {
-    const folded = this.unsigned(width);
-    return folded & 1 ? -(folded + 1) / 2 : folded / 2;
   }
 
   /** A count in the exponential Golomb code. */

@@ -84,7 +84,5 @@ export class Camera {
       );
       this.distance = Math.max(this.distance, dot(corner, back) + room);
     }
-    // Aiming a little low lifts the box clear of the controls.
-    this.target = add(this.target, scale(up, -0.1 * HALF_VIEW * this.distance));
   }
 }

@@ -14,23 +14,35 @@ function grip(pointers) {
   return { x, y, spread: mean((event) => Math.hypot(event.clientX - x, event.clientY - y)) };
 }
 
+/** A press that strays no further than this is a click, in CSS pixels. */
+const CLICK_SLOP = 4;
+
 /**
+ * Replaces any earlier binding.
  * @param {HTMLCanvasElement} canvas
  * @param {Camera} camera
  * @param {() => void} changed
+ * @param {(x: number, y: number) => void} clicked
  */
-export function bindGestures(canvas, camera, changed) {
+export function bindGestures(canvas, camera, changed, clicked) {
   /** @type {Map<number, PointerEvent>} */
   const pointers = new Map();
-  canvas.addEventListener("pointerdown", (event) => {
+  /** @type {PointerEvent | null} */
+  let press = null;
+  canvas.onpointerdown = (event) => {
     canvas.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, event);
-  });
-  canvas.addEventListener("pointerup", (event) => pointers.delete(event.pointerId));
-  canvas.addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
-  canvas.addEventListener("contextmenu", (event) => event.preventDefault());
-  canvas.addEventListener("pointermove", (event) => {
+    press = pointers.size === 1 && event.button === 0 ? event : null;
+  };
+  canvas.onpointerup = (event) => {
+    if (pointers.delete(event.pointerId) && press) clicked(press.offsetX, press.offsetY);
+  };
+  canvas.onpointercancel = (event) => pointers.delete(event.pointerId);
+  canvas.oncontextmenu = (event) => event.preventDefault();
+  canvas.onpointermove = (event) => {
     if (!pointers.has(event.pointerId)) return;
+    if (press && Math.hypot(event.x - press.x, event.y - press.y) < CLICK_SLOP) return;
+    press = null;
     const before = grip(pointers);
     const after = grip(pointers.set(event.pointerId, event));
     const side = Math.min(canvas.clientWidth, canvas.clientHeight);
@@ -39,15 +51,11 @@ export function bindGestures(canvas, camera, changed) {
     else camera.orbit(x, y);
     if (before.spread > 0 && after.spread > 0) camera.zoom(before.spread / after.spread);
     changed();
-  });
-  canvas.addEventListener(
-    "wheel",
-    (event) => {
-      event.preventDefault();
-      const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
-      camera.zoom(Math.exp(pixels / 700));
-      changed();
-    },
-    { passive: false },
-  );
+  };
+  canvas.onwheel = (event) => {
+    event.preventDefault();
+    const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
+    camera.zoom(Math.exp(pixels / 700));
+    changed();
+  };
 }

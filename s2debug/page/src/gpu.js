@@ -50,53 +50,106 @@ export class Program {
   }
 }
 
+/**
+ * Points consecutive attributes at the interleaved floats of a new buffer, and leaves that bound.
+ * @param {WebGL2RenderingContext} gl
+ * @param {number} firstLocation
+ * @param {number[]} sizes
+ * @param {number} divisor
+ */
+function attributeBuffer(gl, firstLocation, sizes, divisor) {
+  const [buffer, stride] = [gl.createBuffer(), 4 * sizes.reduce((sum, size) => sum + size)];
+  gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
+  let offset = 0;
+  sizes.forEach((size, i) => {
+    gl.enableVertexAttribArray(firstLocation + i);
+    gl.vertexAttribPointer(firstLocation + i, size, gl.FLOAT, false, stride, offset);
+    gl.vertexAttribDivisor(firstLocation + i, divisor);
+    offset += 4 * size;
+  });
+  return buffer;
+}
+
 export class InstancedMesh {
+  /** @type {number | undefined | null} That of the vertices that were last uploaded. */
+  #version = null;
+
   /**
    * @param {WebGL2RenderingContext} gl
    * @param {Mesh} mesh
    */
   constructor(gl, mesh) {
     this.gl = gl;
-    this.indexCount = mesh.indices.length;
+    this.mesh = mesh;
     this.vertexArray = gl.createVertexArray();
-    this.instanceBuffer = gl.createBuffer();
     gl.bindVertexArray(this.vertexArray);
     gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
     gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, new Uint32Array(mesh.indices), gl.STATIC_DRAW);
-    gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
-    gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(mesh.vertices), gl.STATIC_DRAW);
-    this.#describe(0, [4, 3], 0);
+    this.vertexBuffer = attributeBuffer(gl, 0, [4, 3], 0);
+    this.instanceBuffer = attributeBuffer(gl, 2, INSTANCE_LAYOUT, 1);
+  }
+
+  /** @param {Float32Array} instances */
+  draw(instances) {
+    const { gl, mesh } = this;
+    gl.bindVertexArray(this.vertexArray);
+    if (this.#version !== mesh.version) {
+      this.#version = mesh.version;
+      gl.bindBuffer(gl.ARRAY_BUFFER, this.vertexBuffer);
+      const usage = mesh.version === undefined ? gl.STATIC_DRAW : gl.STREAM_DRAW;
+      gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(mesh.vertices), usage);
+    }
     gl.bindBuffer(gl.ARRAY_BUFFER, this.instanceBuffer);
-    this.#describe(2, INSTANCE_LAYOUT, 1);
+    gl.bufferData(gl.ARRAY_BUFFER, instances, gl.STREAM_DRAW);
+    const count = instances.length / INSTANCE_FLOATS;
+    gl.drawElementsInstanced(gl.TRIANGLES, mesh.indices.length, gl.UNSIGNED_INT, 0, count);
+  }
+}
+
+/** Instances whose few vertices the shader makes up. */
+export class InstancedStrip {
+  /**
+   * @param {WebGL2RenderingContext} gl
+   * @param {number[]} layout
+   * @param {number} vertices
+   */
+  constructor(gl, layout, vertices) {
+    this.gl = gl;
+    this.vertices = vertices;
+    this.floats = layout.reduce((sum, size) => sum + size);
+    this.vertexArray = gl.createVertexArray();
+    gl.bindVertexArray(this.vertexArray);
+    this.buffer = attributeBuffer(gl, 0, layout, 1);
   }
 
   /** @param {Float32Array} instances */
   draw(instances) {
     const { gl } = this;
+    if (instances.length === 0) return;
     gl.bindVertexArray(this.vertexArray);
-    gl.bindBuffer(gl.ARRAY_BUFFER, this.instanceBuffer);
+    gl.bindBuffer(gl.ARRAY_BUFFER, this.buffer);
     gl.bufferData(gl.ARRAY_BUFFER, instances, gl.STREAM_DRAW);
-    const count = instances.length / INSTANCE_FLOATS;
-    gl.drawElementsInstanced(gl.TRIANGLES, this.indexCount, gl.UNSIGNED_INT, 0, count);
+    gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, this.vertices, instances.length / this.floats);
   }
+}
 
-  /**
-   * Points consecutive attributes at the interleaved floats of the bound buffer.
-   * @param {number} firstLocation
-   * @param {number[]} sizes
-   * @param {number} divisor
-   */
-  #describe(firstLocation, sizes, divisor) {
-    const { gl } = this;
-    const stride = 4 * sizes.reduce((sum, size) => sum + size);
-    let offset = 0;
-    sizes.forEach((size, i) => {
-      gl.enableVertexAttribArray(firstLocation + i);
-      gl.vertexAttribPointer(firstLocation + i, size, gl.FLOAT, false, stride, offset);
-      gl.vertexAttribDivisor(firstLocation + i, divisor);
-      offset += 4 * size;
-    });
+/**
+ * A framebuffer of one pixel, with depth and no smoothing of edges.
+ * @param {WebGL2RenderingContext} gl
+ */
+export function createProbe(gl) {
+  const framebuffer = gl.createFramebuffer();
+  gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
+  for (const [attachment, format] of [
+    [gl.COLOR_ATTACHMENT0, gl.RGBA8],
+    [gl.DEPTH_ATTACHMENT, gl.DEPTH_COMPONENT24],
+  ]) {
+    const buffer = gl.createRenderbuffer();
+    gl.bindRenderbuffer(gl.RENDERBUFFER, buffer);
+    gl.renderbufferStorage(gl.RENDERBUFFER, format, 1, 1);
+    gl.framebufferRenderbuffer(gl.FRAMEBUFFER, attachment, gl.RENDERBUFFER, buffer);
   }
+  return framebuffer;
 }
 
 /**

@@ -1,123 +1,123 @@
-// Wires the page together, and draws only when something has changed.
+// What outlasts a change of Universe: the header, the tabs and the renderer.
 
-import { Camera } from "./camera.js";
-import { element, showMessage } from "./dom.js";
-import { currentBounds, openingBounds } from "./framing.js";
-import { bindGestures } from "./gestures.js";
-import { Motion } from "./motion.js";
-import { showOutline } from "./outline.js";
-import { Player } from "./player.js";
+import { loadContents, loadRun } from "./data.js";
+import { element, make, showMessage } from "./dom.js";
+import { Options } from "./options.js";
 import { Renderer } from "./renderer.js";
-import { Stage } from "./stage.js";
-import { Transport } from "./transport.js";
-import { add, subtract } from "./vector.js";
+import { Viewer } from "./viewer.js";
 
-/** @import { Bounds } from "./camera.js" */
-/** @import { Scene } from "./scene.js" */
+/** @import { Contents } from "./data.js" */
 
-/** In seconds. A tab that comes back from the background goes on from where it was. */
-const LONGEST_TICK = 0.25;
-/** How much of its surroundings a followed Object opens with, in its own sizes. */
-const SURROUNDINGS = 3;
+/** In smaller windows the picture starts with all the room. In CSS pixels. */
+const WIDE_WINDOW = 900;
+const TALL_WINDOW = 560;
 
-class Viewer {
+/** @type {(id: string) => string | undefined} */
+const embedded = (id) => document.getElementById(id)?.textContent;
+
+/** @param {unknown} error */
+const showFailure = (error) => showMessage(error instanceof Error ? error.message : String(error));
+
+export class Shell {
+  /** @type {string | null} */
+  tab = null;
+  /** @type {Viewer | null} */
+  #viewer = null;
   #canvas = element("#view", HTMLCanvasElement);
-  #renderer = new Renderer(this.#canvas);
-  #isScheduled = false;
-  /** @type {number | null} When the last picture was drawn, in milliseconds, while playing. */
-  #lastTick = null;
-  /** @type {{track: number, position: number[]} | null} What the camera moves with. */
-  #followed = null;
+  #universes = element("#universe", HTMLSelectElement);
+  #tabs = [...document.querySelectorAll("nav button")];
+  renderer = new Renderer(this.#canvas);
 
   /**
-   * @param {Scene} scene
-   * @param {Motion} motion
+   * @param {Contents} contents
+   * @param {URLSearchParams} address
    */
-  constructor(scene, motion) {
-    const changed = () => this.#schedule();
-    this.stage = new Stage(scene, motion);
-    this.camera = new Camera(scene.up);
-    this.player = new Player(scene.times);
-    this.transport = new Transport(
-      this.player,
-      () => this.#fit(currentBounds(this.stage)),
-      changed,
-    );
-    showOutline(scene, (object) => this.#follow(scene.tracks.findIndex((track) => track.object === object)));
-    bindGestures(this.#canvas, this.camera, changed);
-    addEventListener("resize", changed);
-    this.#surviveContextLoss();
-    this.#fit(openingBounds(this.stage));
-    if (scene.followed !== undefined) {
-      motion.seek(scene.shapes.find((shape) => shape.track === scene.followed)?.from ?? 0);
-      if (this.#follow(scene.followed)) this.camera.zoom(SURROUNDINGS);
+  constructor({ title, notice, universes }, address) {
+    this.options = new Options(address);
+    document.title = title;
+    element("#title", HTMLElement).textContent = title;
+    Object.assign(element("#notice", HTMLElement), { textContent: notice, hidden: !notice });
+    for (const name of universes) this.#universes.append(make("option", name || "(unnamed)"));
+    this.#universes.hidden = universes.length < 2;
+    this.#universes.selectedIndex = Math.max(universes.indexOf(address.get("universe") ?? ""), 0);
+    this.#universes.oninput = () => this.#changeUniverse().catch(showFailure);
+
+    for (const button of this.#tabs) {
+      const tab = button.getAttribute("data-tab");
+      button.addEventListener("click", () => this.openTab(tab === this.tab ? null : tab));
     }
-
-    const time = Number.parseFloat(new URLSearchParams(location.hash.slice(1)).get("t") ?? "");
-    if (!Number.isNaN(time)) this.player.showTime(time);
-    else if (!matchMedia("(prefers-reduced-motion)").matches) this.player.toggle();
-  }
-
-  #surviveContextLoss() {
+    this.openTab(
+      address.get("tab") ?? (innerWidth >= WIDE_WINDOW || address.has("object") ? "objects" : null),
+    );
+    addEventListener("resize", () => this.#viewer?.changed());
     this.#canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
     this.#canvas.addEventListener("webglcontextrestored", () => {
-      this.#renderer = new Renderer(this.#canvas);
-      this.#schedule();
+      this.renderer = new Renderer(this.#canvas);
+      this.#viewer?.changed();
     });
   }
 
-  /** @param {Bounds | null} bounds */
-  #fit(bounds) {
-    this.#followed = null;
-    if (bounds) this.camera.fit(bounds, this.#canvas.clientWidth / this.#canvas.clientHeight || 1);
-    this.#schedule();
+  /** @param {URLSearchParams} address */
+  async start(address) {
+    const viewer = await this.#open();
+    if (innerWidth >= WIDE_WINDOW && innerHeight >= TALL_WINDOW) viewer.plotTheUsual();
+    viewer.frameTheRun();
+    const time = Number.parseFloat(address.get("t") ?? "");
+    if (!Number.isNaN(time)) viewer.show(viewer.player.frameAt(time));
+    else if (!matchMedia("(prefers-reduced-motion)").matches) viewer.player.toggle();
+    this.#chooseNamed(viewer, address.get("object"));
+    if (viewer.chosen && address.has("follow")) {
+      viewer.followed = null;
+      viewer.toggleFollowing();
+    }
+  }
+
+  /** @param {string | null} tab */
+  openTab(tab) {
+    this.tab = this.#tabs.some((button) => button.getAttribute("data-tab") === tab) ? tab : null;
+    for (const button of this.#tabs)
+      button.ariaPressed = String(button.getAttribute("data-tab") === tab);
+    for (const section of document.querySelectorAll("section"))
+      section.hidden = section.id !== `tab-${tab}`;
+    element("aside", HTMLElement).hidden = this.tab === null;
+    this.#viewer?.changed();
+  }
+
+  async #open() {
+    const run = await loadRun(embedded, this.#universes.selectedIndex);
+    this.#viewer?.close();
+    this.renderer.forgetMeshes();
+    return (this.#viewer = new Viewer(run, this));
+  }
+
+  /** Keeps the moment, the angle of the view and the name that is chosen, so that two can be compared. */
+  async #changeUniverse() {
+    const old = this.#viewer;
+    const viewer = await this.#open();
+    if (!old) return;
+    if (old.plots.charts.size > 0) viewer.plotTheUsual();
+    Object.assign(viewer.camera, { yaw: old.camera.yaw, pitch: old.camera.pitch });
+    viewer.frameTheRun();
+    viewer.show(viewer.player.frameAt(old.player.times[old.player.frame]));
+    this.#chooseNamed(viewer, old.chosen && old.run.objectName(old.chosen.object));
   }
 
   /**
-   * Fits the view to a track's Object and moves with the track, if there is anything to see.
-   * @param {number} track
+   * @param {Viewer} viewer
+   * @param {string | null} name
    */
-  #follow(track) {
-    const { scene, motion } = this.stage;
-    const bounds = currentBounds(this.stage, scene.tracks[track].object);
-    this.#fit(bounds);
-    if (bounds) this.#followed = { track, position: motion.pose(track).position };
-    return bounds !== null;
-  }
-
-  #keepUp() {
-    if (!this.#followed) return;
-    const { position } = this.stage.motion.pose(this.#followed.track);
-    this.camera.target = add(this.camera.target, subtract(position, this.#followed.position));
-    this.#followed.position = position;
-  }
-
-  #schedule() {
-    if (!this.#isScheduled) requestAnimationFrame((now) => this.#tick(now));
-    this.#isScheduled = true;
-  }
-
-  /** @param {number} now */
-  #tick(now) {
-    const { camera, player, stage } = this;
-    this.#isScheduled = false;
-    player.advance(Math.min((now - (this.#lastTick ?? now)) / 1000, LONGEST_TICK));
-    this.#lastTick = player.playing ? now : null;
-    stage.motion.seek(player.frame);
-    this.#keepUp();
-    stage.arrange(camera);
-    this.#renderer.draw(stage, camera);
-    this.transport.refresh();
-    if (player.playing) this.#schedule();
+  #chooseNamed(viewer, name) {
+    const object = viewer.run.scene.objects.findIndex((_, i) => viewer.run.objectName(i) === name);
+    if (object >= 0) viewer.choose(object);
   }
 }
 
 try {
-  /** @type {Scene} */
-  const scene = JSON.parse(element("#scene", HTMLScriptElement).text);
-  if (scene.times.length === 0) throw new Error("This replay has no frames.");
-  new Viewer(scene, new Motion(scene, element("#motion", HTMLScriptElement).text));
+  const address = new URLSearchParams(location.hash.slice(1));
+  const contents = await loadContents(embedded);
+  if (contents.universes.length === 0) throw new Error("This replay has no frames.");
+  await new Shell(contents, address).start(address);
   showMessage(null);
 } catch (error) {
-  showMessage(error instanceof Error ? error.message : String(error));
+  showFailure(error);
 }

@@ -1,25 +1,25 @@
 // Triangle meshes for the scene's geometries. All primitives of a kind share one, scaled.
 
-import { magnitude } from "./vector.js";
-
 /** @import { Geometry } from "./scene.js" */
 
+export const VERTEX_FLOATS = 7;
+
 /** What the fragment shader paints on a surface. */
-export const Pattern = { none: 0, edges: 1, quarters: 2, grid: 3 };
+export const Pattern = { none: 0, edges: 1, quarters: 2, grid: 3, sheet: 4 };
 
 /**
  * @typedef {object} Mesh
- * @property {number[]} vertices Seven numbers each: a position, the sense in which a capsule's
+ * @property {number[] | Float32Array} vertices Seven numbers each: a position, the sense in which a capsule's
  *   length moves it along Y, and a normal, which is zero where faces are flat.
  * @property {number[]} indices
  * @property {number} pattern
+ * @property {number} [version] Changes with the vertices of a deformable.
  */
 
 /**
  * @typedef {object} Model A mesh at the size of one geometry.
  * @property {Mesh} mesh
  * @property {number[]} size The scale along each axis, then half of a capsule's length.
- * @property {number} radius Of a sphere about the origin that holds it.
  */
 
 /**
@@ -43,7 +43,7 @@ function faceted(positions, indices, pattern) {
  * @returns {Mesh}
  */
 function lathe(profile, segments) {
-  /** @type {Mesh} */
+  /** @type {Mesh & {vertices: number[]}} */
   const mesh = { vertices: [], indices: [], pattern: Pattern.quarters };
   profile.forEach(([radius, y, sense, outward, upward], ring) => {
     for (let i = 0; i < segments; i++) {
@@ -106,13 +106,30 @@ function boxMesh() {
   );
 }
 
-/** @param {number[]} positions */
-function outerRadius(positions) {
-  let radius = 0;
-  for (let i = 0; i < positions.length; i += 3) {
-    radius = Math.max(radius, magnitude(positions.slice(i, i + 3)));
+/**
+ * Moves a deformable's vertices, and gives each the mean normal of its triangles, by area.
+ * @param {Mesh} mesh
+ * @param {Float64Array} positions
+ */
+export function reshape({ vertices, indices }, positions) {
+  vertices.fill(0);
+  for (let i = 0; i < positions.length; i++)
+    vertices[VERTEX_FLOATS * Math.floor(i / 3) + (i % 3)] = positions[i];
+  for (let first = 0; first < indices.length; first += 3) {
+    const [a, b, c] = [3 * indices[first], 3 * indices[first + 1], 3 * indices[first + 2]];
+    for (let axis = 0; axis < 3; axis++) {
+      const [j, k] = [(axis + 1) % 3, (axis + 2) % 3];
+      const normal =
+        (positions[b + j] - positions[a + j]) * (positions[c + k] - positions[a + k]) -
+        (positions[b + k] - positions[a + k]) * (positions[c + j] - positions[a + j]);
+      for (let i = first; i < first + 3; i++)
+        vertices[VERTEX_FLOATS * indices[i] + 4 + axis] += normal;
+    }
   }
-  return radius;
+  for (let at = 4; at < vertices.length; at += VERTEX_FLOATS) {
+    const length = Math.hypot(vertices[at], vertices[at + 1], vertices[at + 2]) || 1;
+    for (let i = at; i < at + 3; i++) vertices[i] /= length;
+  }
 }
 
 export class MeshLibrary {
@@ -140,21 +157,26 @@ export class MeshLibrary {
         return this.model({ kind: "capsule", radius: geometry.radius, length: 0 });
       case "capsule": {
         const [radius, half] = [geometry.radius, geometry.length / 2];
-        return { mesh: this.capsule, size: [radius, radius, radius, half], radius: radius + half };
+        return { mesh: this.capsule, size: [radius, radius, radius, half] };
       }
       case "cylinder": {
         const size = [geometry.radius, geometry.length / 2, geometry.radius, 0];
-        return { mesh: this.cylinder, size, radius: Math.hypot(size[0], size[1]) };
+        return { mesh: this.cylinder, size };
       }
       case "box": {
         const size = [...geometry.size.map((full) => full / 2), 0];
-        return { mesh: this.box, size, radius: magnitude(size) };
+        return { mesh: this.box, size };
       }
       case "plane":
-        return { mesh: this.plane, size: [1, 1, 1, 0], radius: Infinity };
+        return { mesh: this.plane, size: [1, 1, 1, 0] };
       case "triangles": {
         const mesh = faceted(geometry.vertices, geometry.indices, Pattern.none);
-        return { mesh, size: [1, 1, 1, 0], radius: outerRadius(geometry.vertices) };
+        return { mesh, size: [1, 1, 1, 0] };
+      }
+      case "skin": {
+        const vertices = new Float32Array(VERTEX_FLOATS * geometry.count);
+        const mesh = { vertices, indices: geometry.indices, pattern: Pattern.sheet };
+        return { mesh, size: [1, 1, 1, 0] };
       }
     }
   }

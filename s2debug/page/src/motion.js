@@ -1,14 +1,15 @@
 // Decodes the motion stream, whose format `src/replay/motion.rs` describes, and seeks in it.
 
-import { BitReader } from "./bits.js";
+import { BitReader, unfold } from "./bits.js";
+import { current } from "./scene.js";
 import { compose, unitQuaternion } from "./vector.js";
 
 /** @import { Scene, Shape } from "./scene.js" */
 /** @import { Pose } from "./vector.js" */
 
 const COMPONENTS = 7;
-/** A track's state is its counts, then their latest changes. */
-const TRACK_STRIDE = 2 * COMPONENTS;
+/** A track's state is its counts, their latest changes, and the latest two widths. */
+const TRACK_STRIDE = 2 * COMPONENTS + 2;
 /** A seek decodes about this many updates of each track at most. */
 const UPDATES_BETWEEN_CHECKPOINTS = 24;
 
@@ -19,11 +20,11 @@ export class Motion {
   /**
    * Goes through the whole stream once, to leave checkpoints.
    * @param {Scene} scene
-   * @param {string} base64
+   * @param {Uint8Array} bytes
    */
-  constructor(scene, base64) {
+  constructor(scene, bytes) {
     this.tracks = scene.tracks;
-    this.reader = new BitReader(base64);
+    this.reader = new BitReader(bytes);
     this.state = new Float64Array(this.tracks.length * TRACK_STRIDE);
     this.checkpoints = [this.#checkpoint()];
     const spacing = UPDATES_BETWEEN_CHECKPOINTS * this.tracks.length;
@@ -51,6 +52,12 @@ export class Motion {
    * @returns {Pose}
    */
   pose(track) {
+    const ride = current(this.tracks[track].rides, this.frame);
+    return ride ? compose(this.#ownPose(ride.on), ride.pose) : this.#ownPose(track);
+  }
+
+  /** @param {number} track */
+  #ownPose(track) {
     const { start, quanta } = this.tracks[track];
     const [state, at] = [this.state, track * TRACK_STRIDE];
     return {
@@ -76,8 +83,9 @@ export class Motion {
     const moved = this.reader.count();
     for (let i = 0, track = -1; i < moved; i++) {
       track += 1 + this.reader.count();
-      this.#correct(track * TRACK_STRIDE, 3);
-      this.#correct(track * TRACK_STRIDE + 3, 4);
+      const first = track * TRACK_STRIDE;
+      this.#correct(first, 3, first + 2 * COMPONENTS);
+      this.#correct(first + 3, 4, first + 2 * COMPONENTS + 1);
     }
     this.frame++;
     return moved;
@@ -86,11 +94,12 @@ export class Motion {
   /**
    * @param {number} first
    * @param {number} components
+   * @param {number} widthAt
    */
-  #correct(first, components) {
-    const width = this.reader.unsigned(6);
+  #correct(first, components, widthAt) {
+    const width = (this.state[widthAt] += unfold(this.reader.count()));
     for (let i = first; i < first + components; i++) {
-      this.state[i + COMPONENTS] += this.reader.signed(width);
+      this.state[i + COMPONENTS] += unfold(this.reader.unsigned(width));
       this.state[i] += this.state[i + COMPONENTS];
     }
   }

@@ -26,12 +26,12 @@ export class Player {
   }
 
   /**
-   * Pauses at the first frame that reaches a time.
+   * The first frame that reaches a time, or else the last.
    * @param {number} seconds
    */
-  showTime(seconds) {
+  frameAt(seconds) {
     const frame = this.times.findIndex((time) => time >= seconds - 1e-9);
-    this.show(frame < 0 ? this.last : frame);
+    return frame < 0 ? this.last : frame;
   }
 
   toggle() {

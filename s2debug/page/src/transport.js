@@ -1,57 +1,57 @@
-// The bar at the bottom of the page, and the keys that do the same.
+// The bar at the bottom of the page, and the keys.
 
-import { element } from "./dom.js";
+import { element, setText } from "./dom.js";
 import { clamp } from "./vector.js";
 
-/** @import { Player } from "./player.js" */
+/** @import { Viewer } from "./viewer.js" */
 
 export class Transport {
   #play = element("#play", HTMLButtonElement);
   #scrub = element("#scrub", HTMLInputElement);
   #speed = element("#speed", HTMLSelectElement);
-  #time = element("#time", HTMLElement);
 
-  /**
-   * @param {Player} player
-   * @param {() => void} fit Points the camera at what moves.
-   * @param {() => void} changed
-   */
-  constructor(player, fit, changed) {
-    this.player = player;
-    this.fit = fit;
+  /** @param {Viewer} viewer */
+  constructor(viewer) {
+    const { player } = viewer;
+    this.viewer = viewer;
     this.#scrub.max = String(player.last);
     this.#shiftSpeed(0);
-    this.#play.addEventListener("click", () => player.toggle());
-    this.#scrub.addEventListener("input", () => player.show(this.#scrub.valueAsNumber));
-    this.#speed.addEventListener("input", () => this.#shiftSpeed(0));
-    element("#fit", HTMLButtonElement).addEventListener("click", fit);
-    for (const type of ["click", "input"])
-      element("footer", HTMLElement).addEventListener(type, changed);
-    addEventListener("keydown", (event) => {
+    this.#play.onclick = () => player.toggle();
+    this.#scrub.oninput = () => player.show(this.#scrub.valueAsNumber);
+    this.#speed.oninput = () => this.#shiftSpeed(0);
+    element("#fit", HTMLButtonElement).onclick = () => viewer.fit();
+    const footer = element("footer", HTMLElement);
+    footer.onclick = footer.oninput = () => viewer.changed();
+    window.onkeydown = (event) => {
       const action = this.#actionFor(event);
       if (!action) return;
       event.preventDefault();
       action();
-      changed();
-    });
+      viewer.changed();
+    };
   }
 
   /** Shows the player's state. */
   refresh() {
-    const { frame, last, playing, times } = this.player;
-    const label = playing ? "Pause" : "Play";
-    // Replacing the text under a pressed pointer would swallow the click in some browsers.
-    if (this.#play.textContent !== label) this.#play.textContent = label;
+    const { frame, last, playing, times } = this.viewer.player;
+    const { steps } = this.viewer.run.scene;
+    /** @type {(text: string, longest: string) => string} */
+    const padded = (text, longest) => text.padStart(longest.length, "\u2007");
+    setText(this.#play, playing ? "Pause" : "Play");
     this.#scrub.valueAsNumber = frame;
     const end = times[last].toFixed(3);
-    this.#time.textContent = `${times[frame].toFixed(3).padStart(end.length, "\u2007")} / ${end} s`;
+    setText(element("#time", HTMLElement), `${padded(times[frame].toFixed(3), end)} / ${end} s`);
+    setText(
+      element("#step", HTMLElement),
+      `step ${padded(String(steps[frame]), String(steps[last]))}`,
+    );
   }
 
   /** @param {number} places Along the list of speeds. */
   #shiftSpeed(places) {
     const list = this.#speed;
     list.selectedIndex = clamp(list.selectedIndex + places, 0, list.length - 1);
-    this.player.speed = Number(list.value);
+    this.viewer.player.speed = Number(list.value);
   }
 
   /**
@@ -59,8 +59,16 @@ export class Transport {
    * @returns {(() => void) | undefined}
    */
   #actionFor(event) {
-    if (event.ctrlKey || event.metaKey || event.altKey) return undefined;
-    const { player } = this;
+    const { target } = event;
+    const isTyping = target instanceof HTMLInputElement && target.type === "search";
+    // Whoever came to a control by the keyboard works it with the space bar.
+    const isPressing =
+      event.key === " " &&
+      target instanceof Element &&
+      target.matches("aside :focus-visible, nav :focus-visible");
+    if (event.ctrlKey || event.metaKey || event.altKey || isTyping || isPressing) return undefined;
+    const { viewer } = this;
+    const { player } = viewer;
     const stride = event.shiftKey ? 10 : 1;
     return {
       " ": () => player.toggle(),
@@ -68,10 +76,14 @@ export class Transport {
       arrowright: () => player.show(player.frame + stride),
       home: () => player.show(0),
       end: () => player.show(player.last),
+      "[": () => viewer.events.jump(-1),
+      "]": () => viewer.events.jump(1),
       "-": () => this.#shiftSpeed(-1),
       "+": () => this.#shiftSpeed(1),
       "=": () => this.#shiftSpeed(1),
-      f: this.fit,
+      escape: () => viewer.choose(null),
+      f: () => viewer.fit(),
+      g: () => viewer.toggleFollowing(),
     }[event.key.toLowerCase()];
   }
 }

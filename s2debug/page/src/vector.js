@@ -26,6 +26,9 @@ export const cross = (a, b) => [
 /** @type {(a: Vector) => number} */
 export const magnitude = (a) => Math.sqrt(dot(a, a));
 
+/** @type {(a: Vector) => Vector} */
+export const normalized = (a) => scale(a, 1 / magnitude(a));
+
 /** @type {(value: number, least: number, most: number) => number} */
 export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 

@@ -1,7 +1,5 @@
 //! Packs fields of any width, least significant bit first. `page/src/bits.js` reads them.
 
-use std::io::{self, Write};
-
 #[derive(Clone, Debug, Default)]
 pub(super) struct BitWriter {
     words: Vec<u64>,
@@ -30,40 +28,31 @@ impl BitWriter {
     }
 
     /// The exponential Golomb code, in which zero takes one bit.
-    pub fn push_count(&mut self, count: usize) {
-        let shifted = count as u64 + 1;
-        let width = shifted.ilog2();
+    pub fn push_count(&mut self, count: u64) {
+        let width = (count + 1).ilog2();
         self.push(1 << width, width + 1);
-        self.push(shifted - (1 << width), width);
+        self.push(count + 1 - (1 << width), width);
     }
 
-    /// A width, in six bits, then each value at that width, in the order 0, -1, 1, -2, ...
-    pub fn push_signed<const N: usize>(&mut self, values: [i64; N]) {
-        let folded = values.map(|value| ((value << 1) ^ (value >> 63)) as u64);
+    /// How far their width is from `last_width`, as a count, and then each value at that width.
+    pub fn push_signed<const N: usize>(&mut self, values: [i64; N], last_width: &mut u32) {
+        let folded = values.map(fold);
         let width = u64::BITS - folded.iter().fold(0, |all, value| all | value).leading_zeros();
-        self.push(width.into(), 6);
+        self.push_count(fold(i64::from(width) - i64::from(std::mem::replace(last_width, width))));
         for value in folded {
             self.push(value, width);
         }
     }
 
-    /// Pads the bits with zeros to a whole number of words, and then of base64 groups.
-    pub fn write_base64(&self, out: &mut impl Write) -> io::Result<()> {
-        const DIGITS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-        let (mut bytes, mut text) = (Vec::new(), Vec::new());
-        for words in self.words.chunks(3 * 1024) {
-            bytes.clear();
-            bytes.extend(words.iter().flat_map(|word| word.to_le_bytes()));
-            bytes.resize(bytes.len().next_multiple_of(3), 0);
-            text.clear();
-            for group in bytes.chunks_exact(3) {
-                let bits = u32::from_be_bytes([0, group[0], group[1], group[2]]);
-                text.extend([18, 12, 6, 0].map(|shift| DIGITS[(bits >> shift) as usize & 63]));
-            }
-            out.write_all(&text)?;
-        }
-        Ok(())
+    /// Padded with zeros to a whole number of words.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.words.iter().flat_map(|word| word.to_le_bytes()).collect()
     }
+}
+
+/// A value's place in the order 0, -1, 1, -2, ...
+pub(super) fn fold(value: i64) -> u64 {
+    ((value << 1) ^ (value >> 63)) as u64
 }
 
 #[cfg(test)]
@@ -71,17 +60,6 @@ mod tests {
     use super::*;
     use proptest::prelude::*;
     use proptest::test_runner::{Config, RngSeed};
-
-    #[test]
-    fn base64_matches_the_standard() {
-        let mut bits = BitWriter::default();
-        for &byte in b"foobar" {
-            bits.push(byte.into(), 8);
-        }
-        let mut text = Vec::new();
-        bits.write_base64(&mut text).unwrap();
-        assert_eq!(text, b"Zm9vYmFyAAAA");
-    }
 
     proptest! {
         #![proptest_config(Config {

@@ -1,110 +1,68 @@
-//! Thin rods that show how parts are joined, whether or not they have shapes.
+//! Thin rods that show how parts are joined, whether or not they have shapes, and curves.
 //!
 //! A joint has a bone from the centre of each part to the joint's place on that part. If those two
 //! places can come apart, a third bone spans them.
 
 use super::parts::{Parts, marker_radius};
-use super::roster::Roster;
-use super::scene::{Bone, BoneEnd, Scene};
-use s2api::{
-    ConstraintHandle, ConstraintRef, JointHandle, JointKind, Motion, PartRef, Pose, Universe,
-};
-use std::ops::Range;
+use super::scene::{Bone, BoneEnd, Scene, tidy};
+use crate::recording::format::{self, Connector, Link, Motion, Site};
+use crate::recording::world::World;
+use s2api::glam::DVec3;
 
 /// The radii of bones, in metres.
-pub(super) const THICKEST: f64 = 0.03;
+const THICKEST: f64 = 0.03;
 const WITHOUT_MASS: f64 = 0.003;
 
-#[derive(Clone, Default)]
-pub(super) struct Bones {
-    /// The scene's bones for each joint that is present.
-    roster: Roster<Link, Option<Range<usize>>>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Link {
-    Joint(JointHandle),
-    Constraint(ConstraintHandle),
-}
-
-impl Bones {
-    pub fn record(&mut self, universe: &Universe, parts: &Parts, scene: &mut Scene) {
-        let enabled = universe.objects().filter(|object| object.is_enabled());
-        for joint in enabled.flat_map(|object| object.joints()) {
-            self.roster.call(Link::Joint(joint.handle()), || None).get_or_insert_with(|| {
-                add_bones(joint.kind(), joint.parts(), joint.frames(), parts, scene)
-            });
-        }
-        for joint in universe.constraints().filter(|constraint| constraint.is_enabled()) {
-            if joint.ends().filter_map(|(part, _)| part).all(|part| part.object().is_enabled()) {
-                self.roster
-                    .call(Link::Constraint(joint.handle()), || None)
-                    .get_or_insert_with(|| add_constraint_bones(&joint, parts, scene));
-            }
-        }
-        self.roster.end_frame(|bones| scene.end_bones(bones.take().unwrap_or_default()));
-    }
-}
-
-/// A pulley's rope runs in three spans.
-fn add_constraint_bones(
-    constraint: &ConstraintRef,
-    parts: &Parts,
-    scene: &mut Scene,
-) -> Range<usize> {
-    let (kind, ends) = (constraint.kind(), constraint.ends().collect::<Vec<_>>());
-    let spans: &[_] = if kind == JointKind::Pulley { &[[0, 2], [2, 3], [3, 1]] } else { &[[0, 1]] };
-    let first = scene.bones.len();
+pub(super) fn add_for_link(link: &Link, parts: &Parts, world: &World, scene: &mut Scene) {
+    // A pulley's rope runs in three spans.
+    let spans: &[_] = if link.kind == "Pulley" { &[[0, 2], [2, 3], [3, 1]] } else { &[[0, 1]] };
     for span in spans {
-        add_bones(kind, span.map(|end| ends[end].0), span.map(|end| ends[end].1), parts, scene);
+        if let [Some(first), Some(second)] = span.map(|end| link.ends.get(end)) {
+            add_span(&link.kind, [first, second], parts, world, scene);
+        }
     }
-    first..scene.bones.len()
 }
 
-fn add_bones(
-    kind: JointKind,
-    joined: [Option<PartRef>; 2],
-    frames: [Pose; 2],
-    parts: &Parts,
-    scene: &mut Scene,
-) -> Range<usize> {
-    if kind == JointKind::Fixed && joined[1].as_ref().is_some_and(is_bare_frame) {
-        return Range::default();
+fn add_span(kind: &str, sites: [&Site; 2], parts: &Parts, world: &World, scene: &mut Scene) {
+    // Robots have many bare frames, to mark sensors and tools.
+    let is_bare = |slot| {
+        world.mass(slot).0 == 0.0 && world.parts.get(&slot).is_some_and(|it| it.shapes.is_empty())
+    };
+    if kind == "Fixed" && sites[1].part.is_some_and(is_bare) {
+        return;
     }
-    let mass = joined.iter().flatten().filter(|part| moves(part)).map(|part| part.mass());
-    let radius = match mass.fold(0.0, f64::max) {
+    // The centre of a wall or of the ground says nothing about what hangs from it.
+    let moves = |&slot: &u32| world.object_of(slot).is_some_and(|it| it.motion != Motion::Fixed);
+    let masses = sites.map(|site| site.part.filter(moves).map(|slot| world.mass(slot)));
+    let radius = match masses.iter().flatten().map(|it| it.0).fold(0.0, f64::max) {
         0.0 => WITHOUT_MASS,
         mass => (0.3 * marker_radius(mass)).min(THICKEST),
     } as f32;
-    let anchors = [0, 1].map(|side| {
-        let (part, point) = (joined[side].as_ref(), frames[side].position);
-        let point = part.map_or(point, |part| part.pose().inverse_transform_point(point));
-        BoneEnd { track: part.and_then(|part| parts.track(part.handle())), point: point.into() }
+    let anchors = sites.map(|site| BoneEnd {
+        track: site.part.and_then(|slot| parts.track(slot)),
+        point: tidy(format::pose(site.pose).position.into()),
     });
 
-    let (first, life) = (scene.bones.len(), scene.life_from_now());
-    for (part, anchor) in joined.iter().zip(anchors) {
-        if let Some(part) = part.as_ref().filter(|part| moves(part)) {
-            let centre = BoneEnd { point: part.mass_properties().center.into(), ..anchor };
+    let life = scene.life_from_now();
+    for (mass, anchor) in masses.into_iter().zip(anchors) {
+        if let Some((_, centre)) = mass {
+            let centre = BoneEnd { point: tidy(centre.into()), ..anchor };
             scene.bones.push(Bone { ends: [centre, anchor], radius, life });
         }
     }
-    use JointKind::*;
-    let keeps_origins_together = matches!(kind, Ball | Hinge | Universal | Fixed);
+    let keeps_origins_together = matches!(kind, "Ball" | "Hinge" | "Universal" | "Fixed");
     // The origin of a curve or a surface is nowhere near what is on it.
-    let is_guided = matches!(kind, PointOnCurve | Rail | PointOnSurface | Rolling);
+    let is_guided = matches!(kind, "PointOnCurve" | "Rail" | "PointOnSurface" | "Rolling");
     if !(keeps_origins_together || is_guided) {
         scene.bones.push(Bone { ends: anchors, radius: 0.7 * radius, life });
     }
-    first..scene.bones.len()
 }
 
-/// The centre of a wall or of the ground says nothing about what hangs from it.
-fn moves(part: &PartRef) -> bool {
-    part.object().motion() != Motion::Fixed
-}
-
-/// Robots have many of these, to mark sensors and tools.
-fn is_bare_frame(part: &PartRef) -> bool {
-    part.mass() == 0.0 && part.shapes().next().is_none()
+pub(super) fn add_for_curve(connector: &Connector, track: Option<usize>, scene: &mut Scene) {
+    let (pose, life) = (format::pose(connector.site.pose), scene.life_from_now());
+    let chords = || connector.curve.windows(2).map(|it| [it[0], it[1]].map(DVec3::from));
+    let length: f64 = chords().map(|[from, to]| from.distance(to)).sum();
+    let radius = (length / 400.0).min(THICKEST) as f32;
+    let end = |point| BoneEnd { track, point: pose.transform_point(point).into() };
+    scene.bones.extend(chords().map(|ends| Bone { ends: ends.map(end), radius, life }));
 }

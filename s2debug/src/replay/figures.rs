@@ -1,118 +1,124 @@
-//! Turns the engine's geometries into the page's figures, each once however often it is used.
+//! Turns a recording's figures into the page's, each once however often it is used.
 
-use super::scene::Figure;
-use s2api::glam::{DQuat, DVec3};
-use s2api::{Geometry, GeometryView, Pose};
+use super::roster::Roster;
+use super::scene::{Figure as PageFigure, Scene, Shape as PageShape, Style};
+use super::skin::Skin;
+use crate::recording::format::{self, Figure, Shape, Table};
+use crate::recording::world::World;
+use s2api::Pose;
+use s2api::glam::{DVec3, Vec3};
 use std::collections::HashMap;
 
-/// Roughly what one number of a mesh takes in the page.
+/// Roughly what one number of a mesh takes in the page's JSON.
 const BYTES_PER_NUMBER: usize = 8;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Figures {
-    known: HashMap<Identity, Known>,
-    mesh_numbers: usize,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Identity {
-    /// The kind, and the bits of the dimensions.
-    Primitive(&'static str, [u64; 3]),
-    /// The address of data that clones share.
-    Shared(usize),
-}
-
-#[derive(Clone)]
-struct Known {
-    index: usize,
-    /// The figure's pose in the geometry's frame.
-    offset: Pose,
-    /// Keeps the address in the key from being reused.
-    _geometry: Geometry,
+    /// By kind and the bits of the dimensions.
+    known: HashMap<(u8, [u64; 3]), usize>,
+    /// How far each of the scene's geometries reaches from its origin, at first.
+    radii: Vec<f64>,
+    /// Each with its place among the scene's geometries.
+    pub skins: Vec<(usize, Skin)>,
+    /// By row: its mesh and its place in `skins`, while it is present.
+    live: Roster<u32, Option<(u64, usize)>>,
+    bytes: usize,
 }
 
 impl Figures {
-    /// Calls `place` with the index in `figures`, and the pose, of each figure of a geometry.
-    pub fn add(
-        &mut self,
-        geometry: &Geometry,
-        pose: Pose,
-        figures: &mut Vec<Figure>,
-        place: &mut dyn FnMut(usize, Pose),
-    ) {
-        if let GeometryView::Compound { children } = geometry.view() {
-            for (local, child) in children {
-                self.add(child, pose * *local, figures, place);
-            }
+    /// Adds a shape to the scene, unless the recording lacks its mesh.
+    pub fn place(&mut self, shape: &Shape, track: usize, style: Style, world: &World, scene: &mut Scene) {
+        if let Some(geometry) = self.index(shape.figure, world, scene) {
+            let pose = Some(format::pose(shape.pose)).filter(|&it| it != Pose::IDENTITY);
+            let (pose, colour, life) = (pose.map(Into::into), shape.colour, scene.life_from_now());
+            scene.shapes.push(PageShape { track, geometry, pose, style, colour, life });
+        }
+    }
+
+    /// How far a shape reaches from its part's origin.
+    pub fn reach(&mut self, shape: &Shape, world: &World, scene: &mut Scene) -> f64 {
+        let radius = self.index(shape.figure, world, scene).map_or(0.0, |index| self.radii[index]);
+        format::pose(shape.pose).position.length() + radius
+    }
+
+    /// Adds this frame's vertices of a deformable. It comes before its shape is placed.
+    pub fn deform(&mut self, figure: Figure, world: &World, scene: &mut Scene) {
+        let Figure::Deformable { mesh: digest, row: slot } = figure else { return };
+        let row = world.row(Table::Vertices, slot);
+        let Some(mesh) = world.meshes.get(&digest) else { return };
+        if row.len() != 3 * mesh.vertex_count as usize || self.live.is_called(slot) {
             return;
         }
-        let known = self.known.entry(identity(geometry)).or_insert_with(|| {
-            let (figure, offset) = figure(geometry);
-            if let Figure::Triangles { vertices, indices } = &figure {
-                self.mesh_numbers += vertices.len() + indices.len();
-            }
-            figures.push(figure);
-            Known { index: figures.len() - 1, offset, _geometry: geometry.clone() }
+        let live = self.live.call(slot, || None);
+        live.take_if(|&mut (old, index)| old != digest || self.skins[index].1.words() != row.len());
+        let &mut (_, index) = live.get_or_insert_with(|| {
+            let skin = Skin::new(row, &mesh.triangles);
+            let points = row.as_chunks::<3>().0.iter().map(|it| DVec3::from(it.map(f64::from_bits)));
+            self.radii.push(points.map(DVec3::length).fold(0.0, f64::max));
+            self.bytes += BYTES_PER_NUMBER * 3 * mesh.triangles.len();
+            scene.geometries.push(PageFigure::Skin {
+                count: mesh.vertex_count,
+                indices: mesh.triangles.as_flattened().to_vec(),
+                origin: skin.origin.into(),
+                quantum: skin.quantum,
+                from: scene.frame(),
+                frames: 0,
+            });
+            self.skins.push((scene.geometries.len() - 1, skin));
+            (digest, self.skins.len() - 1)
         });
-        place(known.index, pose * known.offset);
+        let (geometry, skin) = &mut self.skins[index];
+        self.bytes -= skin.bits.byte_count();
+        skin.add(row);
+        self.bytes += skin.bits.byte_count();
+        if let PageFigure::Skin { frames, .. } = &mut scene.geometries[*geometry] {
+            *frames += 1;
+        }
+    }
+
+    pub fn end_frame(&mut self) {
+        self.live.end_frame(|live| *live = None);
     }
 
     pub fn approximate_bytes(&self) -> usize {
-        BYTES_PER_NUMBER * self.mesh_numbers
+        self.bytes
     }
-}
 
-fn identity(geometry: &Geometry) -> Identity {
-    let dimensions = match geometry.view() {
-        GeometryView::Hull { vertices, .. } | GeometryView::Mesh { vertices, .. } => {
-            return Identity::Shared(vertices.as_ptr().addr());
-        }
-        GeometryView::HeightField { heights, .. } => {
-            return Identity::Shared(heights.as_ptr().addr());
-        }
-        GeometryView::HalfSpace { normal } => normal,
-        // Bounds settle the dimensions of all else that is drawn.
-        _ => geometry.aabb(&Pose::IDENTITY).max,
-    };
-    Identity::Primitive(geometry.kind_name(), dimensions.to_array().map(f64::to_bits))
-}
+    fn index(&mut self, figure: Figure, world: &World, scene: &mut Scene) -> Option<usize> {
+        let (kind, size, page_figure) = match figure {
+            Figure::Sphere { radius } => (0, [radius, 0.0, 0.0], PageFigure::Sphere { radius }),
+            Figure::Box { size } => (1, size.map(|it| it / 2.0), PageFigure::Box { size }),
+            Figure::Capsule { radius, length } => {
+                (2, [radius, length / 2.0, 0.0], PageFigure::Capsule { radius, length })
+            }
+            Figure::Cylinder { radius, length } => {
+                (3, [radius, length / 2.0, 0.0], PageFigure::Cylinder { radius, length })
+            }
+            Figure::Plane => (4, [f64::INFINITY; 3], PageFigure::Plane),
+            Figure::Mesh { mesh } => return self.mesh_index(mesh, world, scene),
+            Figure::Deformable { row, .. } => {
+                return self.live.get(row).copied().flatten().map(|(_, skin)| self.skins[skin].0);
+            }
+        };
+        Some(*self.known.entry((kind, size.map(f64::to_bits))).or_insert_with(|| {
+            let is_capsule = matches!(figure, Figure::Capsule { .. });
+            self.radii.push(if is_capsule { size[0] + size[1] } else { DVec3::from(size).length() });
+            scene.geometries.push(page_figure);
+            scene.geometries.len() - 1
+        }))
+    }
 
-fn figure(geometry: &Geometry) -> (Figure, Pose) {
-    let figure = match geometry.view() {
-        GeometryView::Sphere { radius } => Figure::Sphere { radius },
-        GeometryView::Cuboid { size } => Figure::Box { size: size.into() },
-        GeometryView::Capsule { radius, length } => Figure::Capsule { radius, length },
-        GeometryView::Cylinder { radius, length } => Figure::Cylinder { radius, length },
-        GeometryView::HalfSpace { normal } => {
-            return (
-                Figure::Plane,
-                Pose::from_rotation(DQuat::from_rotation_arc(DVec3::Y, normal)),
-            );
-        }
-        GeometryView::Hull { vertices, triangles } => {
-            let corners = triangles.iter().flatten().map(|&index| vertices[index as usize]);
-            return welded(geometry, corners);
-        }
-        _ => {
-            let triangles = (0..geometry.triangle_count()).filter_map(|at| geometry.triangle(at));
-            return welded(geometry, triangles.flatten());
-        }
-    };
-    (figure, Pose::IDENTITY)
-}
-
-/// Triangles that share their equal corners. They are centred, so that f32 is enough for them.
-fn welded(geometry: &Geometry, corners: impl Iterator<Item = DVec3>) -> (Figure, Pose) {
-    let bounds = geometry.aabb(&Pose::IDENTITY);
-    let centre = bounds.min.midpoint(bounds.max);
-    let (mut vertices, mut seen) = (Vec::new(), HashMap::new());
-    let indices = corners.map(|corner| {
-        let corner = (corner - centre).as_vec3().to_array();
-        *seen.entry(corner.map(f32::to_bits)).or_insert_with(|| {
-            vertices.extend(corner);
-            (vertices.len() / 3 - 1) as u32
-        })
-    });
-    let indices = indices.collect();
-    (Figure::Triangles { vertices, indices }, Pose::from_position(centre))
+    fn mesh_index(&mut self, digest: u64, world: &World, scene: &mut Scene) -> Option<usize> {
+        let mesh = world.meshes.get(&digest).filter(|mesh| !mesh.vertices.is_empty())?;
+        Some(*self.known.entry((5, [digest, 0, 0])).or_insert_with(|| {
+            let reaches = mesh.vertices.iter().map(|&vertex| Vec3::from(vertex).length());
+            self.radii.push(reaches.fold(0.0, f32::max).into());
+            self.bytes += BYTES_PER_NUMBER * 3 * (mesh.vertices.len() + mesh.triangles.len());
+            scene.geometries.push(PageFigure::Triangles {
+                vertices: mesh.vertices.as_flattened().to_vec(),
+                indices: mesh.triangles.as_flattened().to_vec(),
+            });
+            scene.geometries.len() - 1
+        }))
+    }
 }

@@ -33,20 +33,28 @@ struct TrackState {
     scales: [f64; 2],
     counts: [i64; 7],
     changes: [i64; 7],
+    /// Of the last differences of position and of rotation.
+    widths: [u32; 2],
 }
 
 /// The quanta of position and rotation for a part that reaches `radius` from its origin. Both move
 /// its surface by about the same length.
 pub(super) fn quanta(radius: f64) -> [f64; 2] {
-    let radius = radius.clamp(1e-3, 1e3);
+    let radius = if radius.is_nan() { 1.0 } else { radius.clamp(1e-3, 1e3) };
     let position = radius.min(LARGEST_RADIUS) / RESOLUTION;
-    [position, position / radius].map(|quantum| f64::from_bits(quantum.to_bits() >> 52 << 52))
+    [position, position / radius].map(power_of_two)
+}
+
+/// A power of two, at most `value` and over half of it.
+pub(super) fn power_of_two(value: f64) -> f64 {
+    f64::from_bits(value.to_bits() >> 52 << 52)
 }
 
 impl MotionEncoder {
     pub fn add_track(&mut self, start: Pose, quanta: [f64; 2]) {
         let scales = quanta.map(f64::recip);
-        self.tracks.push(TrackState { start, scales, counts: [0; 7], changes: [0; 7] });
+        let (counts, changes, widths) = Default::default();
+ self.tracks.push(TrackState { start, scales, counts, changes, widths });
     }
 
     /// At most once for each track in a frame.
@@ -62,23 +70,23 @@ impl MotionEncoder {
 
     pub fn end_frame(&mut self) {
         self.moved.sort_unstable_by_key(|&(track, _)| track);
-        self.bits.push_count(self.moved.len());
+        self.bits.push_count(self.moved.len() as u64);
         let mut next = 0;
         for (track, counts) in self.moved.drain(..) {
             let state = &mut self.tracks[track];
             let changes = difference(counts, state.counts);
             let [x, y, z, i, j, k, w] = difference(changes, state.changes);
             (state.counts, state.changes) = (counts, changes);
-            self.bits.push_count(track - next);
-            self.bits.push_signed([x, y, z]);
-            self.bits.push_signed([i, j, k, w]);
+            self.bits.push_count((track - next) as u64);
+            self.bits.push_signed([x, y, z], &mut state.widths[0]);
+            self.bits.push_signed([i, j, k, w], &mut state.widths[1]);
             next = track + 1;
         }
     }
 }
 
 /// `f64::round` would be a library call on plain x86-64.
-fn nearest_count(value: f64) -> i64 {
+pub(super) fn nearest_count(value: f64) -> i64 {
     ((value + 0.5f64.copysign(value)) as i64).clamp(-LARGEST_COUNT, LARGEST_COUNT)
 }
 

@@ -44,6 +44,11 @@ impl<K: Copy + Eq + Hash, V> Roster<K, V> {
         &mut self.entries[index].value
     }
 
+    /// Whether `key` has been called in this frame.
+    pub fn is_called(&self, key: K) -> bool {
+        self.indices.get(&key).is_some_and(|&index| self.entries[index].is_called)
+    }
+
     pub fn get(&self, key: K) -> Option<&V> {
         self.indices.get(&key).map(|&index| &self.entries[index].value)
     }

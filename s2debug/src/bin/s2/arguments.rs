@@ -3,7 +3,7 @@
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use std::path::PathBuf;
 
-/// Simulates and describes Saphyre2 scenes, URDF robots and snapshots.
+/// Simulates and describes Saphyre2 scenes, URDF robots and snapshots, and reads recordings.
 #[derive(Parser)]
 #[command(name = "s2", version)]
 pub struct Arguments {
@@ -28,12 +28,51 @@ pub enum Command {
         #[command(flatten)]
         input: Input,
     },
+    /// Make a replay page from a recording
+    View(View),
+    /// Name the first difference between two recordings; exit with 1 if there is one
+    Diff(Diff),
+}
+
+#[derive(Args)]
+pub struct View {
+    /// What `s2 run --record` or an application wrote
+    pub recording: PathBuf,
+    /// The page to write
+    #[arg(long, value_name = "FILE")]
+    pub html: PathBuf,
+    /// Leave out the frames before this time, in seconds
+    #[arg(long, value_name = "T", value_parser = amount, allow_negative_numbers = true)]
+    pub from: Option<f64>,
+    /// Leave out the frames after this time
+    #[arg(long, value_name = "T", value_parser = amount, allow_negative_numbers = true)]
+    pub to: Option<f64>,
+    /// Keep only the Universe of this name
+    #[arg(long, value_name = "NAME")]
+    pub universe: Option<String>,
+    /// Megabytes of the page that contacts and other details may take [default: up to a page of 5]
+    #[arg(long, value_name = "MB", value_parser = amount, allow_negative_numbers = true)]
+    pub detail_mb: Option<f64>,
+}
+
+#[derive(Args)]
+pub struct Diff {
+    /// A recording
+    pub first: PathBuf,
+    /// Another
+    pub second: PathBuf,
+    /// Take numbers that are no further apart as the same [default: compare their bits]
+    #[arg(long, value_name = "X", value_parser = amount, allow_negative_numbers = true)]
+    pub tolerance: Option<f64>,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Args)]
 pub struct Run {
     /// Simulated time [default: 5]
-    #[arg(long, value_name = "T", value_parser = seconds, allow_negative_numbers = true)]
+    #[arg(long, value_name = "T", value_parser = amount, allow_negative_numbers = true)]
     pub seconds: Option<f64>,
     /// Number of steps, in place of --seconds
     #[arg(long, value_name = "N", conflicts_with = "seconds")]
@@ -88,15 +127,33 @@ pub struct OutputPaths {
     /// Write the pose and velocity of each part at each kept step
     #[arg(long, value_name = "FILE")]
     pub csv: Option<PathBuf>,
+    /// Write a recording as the run goes, for `s2 view` and `s2 diff`
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// What the recording and the page hold besides poses [default: all]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    pub details: Vec<Detail>,
     /// Write a profile that Perfetto opens
     #[arg(long, value_name = "FILE")]
     pub trace: Option<PathBuf>,
     /// Write a snapshot at the end; running it goes on bit for bit
     #[arg(long, value_name = "FILE")]
     pub save: Option<PathBuf>,
-    /// Keep each Nth step in the page and the CSV
+    /// Keep each Nth step in the page, the recording and the CSV
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..))]
     pub every: u64,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Detail {
+    None,
+    Velocities,
+    States,
+    Joints,
+    Contacts,
+    Energy,
+    Timings,
+    All,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -126,7 +183,7 @@ pub enum Base {
     Free,
 }
 
-fn seconds(text: &str) -> Result<f64, &'static str> {
-    let seconds = text.parse().ok().filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0);
-    seconds.ok_or("it must be a finite number, zero or more")
+fn amount(text: &str) -> Result<f64, &'static str> {
+    let amount = text.parse().ok().filter(|amount: &f64| amount.is_finite() && *amount >= 0.0);
+    amount.ok_or("it must be a finite number, zero or more")
 }

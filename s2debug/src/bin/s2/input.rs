@@ -5,6 +5,7 @@ use crate::{failure::Failure, text};
 use s2api::scene::Scene;
 use s2api::urdf::{Base, Urdf};
 use s2api::{Integrator, Model, Precision, Snapshot, ThreadPool, Universe, UserCode};
+use s2debug::Recording;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
@@ -13,6 +14,10 @@ use std::path::Path;
 pub fn load(input: &Input) -> Result<Universe, Failure> {
     let pool = input.threads.map(ThreadPool::new).transpose().map_err(blame("--threads"))?;
 
+    if input.path.is_file() && Recording::open(&input.path).is_ok() {
+        let path = input.path.display();
+        return Err(Failure::refused(format!("{path} is a recording: `s2 view` makes a page of it")));
+    }
     let is_snapshot = is_snapshot(&input.path);
     let mut universe = if is_urdf(&input.path) && !is_snapshot {
         load_robot(input).map_err(Failure::refused)?

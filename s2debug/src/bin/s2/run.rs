@@ -20,11 +20,11 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
 
     let is_traced = arguments.outputs.trace.is_some();
     let profiler = if is_traced { Profiler::new() } else { Profiler::with_trace_capacity(0) };
-    if is_traced || arguments.profile {
-        tracing_subscriber::registry()
-            .with(profiler.clone())
-            .try_init()
-            .map_err(Failure::failed)?;
+    let (profiling, timings) =
+        ((is_traced || arguments.profile).then(|| profiler.clone()), outputs.timings());
+    if profiling.is_some() || timings.is_some() {
+        let subscriber = tracing_subscriber::registry().with(timings).with(profiling);
+        subscriber.try_init().map_err(Failure::failed)?;
     }
 
     let outcome = simulate(&mut universe, steps, arguments.outputs.every, &mut outputs);
@@ -68,8 +68,10 @@ fn simulate(
         let stepped = universe.step();
         tally.stepping += start.elapsed();
         tally.departures += universe.departures().len();
-        stepped.map_err(|error| Failure::failed(format!("step {step}: {error}")))?;
-        if step % every == 0 {
+        if let Err(error) = stepped {
+            outputs.record_fault(universe);
+            return Err(Failure::failed(format!("step {step}: {error}")));
+        } else if step % every == 0 {
             outputs.record(universe)?;
         }
         progress.inc(1);
