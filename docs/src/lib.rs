@@ -9,6 +9,10 @@ mod tutorial {}
 mod command {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../debugging.md")]
+mod debugging {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../constraints.md")]
 mod constraints {}
 

@@ -1,7 +1,8 @@
 //! Records every kind of shape, with things that come and go, as a page and a CSV.
 //!
 //! `cargo run -p s2debug --example every_shape -- FOLDER` writes `near.html`, and `far.html` and
-//! `far.csv` for the same scene 10,000 km from the origin. The page's tests read them.
+//! `far.csv` for the same scene 10,000 km from the origin. `both.html` has it as two Universes, of
+//! which one is on the Moon. The page's tests read them.
 
 use s2api::prelude::*;
 use s2debug::{CsvWriter, OutputFile, Replay};
@@ -14,10 +15,22 @@ const AWKWARD_NAME: &str = "</script><b>x";
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = PathBuf::from(std::env::args_os().nth(1).ok_or("name a folder to write to")?);
     record(DVec3::ZERO, &folder.join("near"))?;
-    record(DVec3::new(1e7, 0.0, -1e7), &folder.join("far"))
+    record(DVec3::new(1e7, 0.0, -1e7), &folder.join("far"))?;
+
+    let mut replay = Replay::new("Two Universes");
+    for (name, gravity) in [(AWKWARD_NAME, -9.81), ("Moon", -1.62)] {
+        let mut universe = build(DVec3::ZERO)?;
+        universe.set_gravity([0.0, gravity, 0.0])?;
+        for _ in 0..=30 {
+            replay.stream().write(AWKWARD_NAME, AWKWARD_NAME);
+            replay.record_as(name, &universe)?;
+            universe.step()?;
+        }
+    }
+    Ok(replay.save(folder.join("both.html"))?)
 }
 
-fn record(origin: DVec3, stem: &Path) -> Result<(), Box<dyn Error>> {
+fn build(origin: DVec3) -> Result<Universe, Box<dyn Error>> {
     let mut universe = Universe::new();
     for (object, position) in scenery().into_iter().chain(toys()?) {
         universe.add(object.at(origin + DVec3::from(position)))?;
@@ -29,6 +42,11 @@ fn record(origin: DVec3, stem: &Path) -> Result<(), Box<dyn Error>> {
         World,
         Shape::sphere(0.6).at(origin + DVec3::new(2.0, 2.0, -2.0)),
     ))?;
+    Ok(universe)
+}
+
+fn record(origin: DVec3, stem: &Path) -> Result<(), Box<dyn Error>> {
+    let mut universe = build(origin)?;
     let mut replay = Replay::new(AWKWARD_NAME);
     let mut csv = CsvWriter::new(OutputFile::create(stem.with_extension("csv"))?)?;
     for step in 0..=180 {
@@ -37,6 +55,9 @@ fn record(origin: DVec3, stem: &Path) -> Result<(), Box<dyn Error>> {
             universe.add(Object::dynamic(ball).name("visitor").at(origin + 2.0 * DVec3::Y))?;
         } else if step == 120 {
             universe.remove(universe.object("visitor")?)?;
+        } else if step == 10 || step == 150 {
+            let model = if step == 10 { Model::Rigid } else { Model::Maximal };
+            universe.switch(universe.object("flail")?, model)?;
         }
         replay.record(&universe)?;
         csv.record(&universe)?;
@@ -71,6 +92,8 @@ fn toys() -> Result<Vec<(Object, [f64; 3])>, s2api::GeometryError> {
         Part::empty().mass_properties(weight),
         Joint::hinge("pivot", DVec3::ZERO, DVec3::Z),
     );
+    let pin = Joint::hinge("handle", [0.4, 0.0, 0.0], DVec3::Z).limits(-1.0, 1.0);
+    let flail = Object::new("handle", Shape::cube(0.4)).part("head", Shape::cube(0.3), pin);
     let named = |shape: Shape, name| Object::dynamic(shape).name(name).angular_velocity([3.0; 3]);
     Ok(vec![
         (named(Shape::cube(0.6), AWKWARD_NAME), [-2.0, 2.0, 2.0]),
@@ -80,5 +103,6 @@ fn toys() -> Result<Vec<(Object, [f64; 3])>, s2api::GeometryError> {
         (named(Shape::hull(tetrahedron), "hull"), [2.0, 1.5, 2.0]),
         (named(hammer, "hammer"), [3.5, 1.5, 1.5]),
         (pendulum.name("pendulum"), [0.0, 2.5, -2.0]),
+        (flail.name("flail").angular_velocity([3.0; 3]), [-1.0, 2.5, 3.0]),
     ])
 }

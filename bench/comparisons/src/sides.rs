@@ -46,6 +46,10 @@ pub fn build(name: &str, pool: &ThreadPool) -> Result<(usize, Vec<Side>)> {
             let side = if name == "save" { saving } else { restoring };
             (steps, vec![side(on_pool(pile.clone()))?, stepping(on_pool(pile))])
         }
+        "record" => {
+            let (steps, pile) = scene("pile")?;
+            (steps, vec![recording(on_pool(pile.clone()))?, stepping(on_pool(pile))])
+        }
         _ => return Err(format!("there is no comparison `{name}`").into()),
     })
 }
@@ -96,5 +100,18 @@ fn restoring(mut universe: Universe) -> Result<Side> {
         universe.save_into(&mut snapshot)?;
         universe.step()?;
         timed(|| universe.restore(&snapshot))
+    }))
+}
+
+/// Records poses alone, into a file that goes when the process does.
+fn recording(mut universe: Universe) -> Result<Side> {
+    let mut recorder = s2debug::Recorder::new(tempfile::tempfile()?, "pile")?;
+    recorder.set_details(&[]);
+    recorder.record(&universe)?;
+    Ok(Box::new(move || {
+        universe.step()?;
+        let start = Instant::now();
+        recorder.record(&universe)?;
+        Ok(start.elapsed().as_secs_f64())
     }))
 }

@@ -50,5 +50,6 @@ pub static COMPARISONS: &[Comparison] = {
         Comparison { name: "inactive", sides: &["among 1,023", "alone"], target: AtMost(1.02) },
         Comparison { name: "save", sides: &["save", "step"], target: AtMost(1.0) },
         Comparison { name: "restore", sides: &["restore", "step"], target: AtMost(1.0) },
+        Comparison { name: "record", sides: &["record", "step"], target: AtMost(0.1) },
     ]
 };

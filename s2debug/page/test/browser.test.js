@@ -1,74 +1,16 @@
-// Uses the page in headless Chromium, which CHROMIUM names.
+// Uses the page as a person would.
 
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
-import { fixture } from "./fixtures.js";
-
-/** @import { Page } from "playwright-core" */
-/** @import { TestContext } from "node:test" */
-
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM,
-  args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
-});
-after(() => browser.close());
-
-/**
- * Opens a page, paused at its start. The test fails if it logs an error or asks for anything.
- * @param {TestContext} context
- * @param {string} name
- * @param {() => void} [prepare] Runs in the page, before its script.
- */
-async function open(context, name, prepare) {
-  const page = await browser.newPage({ viewport: { width: 640, height: 400 } });
-  // Software rendering on a busy machine is slow.
-  page.setDefaultTimeout(120_000);
-  const url = pathToFileURL(fixture(name)).href;
-  /** @type {string[]} */
-  const faults = [];
-  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("request", (request) => request.url() !== url && faults.push(request.url()));
-  context.after(async () => {
-    await page.close();
-    assert.deepEqual(faults, []);
-  });
-  if (prepare) await page.addInitScript(prepare);
-  await page.goto(`${url}#t=0`);
-  return page;
-}
-
-/**
- * The canvas, as an RGB triple for each pixel.
- * @param {Page} page
- * @returns {Promise<number[][]>}
- */
-async function picture(page) {
-  const bytes = await page.evaluate(
-    () =>
-      new Promise((resolve) => {
-        // WebGL keeps a picture only until the end of the frame in which it is drawn.
-        dispatchEvent(new Event("resize"));
-        requestAnimationFrame(() => {
-          const copy = new OffscreenCanvas(160, 100).getContext("2d");
-          copy?.drawImage(document.getElementsByTagName("canvas")[0], 0, 0, 160, 100);
-          resolve(copy?.getImageData(0, 0, 160, 100).data.join());
-        });
-      }),
-  );
-  const channels = bytes.split(",").map(Number);
-  return Array.from({ length: channels.length / 4 }, (_, i) => channels.slice(4 * i, 4 * i + 3));
-}
-
-/** @type {(a: number[][], b: number[][]) => number} */
-const differingPixels = (a, b) =>
-  a.filter((pixel, i) => pixel.some((channel, c) => Math.abs(channel - b[i][c]) > 30)).length;
-
-/** @type {(pixels: number[][]) => number} */
-const colourfulPixels = (pixels) =>
-  pixels.filter((pixel) => Math.max(...pixel) - Math.min(...pixel) > 60).length;
+import { test } from "node:test";
+import {
+  clickPicture,
+  colourfulPixels,
+  differingPixels,
+  drawn,
+  open,
+  picture,
+  reading,
+} from "./browser.js";
 
 /** @type {(pixels: number[][]) => boolean} */
 const showsVisitor = (pixels) => pixels.some(([r, g, b]) => r > 120 && g < 50 && b > 120);
@@ -137,8 +79,9 @@ test("the view follows an Object that is chosen, until it is fitted again", asyn
   const page = await open(context, "near.html");
   await page.fill("#scrub", "60");
   await picture(page);
-  await page.click("#census");
+  await page.getByRole("button", { name: "Objects" }).click();
   await page.getByRole("button", { name: "visitor" }).click();
+  await page.click("#follow");
   // By then it has fallen by three times its radius.
   await page.fill("#scrub", "93");
   const middle = 160 * 50 + 80;
@@ -156,14 +99,145 @@ test("the view follows an Object that is chosen, until it is fitted again", asyn
 test("names stay text", async (context) => {
   const page = await open(context, "near.html");
   assert.equal(await page.textContent("#title"), "</script><b>x");
-  assert.ok((await page.locator("#objects button").allTextContents()).includes("</script><b>x"));
+  await page.getByRole("button", { name: "Objects" }).click();
+  await page.locator("#objects").getByText("</script><b>x", { exact: true }).click();
+  await page.getByTitle("Plot </script><b>x position.y").click();
+  assert.equal(await page.textContent("#chosen"), "</script><b>x");
+  assert.equal(await page.textContent("figcaption span"), "</script><b>x position.y");
   assert.equal(await page.locator("b").count(), 0);
 });
 
 test("without WebGL2 it says so", async (context) => {
-  const page = await open(context, "near.html", () => {
-    HTMLCanvasElement.prototype.getContext = () => null;
+  const page = await open(context, "near.html", {
+    prepare: () => void (HTMLCanvasElement.prototype.getContext = () => null),
   });
   assert.match(await page.innerText("#message"), /needs WebGL2/);
   assert.ok(await page.isHidden("footer"));
+});
+
+test("each Universe has its own frames, and what is chosen carries over", async (context) => {
+  const page = await open(context, "both.html", { address: "t=0.5&object=ball" });
+  assert.deepEqual(await page.locator("#universe option").allTextContents(), [
+    "</script><b>x",
+    "Moon",
+  ]);
+  assert.ok(Math.abs((await reading(page, "ball velocity.y")) + 0.5 * 9.81) < 0.01);
+  await page.selectOption("#universe", "Moon");
+  await page
+    .getByTitle("Plot ball velocity.y")
+    .filter({ hasText: /^-0.8[01]/ })
+    .waitFor();
+  assert.equal(await page.textContent("#time"), "0.500 / 0.500 s");
+
+  await page.getByRole("button", { name: "Plots" }).click();
+  await page.getByRole("row", { name: "</script><b>x </script><b>x" }).waitFor();
+  assert.equal(await page.locator("b").count(), 0);
+});
+
+test("a type of the application's own is drawn, listed and plotted", async (context) => {
+  const page = await open(context, "lander.html", {
+    address: "t=1.5&tab=view&object=lander&follow",
+  });
+  const flame = async () =>
+    (await picture(page)).filter(([r, g, b]) => r > 180 && g < 120 && b < 30).length;
+  assert.ok((await flame()) > 10);
+  await page.getByLabel("lander/thruster").uncheck();
+  assert.equal(await flame(), 0);
+
+  await page.getByRole("button", { name: "Plots" }).click();
+  await page.getByRole("row", { name: "lander/thruster.state burning" }).waitFor();
+  await page.getByTitle("Plot lander/height").click();
+  // Pressing a chart scrubs.
+  await page.locator("figure canvas").click({ position: { x: 0, y: 20 } });
+  await page.locator("figure").getByText("7.5", { exact: true }).waitFor();
+});
+
+test("every overlay adds to the picture", async (context) => {
+  const page = await open(context, "near.html", { address: "t=0.8&tab=view", width: 800 });
+  await page.fill("#glyphs", "2");
+  const plain = await picture(page);
+  for (const box of await page.locator("#overlays label", { hasNotText: "Regions" }).all()) {
+    await box.check();
+    assert.ok(differingPixels(plain, await picture(page)) > 0, await box.innerText());
+    await box.uncheck();
+  }
+  assert.equal(differingPixels(plain, await picture(page)), 0);
+});
+
+/**
+ * A place well inside something that has the blue of the reduced Model, as shares of the picture.
+ * @param {import("playwright-core").Page} page
+ * @returns {Promise<[number, number]>}
+ */
+async function placeOfReduced(page) {
+  const isBlue = (await picture(page)).map(([red, , blue]) => blue > red + 70);
+  const index = isBlue.findIndex((_, i) => [0, -1, 1, -160, 160].every((step) => isBlue[i + step]));
+  assert.ok(index >= 0);
+  return [((index % 160) + 0.5) / 160, (Math.floor(index / 160) + 0.5) / 100];
+}
+
+for (const { scene, name, model, system } of [
+  { scene: "car", name: "car", model: /reduced, 15 DOF/, system: /System #0/ },
+  { scene: "workcell", name: "arm", model: /reduced, 6 DOF/, system: /arm/ },
+]) {
+  test(`${scene}: it plays, scrubs, and picks the ${name} from the picture`, async (context) => {
+    const page = await open(context, `${scene}.html`, { width: 900, height: 560 });
+    const first = await picture(page);
+    assert.ok(colourfulPixels(first) > 100);
+    await page.click("#play");
+    await page.locator("#step", { hasText: /\d\d/ }).waitFor();
+    await page.fill("#scrub", "150");
+    assert.ok(differingPixels(first, await picture(page)) > 50);
+    assert.match((await page.textContent("#time")) ?? "", /2.500 \//);
+
+    // What is picked must be what is seen, so it is found by its colour.
+    await page.getByRole("button", { name: "View" }).click();
+    await page.selectOption("#colour", "model");
+    await page.getByRole("button", { name: "Objects" }).click();
+    await clickPicture(page, ...(await placeOfReduced(page)));
+    assert.equal(await page.textContent("#chosen"), name);
+    assert.match(await page.getByRole("row", { name: /^Model/ }).innerText(), model);
+    assert.match(await page.getByRole("row", { name: /^System/ }).innerText(), system);
+    assert.equal(await page.locator("figure").count(), 2);
+
+    await page.getByRole("button", { name: "Step" }).click();
+    await page
+      .locator("#graph g", { hasText: /collide[\d.]+ [µm]s/ })
+      .first()
+      .waitFor();
+  });
+}
+
+test("car: switches are on the timeline, and the wheels turn as the car goes", async (context) => {
+  const page = await open(context, "car.html", { address: "t=3.1&object=car" });
+  const speed = Math.hypot(
+    ...(await Promise.all([..."xz"].map((axis) => reading(page, `car.chassis velocity.${axis}`)))),
+  );
+  const rolling = 0.3 * Math.abs(await reading(page, "car.rl spin rate"));
+  assert.ok(speed > 1 && Math.abs(rolling / speed - 1) < 0.15, `${rolling} against ${speed}`);
+
+  const model = () => page.getByRole("row", { name: /^Model/ }).innerText();
+  const before = await model();
+  await page.keyboard.press("]");
+  await drawn(page);
+  assert.notEqual(await model(), before);
+  await page.getByRole("button", { name: "Events" }).click();
+  assert.match(
+    await page.locator("#events [aria-pressed=true]").innerText(),
+    /car: \w+ → \w+ \(call/,
+  );
+  assert.ok(await page.isVisible("#marks"));
+});
+
+test("in a narrow window, all of it stays in sight", async (context) => {
+  const page = await open(context, "car.html", {
+    address: "t=1&object=car",
+    width: 360,
+    height: 640,
+  });
+  for (const selector of ["#view", "#follow", "#scrub", "#fit", "nav"]) {
+    const box = await page.locator(selector).boundingBox();
+    assert.ok(box && box.x >= 0 && box.x + box.width <= 360 && box.y + box.height <= 640, selector);
+  }
+  assert.ok(colourfulPixels(await picture(page)) > 100);
 });

@@ -1,4 +1,4 @@
-// The pages that `examples/every_shape.rs` writes, in the folder that `.ci/page` names.
+// The pages that `.ci/page` has the examples and the gallery write, in the folder that it names.
 
 import { resolve } from "node:path";
 

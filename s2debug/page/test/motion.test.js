@@ -1,49 +1,75 @@
-// Holds the page's decoder to the CSV of the same run.
+// Holds the page's decoders to the CSV of the same run.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { Motion } from "../src/motion.js";
+import { loadRun } from "../src/data.js";
+import { vectorAt } from "../src/details.js";
 import { magnitude, rotate, subtract } from "../src/vector.js";
 import { fixture } from "./fixtures.js";
 
-/** @import { Scene } from "../src/scene.js" */
-
 const html = readFileSync(fixture("far.html"), "utf8");
-/** @type {(id: string) => string} */
-const embedded = (id) => new RegExp(`<script id="${id}"[^>]*>([^<]*)`).exec(html)?.[1] ?? "";
-/** @type {Scene} */
-const scene = JSON.parse(embedded("scene"));
+const run = await loadRun((id) => new RegExp(`<script id="${id}"[^>]*>([^<]*)`).exec(html)?.[1], 0);
+const { scene, motion, layers } = run;
 const rows = readFileSync(fixture("far.csv"), "utf8").trim().split("\n").slice(1);
 
 /**
- * @param {Motion} motion
- * @param {string} row
+ * @param {string} object
+ * @param {string} part
  */
-function checkRow(motion, row) {
-  const [time, object, part, ...numbers] = row.split(",");
-  const [position, rotation] = [numbers.slice(0, 3).map(Number), numbers.slice(3, 7).map(Number)];
-  const root = scene.tracks.findIndex((track) => scene.objects[track.object] === object);
+const trackOf = (object, part) =>
+  scene.tracks.findIndex(
+    ({ name, owners }) => name === part && scene.objects[owners[0].object].name === object,
+  );
+
+/** @param {string} row */
+function checkRow(row) {
+  const [time, object, part, ...cells] = row.split(",");
+  const [track, numbers] = [trackOf(object, part), cells.map(Number)];
   motion.seek(scene.times.indexOf(Number(time)));
-  const pose = motion.pose(part === "shapeless" ? root + 1 : root);
+  const pose = motion.pose(track);
   // Half of the coarsest quantum, 2⁻¹³ m, on each of three axes.
-  assert.ok(magnitude(subtract(pose.position, position)) < 1.1e-4, row);
+  assert.ok(magnitude(subtract(pose.position, numbers)) < 1.1e-4, row);
   for (const axis of [
     [1, 0, 0],
     [0, 1, 0],
   ]) {
-    assert.ok(magnitude(subtract(rotate(pose.rotation, axis), rotate(rotation, axis))) < 5e-4, row);
+    assert.ok(
+      magnitude(subtract(rotate(pose.rotation, axis), rotate(numbers.slice(3, 7), axis))) < 5e-4,
+      row,
+    );
+  }
+  for (const first of [0, 3]) {
+    const [found, velocity] = [
+      vectorAt(layers.velocities.at(track, motion.frame), first),
+      numbers.slice(7 + first),
+    ];
+    assert.ok(
+      magnitude(subtract(found, velocity)) < 2e-3 * Math.max(magnitude(velocity), 0.1),
+      row,
+    );
   }
 }
 
-test("every pose is right, 10,000 km from the origin", () => {
-  const motion = new Motion(scene, embedded("motion"));
-  assert.ok(rows.length > 2000);
-  for (const row of rows) checkRow(motion, row);
+test("every pose and velocity is right, 10,000 km from the origin", () => {
+  assert.ok(rows.length > 2000 && scene.tracks[trackOf("flail", "head")].rides?.length === 1);
+  for (const row of rows) checkRow(row);
 });
 
 test("seeking in any order gives the same poses", () => {
-  const motion = new Motion(scene, embedded("motion"));
   assert.ok(motion.checkpoints.length > 2);
-  for (let i = 0; i < 500; i++) checkRow(motion, rows[(i * 7919) % rows.length]);
+  for (let i = 0; i < 500; i++) checkRow(rows[(i * 7919) % rows.length]);
+});
+
+test("the contacts of a cube at rest bear its weight, at its lower corners", () => {
+  const cube = trackOf("</script><b>x", "root");
+  motion.seek(scene.times.length - 1);
+  const [contact, ...others] = run.contacts().filter((patch) => patch.track === cube);
+  const weight = 9.81 * layers.masses.at(cube, motion.frame)[0];
+  assert.ok(
+    others.length === 0 && magnitude(subtract(contact.force, [0, weight, 0])) < 0.02 * weight,
+  );
+  assert.equal(contact.points.length, 4);
+  for (const { place } of contact.points)
+    assert.ok(place.every((at) => Math.abs(Math.abs(at) - 0.3) < 0.01));
 });

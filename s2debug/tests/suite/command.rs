@@ -1,6 +1,6 @@
 //! Runs the `s2` binary.
 
-use crate::{folder::Folder, replay::scene_of};
+use crate::{folder::Folder, pages::scene_of};
 use serde_json::Value;
 use std::process::{Command, Output, Stdio};
 
@@ -176,7 +176,8 @@ fn a_run_that_blows_up_fails_and_leaves_a_page_of_what_came_before() {
     folder.write("wild.ron", &format!("(version: 1, objects: [{rocket}])"));
     let (_, stderr) = expect(1, &folder, "run wild.ron --dt 10 --steps 1000 --html out.html");
     assert!(stderr.contains("`rocket`"), "{stderr}");
-    assert!(!scene_of(&folder.read("out.html"))["times"].as_array().unwrap().is_empty());
+    let mark = &scene_of(&folder.read("out.html"))["marks"][0];
+ assert!(mark["kind"] == "fault" && stderr.contains(mark["text"].as_str().unwrap()), "{mark}");
 }
 
 #[test]

@@ -3,11 +3,19 @@
 #[cfg(feature = "cli")]
 mod command;
 mod csv;
+mod differences;
 mod folder;
 mod output;
+mod pages;
 mod profiler;
+mod recordings;
+mod rendering;
 mod replay;
 #[cfg(feature = "cli")]
 mod robots;
 #[cfg(feature = "cli")]
 mod snapshots;
+mod streams;
+#[cfg(feature = "cli")]
+mod viewing;
+mod workshop;

@@ -1,20 +1,9 @@
 //! What the recorder puts in a page. The tests in `page/test` decode and draw it.
 
+use crate::pages::{html, json_of, piece, scene_of};
 use s2api::prelude::*;
 use s2debug::Replay;
 use serde_json::{Value, json};
-
-fn html(replay: &Replay) -> String {
-    let mut html = Vec::new();
-    replay.write_html(&mut html).unwrap();
-    String::from_utf8(html).unwrap()
-}
-
-/// The scene that a page holds.
-pub fn scene_of(html: &str) -> Value {
-    let (_, rest) = html.split_once(r#"type="application/json">"#).unwrap();
-    serde_json::from_str(rest.split_once('<').unwrap().0).unwrap()
-}
 
 /// The first frame of each item of a list, and the frame in which it has gone.
 fn lives(replay: &Replay, list: &str) -> Value {
@@ -37,7 +26,7 @@ fn names_cannot_leave_their_script_element() {
     let html = html(&replay);
     assert!(!html.contains("<b>") && !html.contains("://"));
     let scene = scene_of(&html);
-    assert_eq!([&scene["title"], &scene["objects"][0]], [name; 2]);
+    assert_eq!([&json_of(&html, "contents")["title"], &scene["objects"][0]["name"]], [name; 2]);
 }
 
 #[test]
@@ -119,11 +108,12 @@ fn the_camera_follows_the_part_that_carries_an_observer() -> s2api::Result<()> {
     Ok(())
 }
 
-/// The bytes that each part adds to the page in each frame.
+/// The bytes that the poses of each part add to the page in each frame.
 fn bytes_per_pose(describe: impl Fn(f64) -> Object) -> f64 {
     const PARTS: u32 = 100;
     const FRAMES: u32 = 100;
     let (mut universe, mut replay) = (Universe::new(), Replay::new(""));
+    replay.set_details(&[]);
     universe.add(Object::fixed(Shape::half_space(DVec3::Y))).unwrap();
     universe.add_all((0..PARTS).map(|index| describe(index.into()))).unwrap();
     replay.record(&universe).unwrap();
@@ -149,4 +139,41 @@ fn tumbling_boxes_take_under_twelve_bytes_a_pose() {
         cube.velocity([0.0, 0.0, 4.0]).angular_velocity([5.0, 3.0, 0.1 * index])
     });
     assert!(bytes < 12.0, "{bytes}");
+}
+
+#[test]
+fn the_parts_of_a_lump_take_no_room_of_their_own() {
+    let tumbler = |index: f64, parts: u32| {
+        let lump = (0..parts).fold(Object::new("hub", Shape::cube(1.0)), |lump, part| {
+            let joint = Joint::hinge("hub", [0.5, 0.1 * f64::from(part), 0.0], DVec3::X);
+            lump.part(format!("rim {part}"), Shape::cube(0.5), joint)
+        });
+        let lump = lump.model(Model::Rigid).at([4.0 * index, 50.0, 0.0]);
+        lump.angular_velocity([5.0, 3.0, 0.1 * index])
+    };
+    let [alone, with_four] = [0, 4].map(|parts| bytes_per_pose(|index| tumbler(index, parts)));
+    assert!(with_four < 2.0 * alone, "{with_four} against {alone}");
+}
+
+#[test]
+fn details_are_thinned_to_fit_and_poses_never() -> s2api::Result<()> {
+    let mut universe = Universe::new();
+    let spinner = |index| {
+        let brick = Object::dynamic(Shape::cuboid([0.2, 0.4, 0.8])).at([index, 0.0, 0.0]);
+        brick.angular_velocity([5.0, 3.0 + index, 1.0])
+    };
+    universe.add_all((0..40).map(f64::from).map(spinner))?;
+    let mut replays = [Replay::new(""), Replay::new("")];
+    replays[1].set_detail_bytes(8000);
+    for _ in 0..100 {
+        universe.step()?;
+        replays.iter_mut().for_each(|replay| replay.record(&universe).unwrap());
+    }
+    let [whole, thin] = replays.each_ref().map(html);
+    assert!(["scene-0", "motion-0"].iter().all(|id| piece(&whole, id) == piece(&thin, id)));
+    let strides = |id| [&whole, &thin].map(|html| piece(html, id).unwrap()[0]);
+    assert!(matches!([strides("velocities-0"), strides("totals-0")], [[1, 8..=32], [1, 1]]));
+    replays[1].set_detail_bytes(0);
+    assert!(thin.len() - html(&replays[1]).len() <= 8000);
+    Ok(())
 }

@@ -1,7 +1,7 @@
 //! Drops real robots, limp, through the `s2` command.
 
 use crate::command::{json, state};
-use crate::{folder::Folder, replay::scene_of};
+use crate::{folder::Folder, pages::scene_of};
 use s2api::Pose;
 use s2api::glam::{DQuat, DVec3};
 use s2api::urdf::Urdf;
