@@ -47,7 +47,11 @@ fn list() -> String {
     SCENES.iter().map(|scene| format!("{:14}{}\n", scene.name, scene.summary)).collect()
 }
 
-fn run(scene: &Scene, html: Option<&Path>, record: Option<&Path>) -> Result<String, Box<dyn Error>> {
+fn run(
+    scene: &Scene,
+    html: Option<&Path>,
+    record: Option<&Path>,
+) -> Result<String, Box<dyn Error>> {
     let file = html.map(OutputFile::create).transpose()?;
     let mut recorder = record.map(|path| Recorder::create_titled(path, scene.name)).transpose()?;
     let mut page = file.map(|file| (file, Replay::new(scene.name)));

@@ -120,7 +120,10 @@ impl<'a> Link<'a> {
 
     /// Each end as its part, or none for the world, and its frame in the frame of that.
     pub fn ends(&self) -> impl ExactSizeIterator<Item = (Option<PartRef<'a>>, Pose)> + use<'a> {
-        let part = { let universe = self.0.universe; move |key: Key| Cursor::at(universe, key) };
+        let part = {
+            let universe = self.0.universe;
+            move |key: Key| Cursor::at(universe, key)
+        };
         self.record().sites.iter().map(move |site| (site.part.map(part), site.frame))
     }
 

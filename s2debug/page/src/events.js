@@ -20,6 +20,7 @@ export class Events {
   #filtered = "";
   #drawn = "";
   #listed = "";
+  #reached = -1;
   /** @type {[Mark, HTMLElement][]} */
   #buttons = [];
 
@@ -100,6 +101,8 @@ export class Events {
     }
     for (const [mark, button] of this.#buttons)
       button.ariaPressed = String(mark.frame === player.frame);
+    if (this.#reached !== (this.#reached = reached))
+      this.#buttons[reached - first]?.[1].scrollIntoView({ block: "nearest" });
   }
 
   /** @param {Mark} mark */

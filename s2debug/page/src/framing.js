@@ -16,7 +16,7 @@ const FARTHEST_CHASE = 4;
 /** A shape takes part in the action if it moves by this share of its size. */
 const STIR = 0.1;
 /** The largest actor is followed if it travels so many times its size, and would be lost in a still view. */
-const LONG_WAY = 8;
+const LONG_WAY = 20;
 
 /** @type {(bounds: Bounds) => number} */
 export const diagonal = ({ min, max }) => magnitude(subtract(max, min));
@@ -142,9 +142,8 @@ export function openingShot(stage) {
   const way = diagonal(boundsOf(actors[largest].boxes.flat()));
   const start = boundsOf(entrances);
   const isAlone = sizes.filter((size) => size > 0.5 * sizes[largest]).length <= 2;
-  const hasJoints = groups.filter((leader) => leader === actors[largest].leader).length > 1;
-  if (isAlone && way > (hasJoints ? 1 : 3) * LONG_WAY * sizes[largest])
-    return following(actors[largest].leader);
+
+  if (isAlone && way > LONG_WAY * sizes[largest]) return following(actors[largest].leader);
 
   const whole = boundsOf(
     actors.flatMap((actor) => actor.boxes.flat()),

@@ -11,6 +11,7 @@ import { duration } from "./text.js";
 /**
  * @typedef {object} Box Placed within its parent, in pixels.
  * @property {number} index Of its block; -1 for the whole step.
+ * @property {string} path Its name after those of the blocks around it, as its time is recorded.
  * @property {Box[]} children
  * @property {[Box, Box][]} arrows Between its children.
  * @property {number} x
@@ -26,15 +27,24 @@ const TIME_WIDTH = 56;
 const BOX_GAP = 8;
 const ROW_GAP = 14;
 
-/** @type {(index: number) => Box} */
-const emptyBox = (index) => ({ index, children: [], arrows: [], x: 0, y: 0, width: 0, height: 0 });
+/** @type {(index: number, path: string) => Box} */
+const emptyBox = (index, path) => ({
+  index,
+  path,
+  children: [],
+  arrows: [],
+  x: 0,
+  y: 0,
+  width: 0,
+  height: 0,
+});
 
 /** @param {Graph} graph */
 function nestBlocks({ blocks }) {
-  const open = [emptyBox(-1)];
-  blocks.forEach(({ depth }, index) => {
+  const open = [emptyBox(-1, "")];
+  blocks.forEach(({ depth, name }, index) => {
     open.length = Math.min(open.length, depth + 1);
-    open.push(emptyBox(index));
+    open.push(emptyBox(index, open.length > 1 ? `${open[open.length - 1].path}/${name}` : name));
     open[open.length - 2].children.push(open[open.length - 1]);
   });
   return open[0];
@@ -93,7 +103,7 @@ export class StepGraph {
   #timing = element("#timing", HTMLSelectElement);
   /** @type {Graph | undefined} */
   #shown;
-  /** @type {{block: Block, width: number, group: Element, share: Element, time: Element}[]} */
+  /** @type {{path: string, width: number, group: Element, share: Element, time: Element}[]} */
   #labels = [];
 
   /** @param {Viewer} viewer */
@@ -112,10 +122,10 @@ export class StepGraph {
     const seconds = new Map(
       scene.blocks.map(([name, all], i) => [name, isMean ? all / intervals : (now[i] ?? 0)]),
     );
-    const outermost = this.#labels.filter(({ block }) => block.depth === 0);
-    const total = outermost.reduce((sum, { block }) => sum + (seconds.get(block.name) ?? 0), 0);
-    for (const { block, width, group, share, time } of this.#labels) {
-      const own = seconds.get(block.name) ?? 0;
+    const outermost = this.#labels.filter(({ path }) => !path.includes("/"));
+    const total = outermost.reduce((sum, { path }) => sum + (seconds.get(path) ?? 0), 0);
+    for (const { path, width, group, share, time } of this.#labels) {
+      const own = seconds.get(path) ?? 0;
       setText(time, own > 0 ? duration(own) : "");
       share.setAttribute("width", String(width * Math.min(own / total || 0, 1)));
       group.classList.toggle("idle", total > 0 && own === 0);
@@ -165,7 +175,7 @@ export class StepGraph {
    * @param {number} x
    * @param {number} y
    */
-  #drawBlock({ width, height, children }, block, x, y) {
+  #drawBlock({ path, width, height, children }, block, x, y) {
     const { run, plots } = this.viewer;
     const group = this.#add(this.#svg, "g", { transform: `translate(${x} ${y})` });
     this.#add(group, "title", {}).textContent =
@@ -174,11 +184,11 @@ export class StepGraph {
     const share = this.#add(group, "rect", { height: LABEL_HEIGHT, rx: 4, class: "share" });
     this.#add(group, "text", { x: 6, y: 15 }).textContent = block.name;
     const time = this.#add(group, "text", { x: width - 6, y: 15, "text-anchor": "end" });
-    this.#labels.push({ block, width, group, share, time });
+    this.#labels.push({ path, width, group, share, time });
 
-    const place = run.scene.blocks.findIndex(([name]) => name === block.name);
+    const place = run.scene.blocks.findIndex(([name]) => name === path);
     if (place < 0) return;
-    const series = layerSeries(run, "blocks", 0, place, [`time in ${block.name}`, "ms"]);
+    const series = layerSeries(run, "blocks", 0, place, [`time in ${path}`, "ms"]);
     group.addEventListener("click", () =>
       plots.toggle({ ...series, read: (frame) => 1e3 * series.read(frame) }),
     );

@@ -103,7 +103,7 @@
  * @property {(Life & Site)[]} connectors
  * @property {Mark[]} marks In the order of their frames.
  * @property {[number, Graph][]} graphs Each after the frame from which it holds.
- * @property {[string, number][]} blocks The name of each that was timed, and all its seconds.
+ * @property {[string, number][]} blocks The path of each that was timed, and all its seconds.
  * @property {{name: string, text: boolean}[]} series The values of text are places in `words`.
  * @property {string[]} words
  * @property {string[]} drawings The channels that have drawn.

@@ -27,8 +27,9 @@ import { add, scale, subtract } from "./vector.js";
 const LONGEST_TICK = 0.25;
 /** How much of its surroundings something that is followed is shown with, in its own sizes. */
 const SURROUNDINGS = 1.6;
-/** The same for what carries an observer, as that is there to see others. */
-const OBSERVED_SURROUNDINGS = 5;
+/** The same for what carries an observer in a crowd of so many Objects, as it is there to see them. */
+const CROWD_SURROUNDINGS = 5;
+const CROWD = 100;
 /** The size of axes and the like, as a share of the camera's distance. */
 const GLYPH_SHARE = 0.025;
 
@@ -87,12 +88,9 @@ export class Viewer {
     const { bounds, tracks } = openingShot(this.stage);
     this.#fit(bounds);
     if (tracks) {
+      const isInCrowd = scene.followed !== undefined && scene.objects.length >= CROWD;
       motion.seek(scene.tracks[tracks[0]].owners[0].from);
-      this.#follow(
-        tracks[0],
-        tracks,
-        scene.followed === undefined ? SURROUNDINGS : OBSERVED_SURROUNDINGS,
-      );
+      this.#follow(tracks[0], tracks, isInCrowd ? CROWD_SURROUNDINGS : SURROUNDINGS);
     }
     this.#catchUp();
   }

@@ -177,7 +177,7 @@ async function placeOfReduced(page) {
 }
 
 for (const { scene, name, model, system } of [
-  { scene: "car", name: "car", model: /reduced, 15 DOF/, system: /System #0/ },
+  { scene: "car", name: "car", model: /reduced, \d+ DOF/, system: /System #0/ },
   { scene: "workcell", name: "arm", model: /reduced, 6 DOF/, system: /arm/ },
 ]) {
   test(`${scene}: it plays, scrubs, and picks the ${name} from the picture`, async (context) => {

@@ -34,7 +34,9 @@ impl fmt::Display for Difference {
         let Self { universe, step, time, object, part, quantity, values: [first, second] } = self;
         let mut text = format!("step {step} ({time:.6} s)");
         let universe = Some(universe).filter(|name| !name.is_empty());
-        for (noun, name) in [("Universe", universe), ("Object", object.as_ref()), ("part", part.as_ref())] {
+        for (noun, name) in
+            [("Universe", universe), ("Object", object.as_ref()), ("part", part.as_ref())]
+        {
             text.extend(name.map(|name| format!(", {noun} `{name}`")));
         }
         text += &format!(": {quantity} is {first} in the first and {second} in the second");
@@ -55,15 +57,18 @@ pub fn diff(
     loop {
         let (world, finding) = match (first.next_frame()?, second.next_frame()?) {
             (None, None) => return Ok(None),
-            (Some(a), Some(b)) => match (Pair { worlds: [a.world, b.world], tolerance }).compare() {
-                Ok(()) => continue,
-                Err(finding) => (a.world, finding),
-            },
+            (Some(a), Some(b)) => {
+                match (Pair { worlds: [a.world, b.world], tolerance }).compare() {
+                    Ok(()) => continue,
+                    Err(finding) => (a.world, finding),
+                }
+            }
             (Some(frame), None) => (frame.world, Finding::presence("this frame", true)),
             (None, Some(frame)) => (frame.world, Finding::presence("this frame", false)),
         };
         let Finding { object, part, quantity, values } = *finding;
-        let (universe, step, time) = (world.head.universe.clone(), world.head.step, world.head.time);
+        let (universe, step, time) =
+            (world.head.universe.clone(), world.head.step, world.head.time);
         return Ok(Some(Difference { universe, step, time, object, part, quantity, values }));
     }
 }
@@ -97,7 +102,10 @@ fn same<T: PartialEq + Debug>(quantity: impl fmt::Display, [a, b]: [T; 2]) -> Ve
 }
 
 /// Goes through the slots that either has, in order.
-fn each<T>(maps: [&BTreeMap<u32, T>; 2], mut visit: impl FnMut(u32, [Option<&T>; 2]) -> Verdict) -> Verdict {
+fn each<T>(
+    maps: [&BTreeMap<u32, T>; 2],
+    mut visit: impl FnMut(u32, [Option<&T>; 2]) -> Verdict,
+) -> Verdict {
     if maps[0].keys().eq(maps[1].keys()) {
         let mut pairs = maps[0].iter().zip(maps[1].values());
         return pairs.try_for_each(|((&slot, a), b)| visit(slot, [Some(a), Some(b)]));
@@ -106,7 +114,10 @@ fn each<T>(maps: [&BTreeMap<u32, T>; 2], mut visit: impl FnMut(u32, [Option<&T>;
     slots.into_iter().try_for_each(|slot| visit(slot, maps.map(|map| map.get(&slot))))
 }
 
-fn both<'a, T>(noun: &str, pair: [Option<&'a T>; 2]) -> std::result::Result<[&'a T; 2], Box<Finding>> {
+fn both<'a, T>(
+    noun: &str,
+    pair: [Option<&'a T>; 2],
+) -> std::result::Result<[&'a T; 2], Box<Finding>> {
     match pair {
         [Some(a), Some(b)] => Ok([a, b]),
         _ => Err(Finding::presence(noun, pair[0].is_some())),
@@ -186,7 +197,9 @@ impl Pair<'_> {
                 same("the name", objects.map(|it| &it.name))?;
                 same("enabled", objects.map(|it| it.enabled))?;
                 same("the motion", objects.map(|it| it.motion))?;
-                let [Some(a), Some(b)] = objects.map(|it| it.standing.as_ref()) else { return Ok(()) };
+                let [Some(a), Some(b)] = objects.map(|it| it.standing.as_ref()) else {
+                    return Ok(());
+                };
                 same("the Model", [&a.model, &b.model])?;
                 let names = [0, 1].map(|side| {
                     let system = self.worlds[side].systems.get(&[a, b][side].system?)?;
@@ -214,7 +227,8 @@ impl Pair<'_> {
             same(format_args!("shape {index}"), [a.figure, b.figure])?;
             same(format_args!("whether shape {index} is a sensor"), [a.is_sensor, b.is_sensor])?;
             (0..7).try_for_each(|at| {
-                let quantity = || format!("shape {index}'s {}", component(["position", "rotation"], at));
+                let quantity =
+                    || format!("shape {index}'s {}", component(["position", "rotation"], at));
                 self.numbers([a.pose[at], b.pose[at]], quantity)
             })?;
         }
@@ -226,7 +240,9 @@ impl Pair<'_> {
         self.row(Table::Velocities, slot, |it| component(["velocity", "angular_velocity"], it))?;
         for shape in self.worlds[0].parts.get(&slot).iter().flat_map(|part| &part.shapes) {
             if let super::format::Figure::Deformable { row, .. } = shape.figure {
-                self.row(Table::Vertices, row, |it| format!("vertex[{}].{}", it / 3, AXES[it % 3]))?;
+                self.row(Table::Vertices, row, |it| {
+                    format!("vertex[{}].{}", it / 3, AXES[it % 3])
+                })?;
             }
         }
         if !self.have(Detail::States) {
@@ -260,7 +276,10 @@ impl Pair<'_> {
             compare().map_err(|mut finding| {
                 let noun = if link.is_constraint { "Constraint" } else { "joint" };
                 finding.quantity.insert_str(0, &label(noun, &link.name, slot));
-                self.blame_part(link.ends.iter().take(2).filter_map(|it| it.part).next_back(), finding)
+                self.blame_part(
+                    link.ends.iter().take(2).filter_map(|it| it.part).next_back(),
+                    finding,
+                )
             })
         })
     }

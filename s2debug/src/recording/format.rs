@@ -45,7 +45,8 @@ pub enum Change {
     // These hold for their frame alone.
     Mark(Mark),
     Note(Note),
-    /// The seconds in a processing block since the last frame.
+    /// The seconds in a processing block since the last frame. Its name follows those of the blocks
+    /// around it, with `/` between them.
     BlockTime(String, f64),
 }
 
@@ -189,14 +190,29 @@ pub struct Shape {
 /// Lengths, and a plane's normal, lie along Y.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Figure {
-    Sphere { radius: f64 },
-    Box { size: [f64; 3] },
-    Capsule { radius: f64, length: f64 },
-    Cylinder { radius: f64, length: f64 },
+    Sphere {
+        radius: f64,
+    },
+    Box {
+        size: [f64; 3],
+    },
+    Capsule {
+        radius: f64,
+        length: f64,
+    },
+    Cylinder {
+        radius: f64,
+        length: f64,
+    },
     Plane,
-    Mesh { mesh: u64 },
+    Mesh {
+        mesh: u64,
+    },
     /// The triangles of a mesh, on a row of [`Table::Vertices`].
-    Deformable { mesh: u64, row: u32 },
+    Deformable {
+        mesh: u64,
+        row: u32,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -36,7 +36,10 @@ impl Inbox {
         frame.append(notes);
         if *dropped > 0 {
             let text = format!("{} entries of streams were left out, over 64 MiB", dropped);
-            format::append(frame, &Change::Mark(Mark { kind: MarkKind::Fault, object: None, text }));
+            format::append(
+                frame,
+                &Change::Mark(Mark { kind: MarkKind::Fault, object: None, text }),
+            );
             *dropped = 0;
         }
         for (name, seconds) in std::mem::take(block_seconds).into_iter().filter(|_| with_times) {
@@ -50,11 +53,10 @@ impl Sink for Inbox {
         let waiting = &mut *self.waiting();
         let path = entry.channel.strip_prefix(BLOCKS).and_then(|it| it.strip_prefix('/'));
         if let (Some(path), &Value::Number(seconds)) = (path, &entry.value) {
-            let name = path.rsplit('/').next().unwrap_or(path);
-            if let Some(sum) = waiting.block_seconds.get_mut(name) {
+            if let Some(sum) = waiting.block_seconds.get_mut(path) {
                 *sum += seconds;
             } else if waiting.block_seconds.len() < MOST_BLOCKS {
-                waiting.block_seconds.insert(name.to_owned(), seconds);
+                waiting.block_seconds.insert(path.to_owned(), seconds);
             }
             return Ok(());
         }

@@ -48,7 +48,10 @@ pub fn entry(Note { channel, time, value, lines, triangles }: Note) -> Option<En
     let value = nest(&mut tokens, 0).filter(|_| tokens.len() == 0)?;
     let drawing = Drawing {
         lines: lines.into_iter().map(|(ends, colour)| (ends.map(DVec3::from), colour)).collect(),
-        triangles: triangles.into_iter().map(|(it, colour)| (it.map(DVec3::from), colour)).collect(),
+        triangles: triangles
+            .into_iter()
+            .map(|(it, colour)| (it.map(DVec3::from), colour))
+            .collect(),
     };
     Some(Entry { time, channel, value, drawing })
 }

@@ -233,6 +233,10 @@ impl<'a> RecordedPart<'a> {
 
 impl fmt::Debug for RecordedPart<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_tuple("RecordedPart").field(&self.object_name()).field(&self.name()).finish()
+        formatter
+            .debug_tuple("RecordedPart")
+            .field(&self.object_name())
+            .field(&self.name())
+            .finish()
     }
 }

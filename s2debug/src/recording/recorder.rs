@@ -34,8 +34,14 @@ pub enum Detail {
 
 impl Detail {
     /// Every one.
-    pub const ALL: &[Self] =
-        &[Self::Velocities, Self::States, Self::Joints, Self::Contacts, Self::Energy, Self::Timings];
+    pub const ALL: &[Self] = &[
+        Self::Velocities,
+        Self::States,
+        Self::Joints,
+        Self::Contacts,
+        Self::Energy,
+        Self::Timings,
+    ];
 
     pub(crate) fn bit(self) -> u32 {
         1 << self as u32

@@ -25,7 +25,8 @@ pub fn draw_force(contact: &Contact, metres_per_newton: f64, canvas: &mut dyn Ca
 pub fn draw_connector(connector: &ConnectorRef, size: f64, canvas: &mut dyn Canvas) {
     let pose = connector.pose();
     if let Some(curve) = connector.curve() {
-        let points: Vec<_> = curve_points(&curve).iter().map(|&it| pose.transform_point(it)).collect();
+        let points: Vec<_> =
+            curve_points(&curve).iter().map(|&it| pose.transform_point(it)).collect();
         points.windows(2).for_each(|it| canvas.line(it[0], it[1], palette::CONNECTOR));
     } else if let Some(surface) = connector.surface() {
         canvas.geometry(&surface, pose, palette::GHOST);
@@ -58,7 +59,8 @@ pub fn draw_limits(link: &inspect::Link, size: f64, canvas: &mut dyn Canvas) {
         match Gauge::of(name) {
             Some(Gauge::Along(index)) => {
                 let at = |offset: f64| origin + offset * axis(index);
-                let ends = limits.map(|it| if it.is_finite() { it } else { position + it.signum() * size });
+                let ends = limits
+                    .map(|it| if it.is_finite() { it } else { position + it.signum() * size });
                 canvas.line(at(ends[0]), at(ends[1]), palette::LIMIT);
                 for stop in limits.into_iter().filter(|it| it.is_finite()) {
                     canvas.point(at(stop), size / 2.0, palette::LIMIT);
@@ -68,7 +70,8 @@ pub fn draw_limits(link: &inspect::Link, size: f64, canvas: &mut dyn Canvas) {
             Some(Gauge::About(index)) => {
                 let plane = [1, 2].map(|next| 1.5 * size * axis(index + next));
                 let at = |angle: f64| origin + plane[0] * angle.cos() + plane[1] * angle.sin();
-                let ends = limits.map(|it| if it.is_finite() { it } else { position + it.signum() * PI });
+                let ends =
+                    limits.map(|it| if it.is_finite() { it } else { position + it.signum() * PI });
                 canvas.arc(origin, plane, ends, palette::LIMIT);
                 for stop in limits.into_iter().filter(|it| it.is_finite()) {
                     canvas.line(origin, at(stop), palette::LIMIT);

@@ -6,7 +6,9 @@ pub(crate) mod palette;
 mod solids;
 mod svg;
 
-use s2api::{Aabb, Model, Motion, ObjectRef, PartHandle, PartRef, Role, ShapeRef, Universe, inspect};
+use s2api::{
+    Aabb, Model, Motion, ObjectRef, PartHandle, PartRef, Role, ShapeRef, Universe, inspect,
+};
 use s2api::{GeometryView, SystemRef};
 use std::collections::BTreeMap;
 
@@ -160,7 +162,8 @@ impl DebugRenderer {
     /// Draws all that is enabled, as the last step left it.
     pub fn draw(&self, universe: &Universe, canvas: &mut dyn Canvas) {
         let size = self.glyph_size * universe.length_scale();
-        let islands = if self.color_by == ColorBy::Island { islands(universe) } else { BTreeMap::new() };
+        let islands =
+            if self.color_by == ColorBy::Island { islands(universe) } else { BTreeMap::new() };
         for object in universe.objects().filter(ObjectRef::is_enabled) {
             object.parts().for_each(|part| self.draw_part(&part, size, &islands, canvas));
         }
@@ -231,13 +234,17 @@ impl DebugRenderer {
             return if is_ground { palette::GROUND } else { palette::FIXED };
         }
         match self.color_by {
-            ColorBy::Object => palette::hue(inspect::slot(object.handle().to_bits()).index as usize),
+            ColorBy::Object => {
+                palette::hue(inspect::slot(object.handle().to_bits()).index as usize)
+            }
             ColorBy::System => object.host().map_or(palette::FIXED, system_color),
             ColorBy::Model => {
                 palette::hue(Model::ALL.iter().take_while(|&&it| it != object.model()).count())
             }
             ColorBy::Island | ColorBy::Sleep if part.is_asleep() => palette::ASLEEP,
-            ColorBy::Island => islands.get(&part.handle()).map_or(palette::FIXED, |&it| palette::hue(it)),
+            ColorBy::Island => {
+                islands.get(&part.handle()).map_or(palette::FIXED, |&it| palette::hue(it))
+            }
             ColorBy::Sleep if part.motion() == Motion::Fixed => palette::FIXED,
             ColorBy::Sleep => palette::AWAKE,
         }

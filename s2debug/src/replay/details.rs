@@ -62,7 +62,10 @@ pub(super) fn contacts(layer: &mut Layer, world: &World, parts: &Parts, scene: &
             readings.extend(vector(patch.force, 0.0, force));
             for (point, separation, normal_force) in patch.points() {
                 readings.extend(vector(point, 0.0, place));
-                readings.extend([within(1.0 / 16.0, place / 256.0)(separation), (normal_force, 4.0 * force)]);
+                readings.extend([
+                    within(1.0 / 16.0, place / 256.0)(separation),
+                    (normal_force, 4.0 * force),
+                ]);
             }
         }
         layer.set(track, &readings);
@@ -72,7 +75,9 @@ pub(super) fn contacts(layer: &mut Layer, world: &World, parts: &Parts, scene: &
 pub(super) fn joints(layer: &mut Layer, world: &World, links: &Links) {
     let mut readings = Vec::new();
     for &(slot, item) in &links.shown {
-        let Some((head, rest)) = world.row(Table::Readings, slot).split_first_chunk::<READING_HEAD>() else {
+        let Some((head, rest)) =
+            world.row(Table::Readings, slot).split_first_chunk::<READING_HEAD>()
+        else {
             continue;
         };
         let head = head.map(f64::from_bits);
@@ -81,8 +86,14 @@ pub(super) fn joints(layer: &mut Layer, world: &World, links: &Links) {
             readings.extend(vector(DVec3::from_slice(&head[first..]), 1.0 / 512.0, 1e-6));
         }
         readings.extend([head[6], head[7]].map(within(1.0 / 32.0, 1e-9)));
-        for [position, velocity, effort] in rest.as_chunks().0.iter().map(|it| it.map(f64::from_bits)) {
-            readings.extend([(position, 1e-5), within(1e-3, 1e-5)(velocity), within(1e-3, 1e-6)(effort)]);
+        for [position, velocity, effort] in
+            rest.as_chunks().0.iter().map(|it| it.map(f64::from_bits))
+        {
+            readings.extend([
+                (position, 1e-5),
+                within(1e-3, 1e-5)(velocity),
+                within(1e-3, 1e-6)(effort),
+            ]);
         }
         layer.set(item, &readings);
     }

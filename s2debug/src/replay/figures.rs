@@ -27,7 +27,14 @@ pub(super) struct Figures {
 
 impl Figures {
     /// Adds a shape to the scene, unless the recording lacks its mesh.
-    pub fn place(&mut self, shape: &Shape, track: usize, style: Style, world: &World, scene: &mut Scene) {
+    pub fn place(
+        &mut self,
+        shape: &Shape,
+        track: usize,
+        style: Style,
+        world: &World,
+        scene: &mut Scene,
+    ) {
         if let Some(geometry) = self.index(shape.figure, world, scene) {
             let pose = Some(format::pose(shape.pose)).filter(|&it| it != Pose::IDENTITY);
             let (pose, colour, life) = (pose.map(Into::into), shape.colour, scene.life_from_now());
@@ -53,7 +60,8 @@ impl Figures {
         live.take_if(|&mut (old, index)| old != digest || self.skins[index].1.words() != row.len());
         let &mut (_, index) = live.get_or_insert_with(|| {
             let skin = Skin::new(row, &mesh.triangles);
-            let points = row.as_chunks::<3>().0.iter().map(|it| DVec3::from(it.map(f64::from_bits)));
+            let points =
+                row.as_chunks::<3>().0.iter().map(|it| DVec3::from(it.map(f64::from_bits)));
             self.radii.push(points.map(DVec3::length).fold(0.0, f64::max));
             self.bytes += BYTES_PER_NUMBER * 3 * mesh.triangles.len();
             scene.geometries.push(PageFigure::Skin {
@@ -102,7 +110,11 @@ impl Figures {
         };
         Some(*self.known.entry((kind, size.map(f64::to_bits))).or_insert_with(|| {
             let is_capsule = matches!(figure, Figure::Capsule { .. });
-            self.radii.push(if is_capsule { size[0] + size[1] } else { DVec3::from(size).length() });
+            self.radii.push(if is_capsule {
+                size[0] + size[1]
+            } else {
+                DVec3::from(size).length()
+            });
             scene.geometries.push(page_figure);
             scene.geometries.len() - 1
         }))

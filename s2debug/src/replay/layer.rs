@@ -49,7 +49,8 @@ impl Item {
 /// The roundest number within the tolerance, as zeros compress well.
 fn rounded(&(value, tolerance): &Reading) -> f32 {
     let quantum = power_of_two(tolerance);
-    (if quantum.is_normal() { (value / quantum).round_ties_even() * quantum + 0.0 } else { value }) as f32
+    (if quantum.is_normal() { (value / quantum).round_ties_even() * quantum + 0.0 } else { value })
+        as f32
 }
 
 impl Layer {
@@ -129,7 +130,8 @@ impl Layer {
                 gaps.push(frame - last_frame);
                 lengths.push(length);
                 let olds = last.iter().chain(std::iter::repeat(&0.0f32));
-                values.extend(value.iter().zip(olds).map(|(new, old)| new.to_bits() ^ old.to_bits()));
+                values
+                    .extend(value.iter().zip(olds).map(|(new, old)| new.to_bits() ^ old.to_bits()));
                 (last_frame, last) = (frame, value);
             }
         }

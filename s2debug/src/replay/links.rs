@@ -87,7 +87,13 @@ impl Links {
     }
 }
 
-fn draw_link(link: &Arc<Link>, item: usize, parts: &Parts, world: &World, scene: &mut Scene) -> Drawn<Link> {
+fn draw_link(
+    link: &Arc<Link>,
+    item: usize,
+    parts: &Parts,
+    world: &World,
+    scene: &mut Scene,
+) -> Drawn<Link> {
     let first = scene.bones.len();
     if link.enabled {
         bones::add_for_link(link, parts, world, scene);
@@ -122,7 +128,8 @@ fn draw_connector(
     world: &World,
     scene: &mut Scene,
 ) -> Drawn<Connector> {
-    let (site, bones, shapes) = (site(&connector.site, parts), scene.bones.len(), scene.shapes.len());
+    let (site, bones, shapes) =
+        (site(&connector.site, parts), scene.bones.len(), scene.shapes.len());
     bones::add_for_curve(connector, site.track, scene);
     for shape in &connector.surface {
         let track = site.track.unwrap_or_else(|| parts.world_track(scene));

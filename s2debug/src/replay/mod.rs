@@ -139,7 +139,11 @@ impl Replay {
 
 impl Book {
     fn check_room(&self) -> Result<()> {
-        if self.bytes > MOST_BYTES { Err(Error::ReplayFull { frames: self.frames }) } else { Ok(()) }
+        if self.bytes > MOST_BYTES {
+            Err(Error::ReplayFull { frames: self.frames })
+        } else {
+            Ok(())
+        }
     }
 
     fn add(&mut self, world: &World) {
@@ -158,7 +162,8 @@ impl Book {
         let most = self.detail_bytes.unwrap_or(self.bytes.max(page::USUAL_BYTES));
         while self.numbers > most {
             let layers = self.runs.iter_mut().flat_map(|run| &mut run.layers);
-            let Some(layer) = layers.filter(|it| it.can_thin()).max_by_key(|it| it.numbers()) else {
+            let Some(layer) = layers.filter(|it| it.can_thin()).max_by_key(|it| it.numbers())
+            else {
                 break;
             };
             self.numbers -= layer.numbers();

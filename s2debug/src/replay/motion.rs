@@ -54,7 +54,7 @@ impl MotionEncoder {
     pub fn add_track(&mut self, start: Pose, quanta: [f64; 2]) {
         let scales = quanta.map(f64::recip);
         let (counts, changes, widths) = Default::default();
- self.tracks.push(TrackState { start, scales, counts, changes, widths });
+        self.tracks.push(TrackState { start, scales, counts, changes, widths });
     }
 
     /// At most once for each track in a frame.

@@ -24,10 +24,41 @@ macro_rules! modules {
 
 /// Each module follows those that it imports.
 const MODULES: &str = modules!(
-    "vector", "scene", "dom", "text", "bits", "motion", "skin", "layer", "details", "data", "meshes",
-    "palette", "camera", "instances", "strokes", "overlays", "stage", "framing", "shaders", "gpu",
-    "renderer", "gestures", "player", "series", "plots", "sheet", "inspector", "outline", "options",
-    "channels", "events", "graph", "transport", "viewer", "main"
+    "vector",
+    "scene",
+    "dom",
+    "text",
+    "bits",
+    "motion",
+    "skin",
+    "layer",
+    "details",
+    "data",
+    "meshes",
+    "palette",
+    "camera",
+    "instances",
+    "strokes",
+    "overlays",
+    "stage",
+    "framing",
+    "shaders",
+    "gpu",
+    "renderer",
+    "gestures",
+    "player",
+    "series",
+    "plots",
+    "sheet",
+    "inspector",
+    "outline",
+    "options",
+    "channels",
+    "events",
+    "graph",
+    "transport",
+    "viewer",
+    "main"
 );
 const DOCUMENT: &str = include_str!("../../page/index.html");
 const STYLE: &str = include_str!("../../page/style.css");

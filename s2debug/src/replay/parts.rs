@@ -124,7 +124,9 @@ impl Parts {
             Followed { track, pose, rider: Rider::default(), is_present: false, drawn: None }
         });
         let track = followed.track;
-        if !followed.is_present || scene.tracks[track].owners.last().is_none_or(|it| it.object != owner) {
+        if !followed.is_present
+            || scene.tracks[track].owners.last().is_none_or(|it| it.object != owner)
+        {
             followed.disown(scene);
             followed.is_present = true;
             let life = scene.life_from_now();
@@ -159,17 +161,33 @@ impl Parts {
     }
 }
 
-fn add_track(name: String, pose: Pose, radius: f64, motion: &mut MotionEncoder, scene: &mut Scene) -> usize {
+fn add_track(
+    name: String,
+    pose: Pose,
+    radius: f64,
+    motion: &mut MotionEncoder,
+    scene: &mut Scene,
+) -> usize {
     let (quanta, (owners, rides)) = (motion::quanta(radius), Default::default());
     motion.add_track(pose, quanta);
-    scene.tracks.push(Track { name, owners, fixed: true, start: pose.into(), quanta, rides, radius });
+    scene.tracks.push(Track {
+        name,
+        owners,
+        fixed: true,
+        start: pose.into(),
+        quanta,
+        rides,
+        radius,
+    });
     scene.tracks.len() - 1
 }
 
 impl Listed {
     fn end_state(&mut self, scene: &mut Scene) {
         let frame = scene.frame();
-        if let (Some(_), Some(state)) = (self.record.take(), scene.objects[self.index].states.last_mut()) {
+        if let (Some(_), Some(state)) =
+            (self.record.take(), scene.objects[self.index].states.last_mut())
+        {
             state.life.until = Some(frame);
         }
     }
@@ -185,7 +203,8 @@ impl Followed {
 
     fn disown(&mut self, scene: &mut Scene) {
         let frame = scene.frame();
-        if let Some(owner) = scene.tracks[self.track].owners.last_mut().filter(|_| self.is_present) {
+        if let Some(owner) = scene.tracks[self.track].owners.last_mut().filter(|_| self.is_present)
+        {
             owner.life.until = Some(frame);
         }
         self.is_present = false;

@@ -27,7 +27,13 @@ pub(super) struct Mount {
 
 impl Rider {
     /// Whether the part rides in this frame.
-    pub fn rides(&mut self, track: usize, pose: Pose, mount: Option<Mount>, scene: &mut Scene) -> bool {
+    pub fn rides(
+        &mut self,
+        track: usize,
+        pose: Pose,
+        mount: Option<Mount>,
+        scene: &mut Scene,
+    ) -> bool {
         let seat = mount.map(|mount| (mount.track, mount.pose.inverse_mul(&pose)));
         let radius = scene.tracks[track].radius;
         let tolerance = TOLERANCE.min(RELATIVE_TOLERANCE * radius);

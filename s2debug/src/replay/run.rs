@@ -95,10 +95,18 @@ impl Run {
             if !listed.as_ref().is_some_and(|(old, _)| Arc::ptr_eq(old, system)) {
                 end(listed, scene);
                 *listed = Some((system.clone(), scene.systems.len()));
-                let System { name, enabled, time_step, substeps, method, region } = System::clone(system);
+                let System { name, enabled, time_step, substeps, method, region } =
+                    System::clone(system);
                 let life = scene.life_from_now();
                 scene.systems.push(scene::System {
-                    slot, name, enabled, time_step, substeps, method, region, life,
+                    slot,
+                    name,
+                    enabled,
+                    time_step,
+                    substeps,
+                    method,
+                    region,
+                    life,
                 });
             }
         }
@@ -107,7 +115,8 @@ impl Run {
 
     fn add_layers(&mut self, world: &World) {
         let Self { scene, parts, links, channels, layers, .. } = self;
-        let [masses, velocities, activities, contacts, joints, totals, series, drawings, blocks] = layers;
+        let [masses, velocities, activities, contacts, joints, totals, series, drawings, blocks] =
+            layers;
         let when_due = |layer: &mut Layer, fill: &dyn Fn(&mut Layer)| {
             if layer.is_due() {
                 fill(layer);

@@ -24,7 +24,7 @@ pub(super) struct Scene {
     pub marks: Vec<Mark>,
     /// Each with the frame from which it holds.
     pub graphs: Vec<(usize, Graph)>,
-    /// The name of each block that was timed, and all its seconds.
+    /// The path of each block that was timed, and all its seconds.
     pub blocks: Vec<(String, f64)>,
     /// The leaves of the streams' values.
     pub series: Vec<Series>,
@@ -139,14 +139,34 @@ pub(super) struct Ride {
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub(super) enum Figure {
-    Sphere { radius: f64 },
-    Box { size: [f64; 3] },
-    Capsule { radius: f64, length: f64 },
-    Cylinder { radius: f64, length: f64 },
+    Sphere {
+        radius: f64,
+    },
+    Box {
+        size: [f64; 3],
+    },
+    Capsule {
+        radius: f64,
+        length: f64,
+    },
+    Cylinder {
+        radius: f64,
+        length: f64,
+    },
     Plane,
-    Triangles { vertices: Vec<f32>, indices: Vec<u32> },
+    Triangles {
+        vertices: Vec<f32>,
+        indices: Vec<u32>,
+    },
     /// Its vertices are in a stream of their own, of so many frames from the first.
-    Skin { count: u32, indices: Vec<u32>, origin: [f64; 3], quantum: f64, from: usize, frames: usize },
+    Skin {
+        count: u32,
+        indices: Vec<u32>,
+        origin: [f64; 3],
+        quantum: f64,
+        from: usize,
+        frames: usize,
+    },
 }
 
 #[derive(Clone, Debug, Serialize)]

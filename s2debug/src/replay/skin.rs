@@ -47,7 +47,8 @@ impl Skin {
     /// `row` must be as long as the first.
     pub fn add(&mut self, row: &[u64]) {
         let count = |(index, &word): (usize, &u64)| {
-            let count = nearest_count((f64::from_bits(word) - self.origin[index % 3]) / self.quantum);
+            let count =
+                nearest_count((f64::from_bits(word) - self.origin[index % 3]) / self.quantum);
             count.clamp(-LARGEST_COUNT, LARGEST_COUNT)
         };
         let counts: Vec<i64> = row.iter().enumerate().map(count).collect();
@@ -64,7 +65,8 @@ impl Skin {
         self.counts = counts;
 
         let before = [0; 3].iter().chain(&plain);
-        let relative: Vec<_> = plain.iter().zip(before).map(|(it, before)| fold(it - before)).collect();
+        let relative: Vec<_> =
+            plain.iter().zip(before).map(|(it, before)| fold(it - before)).collect();
         let plain: Vec<_> = plain.into_iter().map(fold).collect();
         let [plain_plan, relative_plan] = [&plain, &relative].map(|it| best_order(it));
         let is_relative = relative_plan < plain_plan;

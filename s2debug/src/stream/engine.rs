@@ -1,7 +1,7 @@
 //! The engine's types, in a stream.
 
 use super::{Debuggable, Value};
-use crate::render::{draw_contact, draw_connector, palette};
+use crate::render::{draw_connector, draw_contact, palette};
 use crate::{Canvas, Drawing};
 use s2api::{
     Aabb, Break, ConnectorRef, ConstraintRef, Contact, ContactPoint, CoordinateState, Event,
@@ -56,15 +56,18 @@ impl Debuggable for Geometry {
         match self.view() {
             GeometryView::Sphere { radius } => record.field("radius", &radius),
             GeometryView::Cuboid { size } => record.field("size", &size),
-            GeometryView::Capsule { radius, length } | GeometryView::Cylinder { radius, length } => {
+            GeometryView::Capsule { radius, length }
+            | GeometryView::Cylinder { radius, length } => {
                 record.field("radius", &radius).field("length", &length)
             }
             GeometryView::HalfSpace { normal } => record.field("normal", &normal),
-            GeometryView::Hull { vertices, triangles } | GeometryView::Mesh { vertices, triangles } => {
+            GeometryView::Hull { vertices, triangles }
+            | GeometryView::Mesh { vertices, triangles } => {
                 record.field("vertices", &vertices.len()).field("triangles", &triangles.len())
             }
             GeometryView::Compound { children } => {
-                let child = |(pose, geometry): &(Pose, Geometry)| geometry.value().field("pose", pose);
+                let child =
+                    |(pose, geometry): &(Pose, Geometry)| geometry.value().field("pose", pose);
                 record.field("children", &Value::list(children.iter().map(child)))
             }
             _ => record.field("triangles", &self.triangle_count()),
@@ -196,7 +199,10 @@ impl Debuggable for ContactPoint {
 impl Debuggable for Contact {
     fn value(&self) -> Value {
         let record = Value::record("Contact").field("shapes", &self.shapes);
-        record.field("normal", &self.normal).field("force", &self.force).field("points", self.points())
+        record
+            .field("normal", &self.normal)
+            .field("force", &self.force)
+            .field("points", self.points())
     }
 
     fn draw(&self, canvas: &mut dyn Canvas) {

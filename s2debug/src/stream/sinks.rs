@@ -70,7 +70,8 @@ impl<W: Write + Send + 'static> Sink for JsonLinesSink<W> {
     fn write(&mut self, Entry { time, channel, value, .. }: &Entry) -> io::Result<()> {
         let (time, channel, kind) = (number(time), quoted(channel), quoted(type_name(value)));
         let value = json(value);
-        let line = format!(r#"{{"time":{time},"channel":{channel},"type":{kind},"value":{value}}}"#);
+        let line =
+            format!(r#"{{"time":{time},"channel":{channel},"type":{kind},"value":{value}}}"#);
         self.0.write_all((line + "\n").as_bytes())
     }
 

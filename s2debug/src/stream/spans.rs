@@ -15,7 +15,7 @@ struct Block {
 
 impl DebugStream {
     /// Has each run of a processing block, in any Universe, write its seconds to a channel such as
-    /// `blocks/solve/warm_start`. A block that runs on a worker thread lacks its outer names.
+    /// `blocks/solve/warm_start`.
     ///
     /// This installs the process's `tracing` subscriber. If the application has its own, add a
     /// clone of the stream to that as a layer. Either way a block then takes about a microsecond
@@ -28,12 +28,10 @@ impl DebugStream {
 impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for DebugStream {
     fn on_new_span(&self, attributes: &span::Attributes, id: &span::Id, context: Context<S>) {
         let Some(span) = context.span(id).filter(|span| span.name() == "block") else { return };
-        let outer = span.scope().skip(1).find_map(|it| {
-            it.extensions().get::<Block>().map(|block| block.channel.clone())
-        });
-        let mut channel = Channel(outer.unwrap_or_else(|| BLOCKS.to_owned()));
-        attributes.record(&mut channel);
-        span.extensions_mut().replace(Block { channel: channel.0, start: Instant::now() });
+        let mut names = Names::default();
+        attributes.record(&mut names);
+        let channel = format!("{BLOCKS}/{}{}", names.within, names.own);
+        span.extensions_mut().replace(Block { channel, start: Instant::now() });
     }
 
     fn on_enter(&self, id: &span::Id, context: Context<S>) {
@@ -53,13 +51,20 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for DebugStream {
     }
 }
 
-/// Adds the `name` field of a span to a channel.
-struct Channel(String);
+/// The fields of a block's span. Its parent span would not do, as worker threads have none.
+#[derive(Default)]
+struct Names {
+    /// Those of the blocks around it, each with a `/` after it.
+    within: String,
+    own: String,
+}
 
-impl Visit for Channel {
+impl Visit for Names {
     fn record_str(&mut self, field: &Field, value: &str) {
-        if field.name() == "name" {
-            self.0.extend(["/", value]);
+        match field.name() {
+            "within" => value.clone_into(&mut self.within),
+            "name" => value.clone_into(&mut self.own),
+            _ => {}
         }
     }
 

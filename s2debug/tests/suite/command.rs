@@ -177,7 +177,7 @@ fn a_run_that_blows_up_fails_and_leaves_a_page_of_what_came_before() {
     let (_, stderr) = expect(1, &folder, "run wild.ron --dt 10 --steps 1000 --html out.html");
     assert!(stderr.contains("`rocket`"), "{stderr}");
     let mark = &scene_of(&folder.read("out.html"))["marks"][0];
- assert!(mark["kind"] == "fault" && stderr.contains(mark["text"].as_str().unwrap()), "{mark}");
+    assert!(mark["kind"] == "fault" && stderr.contains(mark["text"].as_str().unwrap()), "{mark}");
 }
 
 #[test]

@@ -3,7 +3,10 @@ use s2api::prelude::*;
 use s2debug::{DebugStream, Detail, Difference, Recorder, Recording};
 
 /// The workshop, with `meddle` called after each step.
-fn record(details: &[Detail], meddle: impl Fn(&mut Universe, &DebugStream) -> s2api::Result<()>) -> Vec<u8> {
+fn record(
+    details: &[Detail],
+    meddle: impl Fn(&mut Universe, &DebugStream) -> s2api::Result<()>,
+) -> Vec<u8> {
     let mut recorder = Recorder::new(Vec::new(), "").unwrap();
     recorder.set_details(details);
     let mut universe = workshop::build().unwrap();
@@ -55,19 +58,28 @@ fn each_kind_of_change_is_named() {
     let plain = at_step_3(|_| Ok(()));
     let cases: [(&str, &str, Change); 9] = [
         ("crate", "position.x", |it, object| it.get_mut(object)?.set_position([6.0, 0.5, 0.0])),
-        ("stone", "angular_velocity.z", |it, object| it.get_mut(object)?.set_angular_velocity(DVec3::Z)),
+        ("stone", "angular_velocity.z", |it, object| {
+            it.get_mut(object)?.set_angular_velocity(DVec3::Z)
+        }),
         ("stone", "mass", |it, object| it.get_mut(object)?.set_mass(1.0)),
         ("crate", "the Object", |it, object| it.remove(object)),
         ("crate", "enabled", |it, object| it.get_mut(object)?.set_enabled(false)),
         ("crate", "the Model", |it, object| it.switch(object, Model::Particle)),
         ("crate", "the System", |it, object| it.transfer(object, it.system("fine")?)),
-        ("crate", "the number of shapes", |it, object| it.get_mut(object)?.add_shape(Shape::cube(0.1)).map(drop)),
-        ("arm", "joint `elbow`'s limit on angle", |it, object| it.get_mut(it.joint(object, "elbow")?)?.set_limits(-2.0, 2.0)),
+        ("crate", "the number of shapes", |it, object| {
+            it.get_mut(object)?.add_shape(Shape::cube(0.1)).map(drop)
+        }),
+        ("arm", "joint `elbow`'s limit on angle", |it, object| {
+            it.get_mut(it.joint(object, "elbow")?)?.set_limits(-2.0, 2.0)
+        }),
     ];
     for (name, quantity, change) in cases {
         let changed = at_step_3(|universe| change(universe, universe.object(name)?));
         for found in [diff(&plain, &changed, 0.0).unwrap(), diff(&changed, &plain, 0.0).unwrap()] {
-            assert_eq!((found.step, found.object.as_deref(), &*found.quantity), (3, Some(name), quantity));
+            assert_eq!(
+                (found.step, found.object.as_deref(), &*found.quantity),
+                (3, Some(name), quantity)
+            );
         }
     }
 }
@@ -88,6 +100,9 @@ fn channels_and_lengths_are_compared_too() {
         (&whole[..whole.len() - 20], 12, "this frame", ["present", "absent"]),
     ] {
         let found = diff(&whole, other, 0.0).unwrap();
-        assert_eq!((found.step, &*found.quantity, found.values), (step, quantity, values.map(String::from)));
+        assert_eq!(
+            (found.step, &*found.quantity, found.values),
+            (step, quantity, values.map(String::from))
+        );
     }
 }

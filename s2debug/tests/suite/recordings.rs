@@ -74,19 +74,27 @@ fn the_sample_of_version_1_and_a_recording_of_today_tell_the_same_story() {
             assert_eq!(stone.is_some(), frame.step() < 10);
             if let Some(stone) = stone {
                 assert!((stone.velocity().unwrap().y + 9.81 * frame.time()).abs() < 1e-5);
-                assert!((stone.pose().position.y - 50.0 + 4.905 * frame.time().powi(2)).abs() < 0.01);
+                assert!(
+                    (stone.pose().position.y - 50.0 + 4.905 * frame.time().powi(2)).abs() < 0.01
+                );
             }
             let gauge = Value::record("Gauge").field("steps", &frame.step()).field("mood", "calm");
             let [first, second] = frame.entries() else { panic!("{:?}", frame.entries()) };
             assert_eq!(first.value, gauge.field("axes", &[DMat3::IDENTITY]));
-            assert_eq!((second.channel.as_str(), second.drawing.lines().len()), ("workshop/origin", 3));
+            assert_eq!(
+                (second.channel.as_str(), second.drawing.lines().len()),
+                ("workshop/origin", 3)
+            );
         }
         assert_eq!((recording.frames_read(), recording.is_cut_short()), (13, false));
 
         let scene = scene_of(&html(&replay_of(bytes).unwrap().0));
         let list = |name: &str| scene[name].as_array().unwrap().iter();
         let marks: Vec<_> = list("marks").map(|it| json!([it["frame"], it["kind"]])).collect();
-        assert_eq!(json!(marks), json!([[2, "switch"], [4, "transfer"], [6, "break"], [8, "regroup"]]));
+        assert_eq!(
+            json!(marks),
+            json!([[2, "switch"], [4, "transfer"], [6, "break"], [8, "regroup"]])
+        );
         let kinds: Vec<_> = list("geometries").map(|it| it["kind"].as_str().unwrap()).collect();
         assert_eq!(kinds, ["plane", "triangles", "box", "sphere", "capsule", "cylinder", "sphere"]);
         let elbow = list("links").find(|it| it["name"] == "elbow").unwrap();
@@ -109,7 +117,9 @@ fn a_page_from_a_recording_is_the_page_from_the_run() {
 fn a_file_cut_anywhere_opens_up_to_its_last_whole_frame() {
     let ends = chunk_ends(VERSION_1);
     let near_ends = ends.iter().flat_map(|&end| [end - 1, end, end + 1, end + 12]);
-    for length in near_ends.chain((12..VERSION_1.len()).step_by(97)).filter(|&it| it < VERSION_1.len()) {
+    for length in
+        near_ends.chain((12..VERSION_1.len()).step_by(97)).filter(|&it| it < VERSION_1.len())
+    {
         let frames = ends.iter().filter(|&&end| end <= length).count().saturating_sub(1) as u64;
         assert_eq!(read(&VERSION_1[..length]).unwrap(), (frames, true), "{length}");
 
@@ -270,12 +280,15 @@ fn universes_are_kept_apart_by_name_and_a_rollback_is_followed() -> s2api::Resul
         let gravity = if frame.universe() == "moon" { 1.62 } else { 9.81 };
         let stone = frame.parts().find(|part| part.object_name() == "stone");
         assert_eq!(stone.is_some(), frame.step() < 10);
-        assert!(stone.is_none_or(|it| (it.velocity().unwrap().y + gravity * frame.time()).abs() < 1e-5));
+        assert!(
+            stone.is_none_or(|it| (it.velocity().unwrap().y + gravity * frame.time()).abs() < 1e-5)
+        );
     }
     let html = html(&replay_of(&bytes).unwrap().0);
     assert_eq!(json_of(&html, "contents")["universes"], json!(["earth", "moon"]));
     let stone = &scene_of(&html)["objects"][1];
-    let lives = stone["states"].as_array().unwrap().iter().map(|it| json!([it["from"], it["until"]]));
+    let lives =
+        stone["states"].as_array().unwrap().iter().map(|it| json!([it["from"], it["until"]]));
     assert_eq!(json!(lives.collect::<Vec<_>>()), json!([[0, 9], [12, null]]));
     Ok(())
 }
@@ -303,9 +316,12 @@ fn a_mesh_is_written_once_while_it_is_in_use_and_what_stands_still_is_free() -> 
 
 #[test]
 fn entries_after_the_last_frame_are_kept() {
-    let mut recorder = Recorder::new(Vec::new(), "").unwrap();
+    let recorder = Recorder::new(Vec::new(), "").unwrap();
     recorder.stream().write("verdict", "sound");
     let bytes = recorder.finish().unwrap();
     let mut recording = Recording::new(bytes.as_slice()).unwrap();
-    assert_eq!(recording.next_frame().unwrap().unwrap().entries()[0].value, Value::Text("sound".into()));
+    assert_eq!(
+        recording.next_frame().unwrap().unwrap().entries()[0].value,
+        Value::Text("sound".into())
+    );
 }

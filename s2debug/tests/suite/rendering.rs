@@ -77,7 +77,11 @@ fn overlays_are_where_mechanics_puts_them() -> s2api::Result<()> {
 fn the_needle_of_a_hinge_turns_with_its_child_between_its_limits() -> s2api::Result<()> {
     let mut universe = Universe::new();
     let hinge = Joint::hinge("post", DVec3::ZERO, DVec3::X).name("hinge").limits(-0.5, 1.0);
-    let gate = universe.add(Object::new("post", Shape::cube(1.0)).part("gate", Shape::cube(1.0), hinge))?;
+    let gate = universe.add(Object::new("post", Shape::cube(1.0)).part(
+        "gate",
+        Shape::cube(1.0),
+        hinge,
+    ))?;
     universe.get_mut(gate)?.set_coordinate("hinge", 0.7)?;
     let drawing = drawn(only(Overlay::Limits).glyph_size(2.0), &universe);
     for angle in [-0.5, 0.7, 1.0] {
@@ -104,7 +108,8 @@ fn colours_tell_systems_models_islands_and_sleep_apart() -> s2api::Result<()> {
     universe.add(Object::fixed(Shape::half_space(DVec3::Y)))?;
     // A stack of two, two that stand alone, and one that may sleep.
     let places = [[0.0, 0.5], [0.0, 1.5], [3.0, 0.5], [6.0, 0.5], [9.0, 0.5]];
-    let cube = |[x, y]: [f64; 2]| Object::dynamic(Shape::cube(1.0)).at([x, y, 0.0]).can_sleep(x > 8.0);
+    let cube =
+        |[x, y]: [f64; 2]| Object::dynamic(Shape::cube(1.0)).at([x, y, 0.0]).can_sleep(x > 8.0);
     let cubes = universe.add_all(places.map(cube))?;
     universe.transfer(cubes[2], other)?;
     universe.switch(cubes[3], Model::Particle)?;
@@ -119,7 +124,11 @@ fn colours_tell_systems_models_islands_and_sleep_apart() -> s2api::Result<()> {
         let mut colors = Colors(Vec::new());
         DebugRenderer::new().color_by(color_by).draw(&universe, &mut colors);
         let first_alike = |color| colors.0[1..].iter().position(|it| it == color).unwrap();
-        assert_eq!(colors.0[1..].iter().map(first_alike).collect::<Vec<_>>(), groups, "{color_by:?}");
+        assert_eq!(
+            colors.0[1..].iter().map(first_alike).collect::<Vec<_>>(),
+            groups,
+            "{color_by:?}"
+        );
     }
     Ok(())
 }

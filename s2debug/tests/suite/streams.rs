@@ -62,9 +62,13 @@ fn each_entry_is_one_line_of_text_and_of_json() {
             "0.250000 id 18446744073709551615",
         ]
     );
-    let lines: Vec<serde_json::Value> = lines.text().lines().map(|it| it.parse().unwrap()).collect();
+    let lines: Vec<serde_json::Value> =
+        lines.text().lines().map(|it| it.parse().unwrap()).collect();
     let tyre = json!({"$type": "Tyre", "slip": 0.1 + 0.2, "name": "left\n\"one\""});
-    assert_eq!(lines[0], json!({"time": 0.25, "channel": "car/tyres", "type": "list", "value": [tyre]}));
+    assert_eq!(
+        lines[0],
+        json!({"time": 0.25, "channel": "car/tyres", "type": "list", "value": [tyre]})
+    );
     assert_eq!(lines[1]["value"], json!(["NaN", "-inf", 1e-300]));
     assert_eq!((&lines[2]["type"], &lines[3]["value"]), (&json!("matrix"), &json!(u64::MAX)));
 }
@@ -108,7 +112,10 @@ fn what_is_nested_too_deeply_is_left_out() {
     let mut replay = Replay::new("");
     let entries = collect(replay.stream());
     replay.stream().write("deep", &(0..100).fold(Value::Bool(true), |it, _| Value::List(vec![it])));
-    assert_eq!(entries()[0].value.to_string(), format!("{}nothing{}", "[".repeat(32), "]".repeat(32)));
+    assert_eq!(
+        entries()[0].value.to_string(),
+        format!("{}nothing{}", "[".repeat(32), "]".repeat(32))
+    );
     replay.record(&Universe::new()).unwrap();
 }
 
@@ -147,7 +154,7 @@ fn spans_of_blocks_become_nested_channels_and_times_in_the_page() {
     tracing::trace_span!("block", name = "outer").in_scope(|| {
         let _other = tracing::trace_span!("other", name = "stranger").entered();
         for name in ["inner", "quiet", "inner"] {
-            tracing::trace_span!("block", name).in_scope(|| ());
+            tracing::trace_span!("block", name, within = "outer/").in_scope(|| ());
         }
     });
     let entries = entries();
@@ -156,16 +163,20 @@ fn spans_of_blocks_become_nested_channels_and_times_in_the_page() {
 
     replay.record(&Universe::new()).unwrap();
     let seconds = |at: usize| entries[at].value.to_string().parse::<f64>().unwrap();
-    let blocks = json!([["inner", seconds(0) + seconds(1)], ["outer", seconds(2)]]);
+    let blocks = json!([["outer", seconds(2)], ["outer/inner", seconds(0) + seconds(1)]]);
     assert_eq!(scene_of(&html(&replay))["blocks"], blocks);
 }
 
 #[test]
 fn an_application_that_leaves_it_out_compiles_none_of_it() {
     let arguments = "tree --package s2api --edges normal --prefix none --offline --format {p}:{f}";
-    let output = std::process::Command::new(env!("CARGO")).args(arguments.split(' ')).output().unwrap();
+    let output =
+        std::process::Command::new(env!("CARGO")).args(arguments.split(' ')).output().unwrap();
     let tree = String::from_utf8(output.stdout).unwrap();
-    assert!(tree.starts_with("s2api") && !tree.lines().next().unwrap().contains("inspect"), "{tree}");
+    assert!(
+        tree.starts_with("s2api") && !tree.lines().next().unwrap().contains("inspect"),
+        "{tree}"
+    );
     for name in ["s2debug", "tracing-subscriber", "postcard", "miniz_oxide"] {
         assert!(!tree.lines().any(|line| line.starts_with(name)), "{name}");
     }

@@ -44,13 +44,21 @@ fn diff_exits_with_1_and_names_the_step_the_object_and_the_quantity() {
 
     expect(0, &folder, "run b.ron --steps 20 --record b.s2rec");
     let (stdout, _) = expect(1, &folder, "diff a.s2rec b.s2rec");
-    assert!(["step 0", "`ball`", "velocity.z is 1.0 in the first and 1.001"].iter().all(|it| stdout.contains(it)));
+    assert!(
+        ["step 0", "`ball`", "velocity.z is 1.0 in the first and 1.001"]
+            .iter()
+            .all(|it| stdout.contains(it))
+    );
     expect(0, &folder, "diff a.s2rec b.s2rec --tolerance 0.002");
 
     // Without velocities, it shows once the ball has strayed by the tolerance: after 0.11 s.
     expect(0, &folder, "run b.ron --steps 20 --details energy,joints --record b.s2rec");
-    let found: Value = expect(1, &folder, "diff a.s2rec b.s2rec --tolerance 1.1e-4 --json").0.parse().unwrap();
-    assert_eq!(json!([found["step"], found["object"], found["quantity"]]), json!([7, "ball", "position.z"]));
+    let found: Value =
+        expect(1, &folder, "diff a.s2rec b.s2rec --tolerance 1.1e-4 --json").0.parse().unwrap();
+    assert_eq!(
+        json!([found["step"], found["object"], found["quantity"]]),
+        json!([7, "ball", "position.z"])
+    );
 }
 
 #[test]
@@ -91,5 +99,27 @@ fn bad_calls_are_named_and_change_nothing() {
         assert!(stdout.is_empty() && stderr.contains(culprit), "{arguments}: {stderr}");
         assert_eq!((folder.read("kept.html").as_str(), folder.file_count()), ("old", 6));
         assert!(fs::read(folder.path("a.s2rec")).unwrap() == whole);
+    }
+}
+
+#[test]
+fn every_time_belongs_to_one_block_of_the_graph_on_whatever_thread_it_ran() {
+    let folder = Folder::new();
+    let scene = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/scenes/playground.ron");
+    fs::copy(scene, folder.path("scene.ron")).unwrap();
+    expect(0, &folder, "run scene.ron --steps 3 --threads 2 --html out.html");
+    let (scene, mut open) = (scene_of(&folder.read("out.html")), Vec::new());
+    let paths: Vec<_> = (scene["graphs"][0][1]["blocks"].as_array().unwrap().iter())
+        .map(|block| {
+            open.truncate(block["depth"].as_u64().unwrap() as usize);
+            open.push(block["name"].as_str().unwrap());
+            open.join("/")
+        })
+        .collect();
+    let timed: Vec<_> =
+        scene["blocks"].as_array().unwrap().iter().map(|it| it[0].as_str().unwrap()).collect();
+    assert!(timed.contains(&"solve_directly/substeps/push"), "{timed:?}");
+    for path in timed {
+        assert_eq!(paths.iter().filter(|&it| it == path).count(), 1, "{path}");
     }
 }

@@ -9,7 +9,8 @@ pub fn build() -> s2api::Result<Universe> {
     let mut universe = Universe::new();
     universe.add_system(System::new().name("fine").time_step(1.0 / 120.0))?;
     universe.add(Object::fixed(Shape::half_space(DVec3::Y)).name("ground"))?;
-    let stone = Shape::hull([[1.0, 1.0, 1.0], [1.0, -1.0, -1.0], [-1.0, 1.0, -1.0], [-1.0, -1.0, 1.0]]);
+    let stone =
+        Shape::hull([[1.0, 1.0, 1.0], [1.0, -1.0, -1.0], [-1.0, 1.0, -1.0], [-1.0, -1.0, 1.0]]);
     universe.add(Object::dynamic(stone).name("stone").at([0.0, 50.0, 0.0]))?;
     universe.add(Object::dynamic(Shape::cube(1.0)).name("crate").mass(10.0).at([5.0, 0.5, 0.0]))?;
     let elbow = Joint::hinge("upper", DVec3::X, DVec3::Z).name("elbow").limits(-1.0, 0.5);
@@ -32,7 +33,9 @@ pub fn step(universe: &mut Universe) -> s2api::Result<()> {
         5 => universe.get_mut(lamp)?.apply_force([0.0, -100.0, 0.0])?,
         7 => drop(universe.split(universe.joint(arm, "elbow")?)?),
         9 => universe.remove(universe.object("stone")?)?,
-        10 => drop(universe.add(Object::dynamic(Shape::sphere(0.3)).name("ball").at([0.0, 9.0, 0.0]))?),
+        10 => drop(
+            universe.add(Object::dynamic(Shape::sphere(0.3)).name("ball").at([0.0, 9.0, 0.0]))?,
+        ),
         _ => {}
     }
     universe.step()

@@ -16,7 +16,9 @@ pub fn load(input: &Input) -> Result<Universe, Failure> {
 
     if input.path.is_file() && Recording::open(&input.path).is_ok() {
         let path = input.path.display();
-        return Err(Failure::refused(format!("{path} is a recording: `s2 view` makes a page of it")));
+        return Err(Failure::refused(format!(
+            "{path} is a recording: `s2 view` makes a page of it"
+        )));
     }
     let is_snapshot = is_snapshot(&input.path);
     let mut universe = if is_urdf(&input.path) && !is_snapshot {

@@ -24,8 +24,8 @@ fn main() -> ExitCode {
 
 fn execute(command: Command) -> Result<ExitCode, Failure> {
     let outcome = match command {
- Command::Diff(arguments) => return recordings::diff(&arguments),
- Command::View(arguments) => recordings::view(&arguments),
+        Command::Diff(arguments) => return recordings::diff(&arguments),
+        Command::View(arguments) => recordings::view(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         Command::Info { input, json } => info::info(&input::load(&input)?, json),
         Command::Graph { input } => {

@@ -32,7 +32,7 @@ impl Outputs {
         // A run may go on from a snapshot, and replace it.
         taken.retain(|&(_, owner)| owner != INPUT || !input::is_snapshot(input));
         let snapshot = paths.save.as_ref().map(|path| claim(path, "--save", &mut taken));
- let snapshot = snapshot.transpose()?;
+        let snapshot = snapshot.transpose()?;
 
         let title = input.file_name().unwrap_or_default().to_string_lossy();
         let table = paths.csv.clone().zip(csv).map(|(path, file)| match CsvWriter::new(file) {
@@ -90,7 +90,7 @@ impl Outputs {
             text::notify("warning", format!("the trace leaves out the first {dropped} block runs"));
         }
         let results = [
- self.recorder.map(|recorder| recorder.finish().map(drop)),
+            self.recorder.map(|recorder| recorder.finish().map(drop)),
             self.page.map(|(file, replay)| file.commit_with(|file| replay.write_html(file))),
             self.table.map(|(_, writer)| writer.into_inner().commit()),
             self.trace.map(|file| file.commit_with(|file| profiler.write_trace(file))),
@@ -105,7 +105,9 @@ impl Outputs {
 
 pub fn forgive_closed_pipe(result: s2debug::Result<()>) -> Result<(), Failure> {
     match result {
-        Err(s2debug::Error::Write { cause, .. }) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        Err(s2debug::Error::Write { cause, .. }) if cause.kind() == io::ErrorKind::BrokenPipe => {
+            Ok(())
+        }
         result => result.map_err(Failure::failed),
     }
 }
@@ -121,7 +123,11 @@ fn details(listed: &[arguments::Detail]) -> Vec<Detail> {
         arguments::Detail::Timings => &[Detail::Timings],
         arguments::Detail::All => Detail::ALL,
     };
-    if listed.is_empty() { Detail::ALL.into() } else { listed.iter().flat_map(named).copied().collect() }
+    if listed.is_empty() {
+        Detail::ALL.into()
+    } else {
+        listed.iter().flat_map(named).copied().collect()
+    }
 }
 
 /// Opens an output, unless it would replace the input or another output.

@@ -57,8 +57,12 @@ pub fn diff(arguments: &Diff) -> Result<ExitCode, Failure> {
     warn_if_cut(&second, &arguments.second);
 
     text::print(|out| match (&difference, arguments.json) {
-        (None, false) => writeln!(out, "No difference in {}", counted(first.frames_read(), "frame")),
-        (None, true) => text::write_json(out, &json!({"same": true, "frames": first.frames_read()})),
+        (None, false) => {
+            writeln!(out, "No difference in {}", counted(first.frames_read(), "frame"))
+        }
+        (None, true) => {
+            text::write_json(out, &json!({"same": true, "frames": first.frames_read()}))
+        }
         (Some(difference), false) => writeln!(out, "First difference at {difference}"),
         (Some(Difference { universe, step, time, object, part, quantity, values, .. }), true) => {
             let difference = json!({

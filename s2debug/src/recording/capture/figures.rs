@@ -71,7 +71,12 @@ fn address(geometry: &Geometry) -> Option<usize> {
 
 impl Figures {
     /// The figures of a geometry, each with its pose in the geometry's frame.
-    pub fn add(&mut self, owner: Owner, geometry: &Geometry, frame: &mut Vec<u8>) -> Vec<(Figure, Pose)> {
+    pub fn add(
+        &mut self,
+        owner: Owner,
+        geometry: &Geometry,
+        frame: &mut Vec<u8>,
+    ) -> Vec<(Figure, Pose)> {
         let Some(address) = address(geometry) else { return self.pieces(owner, geometry, frame) };
         let known = self.shared.get(&address).cloned().unwrap_or_else(|| {
             let pieces = self.pieces(owner, geometry, frame);
@@ -119,7 +124,12 @@ impl Figures {
         }
     }
 
-    fn pieces(&mut self, owner: Owner, geometry: &Geometry, frame: &mut Vec<u8>) -> Vec<(Figure, Pose)> {
+    fn pieces(
+        &mut self,
+        owner: Owner,
+        geometry: &Geometry,
+        frame: &mut Vec<u8>,
+    ) -> Vec<(Figure, Pose)> {
         let mut pose = Pose::IDENTITY;
         let figure = match geometry.view() {
             GeometryView::Sphere { radius } => Figure::Sphere { radius },

@@ -49,8 +49,10 @@ impl Capture {
 
     pub(super) fn capture_connectors(&mut self, universe: &Universe, frame: &mut Vec<u8>) {
         for connector in universe.connectors() {
-            let (slot, surface) = (inspect::slot(connector.handle().to_bits()), connector.surface());
-            let (curve, site) = (connector.curve(), site((connector.part(), connector.local_pose())));
+            let (slot, surface) =
+                (inspect::slot(connector.handle().to_bits()), connector.surface());
+            let (curve, site) =
+                (connector.curve(), site((connector.part(), connector.local_pose())));
             let mut digest = Digest::of((slot, connector.name(), site.part));
             digest.pose(connector.local_pose());
             curve.iter().for_each(|curve| digest.numbers([curve.length()]));

@@ -82,7 +82,8 @@ impl Capture {
 /// Kinetic; of gravity, from the world's origin; and of the springs on coordinates.
 fn energies(universe: &Universe) -> [f64; 3] {
     let [mut kinetic, mut gravity, mut springs] = [0.0; 3];
-    for object in universe.objects().filter(|it| it.is_enabled() && it.motion() == Motion::Dynamic) {
+    for object in universe.objects().filter(|it| it.is_enabled() && it.motion() == Motion::Dynamic)
+    {
         kinetic += object.kinetic_energy();
         let weight = object.mass() * object.gravity_scale() * universe.gravity();
         gravity -= weight.dot(object.center_of_mass());

@@ -111,8 +111,10 @@ impl Capture {
             digest.numbers([time_step]);
             region.into_iter().flatten().for_each(|corner| digest.numbers(corner));
             if self.systems.is_news(system_slot(system), digest) {
-                let method = format!("{:?}, {:?}, {:?}", method.0, method.1, method.2).to_lowercase();
-                let record = System { name: name.into(), enabled, time_step, substeps, method, region };
+                let method =
+                    format!("{:?}, {:?}, {:?}", method.0, method.1, method.2).to_lowercase();
+                let record =
+                    System { name: name.into(), enabled, time_step, substeps, method, region };
                 format::append(frame, &Change::System(system_slot(system), Some(record)));
             }
         }

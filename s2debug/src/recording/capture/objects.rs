@@ -65,7 +65,8 @@ impl Capture {
         digest.write(part.name().as_bytes());
         for shape in part.shapes() {
             let [red, green, blue] = shape.color().unwrap_or_default();
-            let flags = u8::from(shape.color().is_some()) << 1 | u8::from(shape.role() == Role::Sensor);
+            let flags =
+                u8::from(shape.color().is_some()) << 1 | u8::from(shape.role() == Role::Sensor);
             digest.write_u32(u32::from_le_bytes([red, green, blue, flags]));
             digest.pose(shape.local_pose());
             if let Some((vertices, triangles)) = figures::deformable(&shape) {
