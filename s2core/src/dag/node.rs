@@ -117,6 +117,8 @@ pub(crate) struct Graph<C: Context> {
     predecessors: Vec<Vec<usize>>,
     /// Nodes that may run together, in the order of running.
     waves: Vec<Vec<usize>>,
+    /// For spans: the names of the blocks around it, each with a `/` after it.
+    within: String,
 }
 
 struct Shared<C>(*mut C);
@@ -129,7 +131,23 @@ impl<C: Context> Graph<C> {
     pub fn new<const N: usize>(inputs: &[&str], nodes: [Node<C>; N]) -> Result<Self, GraphError> {
         let nodes = Vec::from(nodes);
         let (predecessors, waves) = order::check(inputs, &nodes)?;
-        Ok(Self { nodes, predecessors, waves })
+        Ok(Self { nodes, predecessors, waves, within: String::new() }.within(""))
+    }
+
+    /// Says which blocks run it, as `outer/inner/`. Names repeat from graph to graph, and a span on
+    /// a worker thread has no parent to tell them apart by.
+    pub fn within(mut self, blocks: &str) -> Self {
+        self.set_within(blocks.to_owned());
+        self
+    }
+
+    fn set_within(&mut self, blocks: String) {
+        for node in &mut self.nodes {
+            if let Action::Repeat(_, body) = &mut node.action {
+                body.set_within(format!("{blocks}{}/", node.name));
+            }
+        }
+        self.within = blocks;
     }
 
     /// Runs every block: independent ones together on the pool, or, without one, in turn.
@@ -143,7 +161,8 @@ impl<C: Context> Graph<C> {
     unsafe fn run_on(&self, context: &Shared<C>, env: &C::Env<'_>, pool: Option<&Pool>) {
         let run_node = |&index: &usize| {
             let node = &self.nodes[index];
-            let _span = tracing::trace_span!("block", name = node.name).entered();
+            let _span =
+                tracing::trace_span!("block", name = node.name, within = &*self.within).entered();
             match &node.action {
                 // SAFETY: no other node of the wave conflicts with this one's declaration.
                 Action::Process(process) => unsafe { process(context.0, env) },

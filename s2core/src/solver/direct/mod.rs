@@ -58,7 +58,11 @@ fn graph(integrator: Integrator) -> Result<Graph<Workspace>, GraphError> {
 
 fn shared_graph(settings: &Settings) -> &'static Graph<Workspace> {
     static GRAPHS: [OnceLock<Graph<Workspace>>; 4] = [const { OnceLock::new() }; 4];
-    let build = || graph(settings.integrator).expect("the substeps are a valid graph");
+    let build = || {
+        graph(settings.integrator)
+            .expect("the substeps are a valid graph")
+            .within("solve_directly/")
+    };
     GRAPHS[settings.integrator as usize].get_or_init(build)
 }
 

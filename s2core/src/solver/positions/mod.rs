@@ -44,7 +44,7 @@ fn graph() -> Result<Graph<Workspace>, GraphError> {
 }
 
 static GRAPH: LazyLock<Graph<Workspace>> =
-    LazyLock::new(|| graph().expect("the substeps are a valid graph"));
+    LazyLock::new(|| graph().expect("the substeps are a valid graph").within("solve/"));
 
 /// What every block of a bundle may read.
 struct Env<'a> {

@@ -155,7 +155,8 @@ pub(super) fn solver(precision: Precision, width: Option<Width>) -> Box<dyn Solv
         type Output = Box<dyn Solver>;
 
         fn run<V: Lanes>(self) -> Box<dyn Solver> {
-            let graph = Arc::new(graph::<V>().expect("the substeps are a valid graph"));
+            let graph =
+                Arc::new(graph::<V>().expect("the substeps are a valid graph").within("solve/"));
             Box::new(Substepper { graph, workspaces: Vec::new(), bundles: 0 })
         }
     }
