@@ -29,6 +29,10 @@ mod robots {}
 mod models {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../ropes.md")]
+mod ropes {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../driving.md")]
 mod driving {}
 

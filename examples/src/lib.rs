@@ -5,8 +5,11 @@ mod boxes;
 mod car;
 mod cradle;
 mod falling_box;
+mod ladder;
 mod pendulum;
 mod rooms;
+mod rope;
+mod soft_wheels;
 mod surface;
 mod sweep;
 mod tower;
@@ -61,6 +64,21 @@ pub const SCENES: &[Scene] = &[
         name: "surface",
         summary: "Particles slide in bowls, and are steered over hills on a raft",
         play: surface::play,
+    },
+    Scene {
+        name: "rope",
+        summary: "A crane lifts and swings a crate, and a passing car takes its rope",
+        play: rope::play,
+    },
+    Scene {
+        name: "ladder",
+        summary: "A climber goes up a rope ladder by joint motors alone",
+        play: ladder::play,
+    },
+    Scene {
+        name: "soft-wheels",
+        summary: "A truck on soft tyres and one on rigid wheels drive over a kerb",
+        play: soft_wheels::play,
     },
     Scene {
         name: "rooms",

@@ -74,6 +74,7 @@ mod view;
 
 pub use cold::{Aabb, Filter, Geometry, GeometryError, GeometryView};
 pub use convert::{IntoPose, IntoQuat, IntoVec3};
+pub use describe::Rope;
 pub use describe::{
     Anchor, Combine, Connector, Constraint, Control, Coordinate, Curve, Detection, End, Impacts,
     Integrator, Interaction, Joint, JointCoordinate, JointKind, LevelOfDetail, Material, Model,
@@ -107,9 +108,11 @@ pub use view::{
     CoordinateState, ExtensionMut, ExtensionRef, Fit, JointMut, JointRef, ObjectMut, ObjectRef,
     PartMut, PartRef, ShapeMut, ShapeRef, SystemMut, SystemRef,
 };
+pub use view::{RopeMut, RopeRef};
 
 /// What most programs need: `use s2api::prelude::*;`.
 pub mod prelude {
+    pub use crate::Rope;
     pub use crate::{Aabb, Drag, Fluid, PointGravity};
     pub use crate::{Bounds, Fate, Layout, Plane, Reading};
     pub use crate::{Character, Steering, Tyre, Vehicle, Wheel};

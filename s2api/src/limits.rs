@@ -36,6 +36,12 @@ pub const MAX_DETECTION_STEPS: u32 = 64;
 pub const MAX_SUBSTEPS: u32 = 10_000;
 /// Parts in one Object.
 pub const MAX_PARTS: usize = 100_000;
+/// Segments of one rope.
+pub const MAX_ROPE_SEGMENTS: usize = 4096;
+/// A rope's radius, in metres.
+pub const MIN_ROPE_RADIUS: f64 = 1e-6;
+/// The speed at which a rope is reeled, in m/s.
+pub const MAX_REEL_SPEED: f64 = 100.0;
 /// Shapes in one Universe.
 pub const MAX_SHAPES: usize = 1 << 24;
 /// Distances in one level-of-detail policy.
@@ -91,6 +97,8 @@ const _: () = assert!(
         && MAX_MOBILITY_ROWS == s2core::universe::MAX_MOBILITY_ROWS
         && FIT_TOLERANCE == s2core::universe::FIT_TOLERANCE
 );
+
+const _: () = assert!(MAX_ROPE_SEGMENTS == s2core::universe::MAX_ROPE_SEGMENTS);
 
 const _: () = assert!(MAX_TILT == s2core::universe::MAX_TILT);
 

@@ -1,6 +1,6 @@
 //! A rigid piece of an Object.
 
-use crate::{Material, Shape};
+use crate::{Material, Shape, Softness};
 use cold::Filter;
 use s2core::universe::Mass;
 use s2math::MassProperties;
@@ -15,6 +15,8 @@ use smallvec::SmallVec;
 pub struct Part {
     pub(crate) shapes: SmallVec<[Shape; 1]>,
     pub(crate) mass: Mass,
+    /// How its skin gives, and the share of the mass on that.
+    pub(crate) skin: Option<Box<(Softness, f64)>>,
     pub(crate) user_data: u64,
 }
 
@@ -47,6 +49,22 @@ impl Part {
     /// of gyration is under a micrometre, turns like a ball of 1 cm radius.
     pub fn mass_properties(self, properties: MassProperties) -> Self {
         Self { mass: Mass::Given(Box::new(properties)), ..self }
+    }
+
+    /// Makes it a simplified deformable, such as a tyre or a bumper. Its solid shapes and a `share`
+    /// of its mass, from 0.001 to 0.999, ride on springs and dampers as a
+    /// [skin](crate::PartRef::skin). Its joints, Connectors and other shapes stay on its frame.
+    ///
+    /// The skin gives in [`Model::Deformable`](crate::Model::Deformable) alone, by three offsets and
+    /// three turns about the part's origin.
+    ///
+    /// ```
+    /// # use s2api::prelude::*;
+    /// let carcass = Softness::new().linear(2e5, 500.0).angular(6e4, 60.0);
+    /// let wheel = Part::new(Shape::cylinder(DVec3::X, 0.3, 0.2)).mass(18.0).deformable(carcass, 0.4);
+    /// ```
+    pub fn deformable(self, softness: Softness, share: f64) -> Self {
+        Self { skin: Some(Box::new((softness, share))), ..self }
     }
 
     /// Attaches a number.

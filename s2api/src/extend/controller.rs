@@ -73,6 +73,11 @@ impl Tick<'_> {
         self.0.get_mut(handle)
     }
 
+    /// As [`Universe::rope_mut`].
+    pub fn rope_mut(&mut self, object: ObjectHandle) -> Result<crate::RopeMut<'_>> {
+        self.0.rope_mut(object)
+    }
+
     /// As [`Universe::set_control`].
     pub fn set_control(&mut self, control: ControlHandle, value: f64) -> Result<()> {
         self.0.set_control(control, value)

@@ -58,7 +58,7 @@ impl Object {
             law.check(*model, joints.clone().map(|(_, law)| law))?;
         }
         self.character.map(|it| it.lower()).transpose()?;
-        let root = self.root_name.as_deref().unwrap_or(ROOT_NAME);
+        let root = def.root.name.as_deref().unwrap_or(ROOT_NAME);
         let has_base = !self.fixed_base && self.motion != Motion::Fixed;
         let mut all: Vec<(Subject, Prescribed)> = Vec::new();
         for (name, prescription) in &self.prescriptions {

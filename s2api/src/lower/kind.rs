@@ -54,6 +54,7 @@ impl JointKind {
             CouplingKind::General => Self::Coupling,
         };
         (law.kind().map(Self::of_registered))
+            .or_else(|| law.is_flexure().then_some(Self::Fixed))
             .or_else(|| law.relation::<Screw>().map(|_| Self::Screw))
             .or_else(|| law.relation::<SixAxis>().map(|_| Self::SixAxis))
             .or_else(|| law.relation().map(on_curve))

@@ -7,7 +7,9 @@ mod kind;
 pub(crate) mod object;
 pub(crate) mod prescription;
 mod relation;
+pub(crate) mod rope;
 pub(crate) mod shape;
+pub(crate) mod skin;
 mod tie;
 mod vehicle;
 

@@ -101,6 +101,10 @@ impl Object {
     }
 
     fn definition(&self) -> Result<ObjectDef> {
+        if let Some(rope) = &self.rope {
+            let (object, rope) = rope.unroll(self)?;
+            return Ok(ObjectDef { rope: Some(rope), ..object.definition()? });
+        }
         check::count("parts", self.children.len() + 1, MAX_PARTS)?;
         let mut def = ObjectDef {
             name: self.name.clone(),
@@ -111,6 +115,8 @@ impl Object {
             connectors: Vec::new(),
             controls: Vec::new(),
             ties: Vec::new(),
+            rope: None,
+            skins: Vec::new(),
             user_data: self.user_data,
         };
         if !(self.children.is_empty()
@@ -120,6 +126,7 @@ impl Object {
         {
             self.assemble(&mut def)?;
         }
+        self.add_skins(&mut def)?;
         let check_masses = |model| {
             def.check(model).map_err(|fault| {
                 let name = def.part(fault.part).name.as_deref().unwrap_or(ROOT_NAME);
@@ -135,6 +142,7 @@ impl Object {
 
     fn settings(&self) -> Result<ObjectSettings> {
         let default = if self.children.is_empty() { Model::Rigid } else { Model::Maximal };
+        let default = if self.skins().next().is_some() { Model::Deformable } else { default };
         check_settings(ObjectSettings {
             motion: self.motion.lower(),
             model: self.model.unwrap_or(default).lower(),

@@ -7,7 +7,10 @@ use crate::{DriveLaw, Keyframes, Object, Prescription, Result, Softness};
 
 /// `(linear: (stiffness, damping), angular: (stiffness, damping))`.
 pub(super) fn softness(value: Value) -> Result<Softness> {
-    let fields = value.fields(&[&["linear", "angular"]])?;
+    softness_of(&value.fields(&[&["linear", "angular"]])?)
+}
+
+pub(super) fn softness_of(fields: &Fields) -> Result<Softness> {
     let gains = |name| match fields.read(name, |pair| pair.array(Ok))? {
         Some([stiffness, damping]) => Ok((stiffness.ceiling()?, damping.not_negative()?)),
         None => Ok((f64::INFINITY, 0.0)),

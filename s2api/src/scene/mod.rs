@@ -29,6 +29,7 @@ mod reader;
 mod relation;
 mod repeat;
 mod robot;
+mod rope;
 mod settings;
 mod surface;
 mod syntax;

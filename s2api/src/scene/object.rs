@@ -15,6 +15,7 @@ const FIELDS: &[&str] = &[
     "at",
     "rotation",
     "repeat",
+    "rope",
     "parts",
     "connectors",
     "controls",
@@ -99,9 +100,11 @@ impl Reader<'_> {
             let shape_fields = ["density", "color", "role", "contact_events", "hooks"];
             fields.exclusive(
                 "urdf",
-                &[ROOT_FIELDS, part::FIELDS, &shape_fields, &["fixed_base"]].concat(),
+                &[ROOT_FIELDS, part::FIELDS, &shape_fields, &["fixed_base", "rope"]].concat(),
             )?;
             self.robot(&fields, surface)?
+        } else if let Some(rope) = fields.get("rope") {
+            self.rope(rope, &fields, surface)?
         } else {
             self.root(&fields, surface)?
         };

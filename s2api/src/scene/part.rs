@@ -8,12 +8,13 @@ use super::value::Value;
 use crate::{MassProperties, Part, Result, Shape};
 use glam::{DMat3, DVec3};
 
-pub(super) const FIELDS: &[&str] = &["shape", "shapes", "mass", "center_of_mass", "inertia"];
+pub(super) const FIELDS: &[&str] =
+    &["shape", "shapes", "mass", "center_of_mass", "inertia", "deformable"];
 
 impl Reader<'_> {
     pub fn part(&mut self, fields: &Fields, surface: Surface) -> Result<Part> {
         self.count(1, fields.whole)?;
-        let mut part = Part::empty();
+        let mut part = super::rope::deformable(Part::empty(), fields)?;
         for value in fields.get("shape").into_iter().chain(fields.items("shapes")?) {
             self.count(1, value)?;
             part = part.shape(self.shape(value, surface)?);

@@ -3,7 +3,7 @@
 //! They are sealed, and their methods are hidden: call those of the [`Universe`].
 
 use crate::extend::Force;
-use crate::limits::MAX_SHAPES;
+use crate::limits::{MAX_ROPE_SEGMENTS, MAX_SHAPES};
 use crate::view::Cursor;
 use crate::{
     Connector, ConnectorHandle, ConnectorMut, ConnectorRef, Constraint, ConstraintHandle,
@@ -137,6 +137,7 @@ impl Object {
     fn check_room(&self, universe: &Universe, shapes: &mut usize) -> Result<()> {
         let parts = self.children.iter().map(|(_, part, _)| part).chain([&self.root]);
         *shapes += parts.map(|part| part.shapes.len()).sum::<usize>();
+        *shapes += self.rope.as_ref().map_or(0, |it| it.segment_count().min(MAX_ROPE_SEGMENTS));
         check::count("shapes", universe.core.shapes().len() + *shapes, MAX_SHAPES)
     }
 }

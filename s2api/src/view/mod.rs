@@ -72,6 +72,7 @@ mod joint;
 mod object;
 mod part;
 mod relation;
+mod rope;
 mod shape;
 mod softness;
 mod system;
@@ -85,6 +86,7 @@ pub use joint::{ConstraintMut, ConstraintRef, CoordinateState, JointMut, JointRe
 pub use object::{ObjectMut, ObjectRef};
 pub use part::{PartMut, PartRef};
 pub use relation::Condition;
+pub use rope::{RopeMut, RopeRef};
 pub use shape::{ShapeMut, ShapeRef};
 pub use system::{SystemMut, SystemRef};
 

@@ -105,6 +105,18 @@ impl<'a> PartRef<'a> {
         self.universe.views(self.record().shapes.iter().copied())
     }
 
+    /// The part that has its solid shapes and their contacts, and a share of its mass, if it is
+    /// [deformable](crate::Part::deformable). That of `wheel` is named `wheel.skin`, and comes after
+    /// the parts of the description.
+    pub fn skin(&self) -> Option<PartRef<'a>> {
+        Some(Cursor::at(self.universe, self.universe.core.skin(self.key)?))
+    }
+
+    /// The pose of its skin in its own frame. Without one, that is the identity.
+    pub fn deformation(&self) -> Pose {
+        self.skin().map_or(Pose::IDENTITY, |skin| self.pose().inverse_mul(&skin.pose()))
+    }
+
     /// The Connectors on it.
     pub fn connectors(&self) -> impl Iterator<Item = ConnectorRef<'a>> + use<'a> {
         self.universe.views(self.record().connectors().iter().copied())

@@ -34,4 +34,15 @@ impl Constraint for Ball {
     fn coordinate<V: Lanes>(ends: &Ends<V>, index: usize) -> Row<V> {
         if index == 0 { ends.twist() } else { ends.swings()[index - 1] }
     }
+
+    /// The swings share their work.
+    #[inline(always)]
+    fn first_coordinates(ends: &Ends<f64>, count: usize, mut take: impl FnMut(usize, &Row<f64>)) {
+        if count > 0 {
+            take(0, &ends.twist());
+        }
+        if count > 1 {
+            (1..count).zip(&ends.swings()).for_each(|(index, row)| take(index, row));
+        }
+    }
 }

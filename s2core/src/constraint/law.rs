@@ -151,10 +151,21 @@ impl Rows {
         }
     }
 
+    /// Makes the first three rows the gap between two ends, along the axes of the first.
+    pub(crate) fn meet_in_first_axes(&mut self, ends: &[Pose]) {
+        let ends = Ends::between(ends[0], ends[1]);
+        self.values[..3].fill(0.0);
+        self.gradients[..3 * self.ends].fill(Twist::ZERO);
+        for (row, axis) in ends.axes().into_iter().enumerate() {
+            self.add(row, [0, 1], &ends.gap_along_axis(axis), 1.0);
+        }
+    }
+
     fn clear(&mut self, rows: usize, ends: usize) {
         (self.values, self.angular, self.ends) = ([0.0; MAX_ROWS], 0, ends);
-        self.gradients.clear();
+        // Growing is slow, and the length is mostly that of the last use.
         self.gradients.resize(rows * ends, Twist::ZERO);
+        self.gradients.fill(Twist::ZERO);
     }
 }
 
@@ -307,11 +318,16 @@ impl ConstraintVisitor for Write<'_> {
         let (mut locks, count) = ([Row::default(); MAX_LOCKS], self.coordinates);
         C::locks(&self.ends, &mut locks);
         self.rows.clear(C::LOCKS + count, 2);
+        let (values, gradients) = (&mut self.rows.values, &mut self.rows.gradients[..]);
+        let mut set = |index: usize, row: &Row<f64>| {
+            let (linear, [a, b]) = (DVec3::from(row.linear), &row.angular);
+            values[index] = row.value;
+            gradients[2 * index] = Twist { linear: -linear, angular: -DVec3::from(*a) };
+            gradients[2 * index + 1] = Twist { linear, angular: DVec3::from(*b) };
+        };
         for (index, lock) in locks[..C::LOCKS].iter().enumerate() {
-            self.rows.add(index, [0, 1], lock, 1.0);
+            set(index, lock);
         }
-        for index in 0..count {
-            self.rows.add(C::LOCKS + index, [0, 1], &C::coordinate(&self.ends, index), 1.0);
-        }
+        C::first_coordinates(&self.ends, count, |index, row| set(C::LOCKS + index, row));
     }
 }

@@ -14,6 +14,7 @@ mod cylindrical;
 mod distance;
 mod ends;
 mod fixed;
+mod flexure;
 mod guide;
 mod hinge;
 mod law;
@@ -36,6 +37,7 @@ mod wheel;
 
 pub use coupling::{Coupling, CouplingKind, Term};
 pub(crate) use ends::{Ends, Row};
+pub use flexure::Flexure;
 pub use guide::{FIRST_TURN, Guide};
 pub use law::{Law, MAX_FREEDOMS, MAX_ROWS, Relation, Rows};
 pub use on_curve::OnCurve;
@@ -97,6 +99,12 @@ pub(crate) trait Constraint {
 
     /// The row of one of `COORDINATES`. An angle may be off by whole turns if it winds.
     fn coordinate<V: Lanes>(ends: &Ends<V>, index: usize) -> Row<V>;
+
+    /// Hands over the first few such rows, in order.
+    #[inline(always)]
+    fn first_coordinates(ends: &Ends<f64>, count: usize, mut take: impl FnMut(usize, &Row<f64>)) {
+        (0..count).for_each(|index| take(index, &Self::coordinate(ends, index)));
+    }
 }
 
 /// Code that is generic over the Constraint, and is called once for a batch of one kind.

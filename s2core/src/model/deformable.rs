@@ -14,7 +14,7 @@ impl Model for Deformable {
     }
 
     fn freezes(&self, joint: &Law) -> bool {
-        Maximal.freezes(joint)
+        Maximal.freezes(joint) && !joint.is_flexure()
     }
 
     fn deforms(&self) -> bool {

@@ -13,6 +13,6 @@ impl Model for Maximal {
     }
 
     fn freezes(&self, joint: &Law) -> bool {
-        joint.kind() == Some(JointKind::Fixed)
+        joint.kind() == Some(JointKind::Fixed) || joint.is_flexure()
     }
 }

@@ -171,6 +171,8 @@ pub(crate) struct Body {
     pub diverged: bool,
     /// For how many more steps it asks for the direct Solver, whatever its island is like.
     pub exact_steps: u16,
+    /// Whether a flexure has been on it, so that others need no search for one.
+    pub has_flexure: bool,
     pub colliders: SmallVec<[u32; 4]>,
     /// The links of its joints.
     pub joints: SmallVec<[u32; 4]>,
@@ -197,6 +199,7 @@ impl Body {
             has_target: false,
             diverged: false,
             exact_steps: 0,
+            has_flexure: false,
             colliders: SmallVec::new(),
             joints: SmallVec::new(),
         }

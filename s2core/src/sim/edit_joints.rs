@@ -3,7 +3,7 @@
 use super::edit_colliders::remove_one;
 use super::joint::Joint;
 use super::link::{Class, Link, NONE};
-use super::{Axis, JointDef, JointForces, JointId, Prescription, Simulation, Softness};
+use super::{Axis, Elasticity, JointDef, JointForces, JointId, Prescription, Simulation, Softness};
 use s2math::Pose;
 use smallvec::SmallVec;
 
@@ -11,6 +11,9 @@ impl Simulation {
     /// Joins bodies, to each other or to the world.
     pub fn add_joint(&mut self, def: JointDef) -> JointId {
         let collide = def.collide;
+        for body in def.ends.iter().filter_map(|end| end.body).filter(|_| def.law.is_flexure()) {
+            self.state.bodies[body.0].has_flexure = true;
+        }
         let id = self.state.joints.insert(Joint::new(def, &self.state.bodies));
         self.link_joint(id);
         if !collide {
@@ -76,6 +79,20 @@ impl Simulation {
         joint.def.softness = softness.map(Box::new);
         self.state.links.set_class(joint.link, joint.class());
         self.wake_joint(id);
+    }
+
+    /// Changes the elasticity of a joint that has one.
+    pub fn set_joint_elasticity(&mut self, JointId(id): JointId, elasticity: Elasticity) {
+        self.state.joints[id].def.elasticity.iter_mut().for_each(|it| **it = elasticity);
+    }
+
+    /// Sets the [feed](JointDef::feed) of a joint.
+    pub fn set_joint_feed(&mut self, JointId(id): JointId, feed: f64) {
+        let joint = &mut self.state.joints[id];
+        if std::mem::replace(&mut joint.def.feed, feed) != feed {
+            self.state.links.set_class(joint.link, joint.class());
+            self.wake_joint(id);
+        }
     }
 
     /// Replaces what a joint's [`Relation`](super::Relation) remembers with as many numbers.
@@ -164,6 +181,11 @@ impl Simulation {
     fn pair_ends_again(&mut self, ends: [super::JointEnd; 2]) {
         if let [Some(a), Some(b)] = ends.map(|end| end.body) {
             self.pair_again(if self.state.bodies[b.0].is_dynamic() { b.0 } else { a.0 });
+            let pairing = self.state.pairing();
+            let flexures = [a.0, b.0].into_iter().flat_map(|body| pairing.flexures(body));
+            for skin in flexures.map(|[_, skin]| skin).collect::<SmallVec<[u32; 4]>>() {
+                self.pair_again(skin);
+            }
         }
     }
 }

@@ -1,10 +1,10 @@
 //! Joints: Constraints between bodies.
 
-use super::Axis;
 pub(crate) use super::axis::{DRIVES, MOTOR, ROLES};
 use super::body::{Bodies, BodyId, Twist};
 use super::link::Class;
 use super::settings::{ARRIVED_SPEED, Settings};
+use super::{Axis, Elasticity};
 use crate::constraint::{Law, MAX_LOCKS, Rows};
 use crate::model::PartState;
 use glam::DVec3;
@@ -49,6 +49,10 @@ pub struct JointDef {
     pub axes: Vec<Axis>,
     /// None if it is rigid.
     pub softness: Option<Box<Softness>>,
+    /// Only of a ball joint that has a softness.
+    pub elasticity: Option<Box<Elasticity>>,
+    /// The speed at which a ball joint's centre moves along A's X through a step, in m/s.
+    pub feed: f64,
     /// Whether the bodies of A and B still collide.
     pub collide: bool,
     /// Whether its coordinates are all that moves B's body relative to A's, as in a reduced Model,
@@ -62,8 +66,18 @@ pub struct JointDef {
 impl JointDef {
     /// A rigid joint on which nothing acts, between bodies that collide.
     pub fn new(law: Law, ends: [JointEnd; 2]) -> Self {
-        let (more_ends, axes, softness) = Default::default();
-        Self { law, ends, more_ends, axes, softness, collide: true, absorbed: false }
+        let (more_ends, axes, softness, elasticity, feed) = Default::default();
+        Self {
+            law,
+            ends,
+            more_ends,
+            axes,
+            softness,
+            elasticity,
+            feed,
+            collide: true,
+            absorbed: false,
+        }
     }
 
     /// Every end, in order.
@@ -176,8 +190,9 @@ impl Joint {
     }
 
     pub fn class(&self) -> Class {
-        let JointDef { law, axes, softness, absorbed, .. } = &self.def;
-        let is_plain = !absorbed && softness.is_none() && !axes.iter().any(Axis::is_exacting);
+        let JointDef { law, axes, softness, absorbed, feed, .. } = &self.def;
+        let is_plain =
+            !absorbed && softness.is_none() && *feed == 0.0 && !axes.iter().any(Axis::is_exacting);
         let Some(kind) = law.kind().filter(|_| is_plain) else { return Class::Exact };
         let roles = axes.iter().enumerate().map(|(at, axis)| axis.roles() << (ROLES * at));
         Class::Joint { kind, roles: roles.sum() }

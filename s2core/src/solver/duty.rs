@@ -55,6 +55,12 @@ impl Course {
         Self { coefficients, has_position: positions.is_some(), cap, braking: cap * least_response }
     }
 
+    /// An exact one, at a steady rate from a value.
+    pub fn steady(value: f64, rate: f64) -> Self {
+        let (coefficients, cap) = ([value, rate, 0.0, 0.0], f64::INFINITY);
+        Self { coefficients, has_position: true, cap, braking: cap }
+    }
+
     /// The position, velocity and acceleration.
     pub fn at(&self, time: f64) -> [f64; 3] {
         let [a, b, c, d] = self.coefficients;
@@ -130,6 +136,9 @@ pub(super) fn list_duties(
     for lock in (0..law.locks()).filter(|_| !joint.def.absorbed) {
         let duty = if law.is_holonomic(lock) { Duty::Hold(0.0) } else { Duty::Roll };
         add(lock, None, duty, joint.lock_forces[lock]);
+    }
+    for (drive, row) in joint.elastic_springs().zip(law.locks()..) {
+        add(row, None, Duty::Spring { drive, side: 0.0 }, 0.0);
     }
     for ((axis, memory), row) in joint.def.axes.iter().zip(&joint.memory).zip(law.locks()..) {
         for (role, drive) in (0..DRIVES).filter_map(|role| Some((role, axis.drive(role)?))) {

@@ -1,6 +1,6 @@
 //! A joint's rows, as the Solvers that work in f64 read them from any Constraint.
 
-use super::duty::Duty;
+use super::duty::{Course, Duty};
 use super::{join, split};
 use crate::constraint::{MAX_LOCKS, Rows};
 use crate::sim::joint::Joint;
@@ -38,6 +38,17 @@ pub(super) fn mount(
     first..mounts.len()
 }
 
+/// What a sample is taken for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    /// The poses that the bodies have, which a Relation's memory follows.
+    Present,
+    /// Poses that are only tried.
+    Trial,
+    /// The same, for the rows that are aimed in position. Those of elasticity are left out.
+    Aim,
+}
+
 /// A joint's rows at some poses.
 #[derive(Debug, Default)]
 pub(super) struct Sample {
@@ -53,7 +64,7 @@ impl Sample {
         joint: &Joint,
         mounts: &[Mount],
         memory: &mut [f64],
-        is_trial: bool,
+        purpose: Purpose,
         pose_of: impl Fn(usize) -> Pose,
     ) {
         self.poses.clear();
@@ -64,11 +75,16 @@ impl Sample {
             self.poses.push(Pose::new(body.position + arm, body.rotation * end.frame.rotation));
             self.arms.push(arm);
         }
-        if !is_trial {
+        if purpose == Purpose::Present {
             joint.def.law.follow(&self.poses, memory);
         }
         let (law, axes) = (&joint.def.law, &joint.def.axes);
-        law.try_at(&self.poses, axes.len(), memory, &mut self.rows);
+        let coordinates =
+            if purpose == Purpose::Aim { axes.len() } else { joint.solved_coordinates() };
+        law.try_at(&self.poses, coordinates, memory, &mut self.rows);
+        if joint.def.feed != 0.0 {
+            self.rows.meet_in_first_axes(&self.poses);
+        }
         if axes.iter().zip(0..).any(|(it, at)| it.armature > 0.0 && law.turn_axis(at).is_some()) {
             self.rows.push_spins(law.row_count(), &self.poses[0]);
         }
@@ -108,10 +124,17 @@ impl Sample {
     pub fn write_terms(&self, row: usize, mounts: &[Mount], terms: &mut [impl AsMut<Vector6>]) {
         /// Where ends on one body cancel to this share, what is left is rounding.
         const CANCELLED: f64 = 1e-10;
+        let gradients = self.rows.gradient(row);
+        if let ([first, second], [arm_a, arm_b], [a, b]) = (&mut *terms, &self.arms[..], gradients)
+        {
+            *first.as_mut() = join(a.linear, a.angular + arm_a.cross(a.linear));
+            *second.as_mut() = join(b.linear, b.angular + arm_b.cross(b.linear));
+            return;
+        }
         let (mut largest, size) =
             (0.0f64, |it: &Vector6| it.iter().map(|it| it.abs()).sum::<f64>());
         terms.iter_mut().for_each(|term| *term.as_mut() = [0.0; 6]);
-        for ((mount, arm), gradient) in mounts.iter().zip(&self.arms).zip(self.rows.gradient(row)) {
+        for ((mount, arm), gradient) in mounts.iter().zip(&self.arms).zip(gradients) {
             let own = join(gradient.linear, gradient.angular + arm.cross(gradient.linear));
             s2math::sparse::add_scaled(terms[mount.term].as_mut(), &own, 1.0);
             largest = largest.max(size(&own));
@@ -122,8 +145,11 @@ impl Sample {
         }
     }
 
-    /// What stands in for a rigid row of a soft joint, unless that row stays rigid.
+    /// What stands in for a rigid row of a joint that is soft or fed, unless that row stays rigid.
     pub fn softened(&self, joint: &Joint, row: usize, duty: Duty) -> Option<Duty> {
+        if row == 0 && joint.def.feed != 0.0 {
+            return Some(Duty::Follow(Course::steady(self.rows.value(0), joint.def.feed)));
+        }
         let softness = joint.def.softness.as_deref()?;
         let class = usize::from(self.rows.is_angular(row));
         let (stiffness, damping) = (softness.stiffness[class], softness.damping[class]);

@@ -45,14 +45,32 @@ impl Pairing<'_> {
         {
             return None;
         }
-        let fewer = if body_a.joints.len() < body_b.joints.len() { body_a } else { body_b };
-        let keeps_apart = |&link: &u32| {
+        let frame =
+            |body: u32| self.flexures(body).find(|it| it[1] == body).map_or(body, |it| it[0]);
+        let (own, frames) = ([a.body, b.body], [a.body, b.body].map(frame));
+        let is_kept_apart =
+            self.is_kept_apart(own) || (frames != own && self.is_kept_apart(frames));
+        (!is_kept_apart).then_some(purpose)
+    }
+
+    /// Whether a joint keeps two bodies from colliding.
+    fn is_kept_apart(&self, [a, b]: [u32; 2]) -> bool {
+        let [of_a, of_b] = [a, b].map(|body| &self.bodies[body].joints);
+        (if of_a.len() < of_b.len() { of_a } else { of_b }).iter().any(|&link| {
             let def = &self.joints[self.links[link].item].def;
             let ends = def.ends.map(|end| end.body.map(|body| body.0));
-            !def.collide
-                && (ends == [a.body, b.body].map(Some) || ends == [b.body, a.body].map(Some))
-        };
-        (!fewer.joints.iter().any(keeps_apart)).then_some(purpose)
+            !def.collide && (ends == [a, b].map(Some) || ends == [b, a].map(Some))
+        })
+    }
+
+    /// The frame and the skin of each flexure on a body. A skin is kept from what its frame is.
+    pub fn flexures(&self, body: u32) -> impl Iterator<Item = [u32; 2]> {
+        let body = &self.bodies[body];
+        let links = if body.has_flexure { &body.joints[..] } else { &[] };
+        links.iter().filter_map(|&link| {
+            let def = &self.joints[self.links[link].item].def;
+            def.law.is_flexure().then_some([def.ends[0].body?.0, def.ends[1].body?.0])
+        })
     }
 }
 

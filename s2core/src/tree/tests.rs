@@ -64,6 +64,8 @@ fn a_joint_that_does_not_place_its_child_is_named() {
         children: vec![ChildDef { part, parent: 0, joint, frames, start: state }],
         connectors: Vec::new(),
         controls: Vec::new(),
+        rope: None,
+        skins: Vec::new(),
         ties: Vec::new(),
         user_data: 0,
     });

@@ -200,7 +200,9 @@ impl Universe {
         let absorbed = self.lay_out(record, &record.settings, Revision::default());
         let mut absorbed = absorbed.unwrap_or_default().into_iter();
         for joint in record.joints() {
-            let new = absorbed.next().unwrap_or(false) && !self.needs_plane_locks(joint);
+            let new = absorbed.next().unwrap_or(false)
+                && !self.needs_plane_locks(joint)
+                && !self.is_fed(joint);
             has_changed |= std::mem::replace(&mut self.joints[joint].absorbed, new) != new;
         }
         has_changed
@@ -209,6 +211,7 @@ impl Universe {
     /// Builds the bodies of a parked Object, and gives its joints and Constraints back to them.
     pub(super) fn unpark(&mut self, object: Key) {
         self.check_model_later(object);
+        self.relax_skins(object);
         self.absorb_joints(object);
         self.close_joints(object);
         for group in self.groups(object) {

@@ -106,6 +106,7 @@ impl Universe {
 
     /// Applies the prescriptions and drive laws of the parts that are about to take a step.
     pub(super) fn drive(&mut self, time_step: f64, is_stepped: impl Fn(&Self, Key) -> bool) {
+        self.turn_reels(time_step, &is_stepped);
         self.advance_prescriptions(time_step, &is_stepped);
         self.balance_differentials(&is_stepped);
         self.drive_vehicles(time_step, &is_stepped);
@@ -122,6 +123,10 @@ impl Universe {
     pub(super) fn hash_driving(&self, mut mix: impl FnMut(Key, &[f64])) {
         self.hash_prescriptions(&mut mix);
         self.hash_characters(&mut mix);
+        self.ropes
+            .reels
+            .iter()
+            .for_each(|(&first, it)| mix(first, &[it.goal, it.speed, it.acceleration, it.rate]));
         self.vehicles.iter().for_each(|(&object, vehicle)| mix(object, &vehicle.spin.to_array()));
     }
 

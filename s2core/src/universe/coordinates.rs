@@ -217,10 +217,11 @@ impl Universe {
         }
     }
 
-    /// How many of an Object's generalised coordinates forces act on, less its absorbed ties.
+    /// How many of an Object's generalised coordinates forces act on, less its absorbed ties, and
+    /// with those of its deformation.
     pub fn degrees_of_freedom(&self, object: Key) -> usize {
         let free = self.freedoms(object).filter(|it| it.motion == Motion::Dynamic).count();
-        free.saturating_sub(self.absorbed_ties(object))
+        free.saturating_sub(self.absorbed_ties(object)) + self.deformation_count(object)
     }
 
     /// Gives each part the velocity of its link, and wakes the Object.

@@ -254,6 +254,7 @@ impl Universe {
             return;
         }
         self.recall_sources(joint);
+        let (stretch, elasticity) = self.rope_springs(joint).unzip();
         let record = &mut self.joints[joint];
         match &mut record.state {
             State::Live(id) => self.sim.set_joint_frames(*id, ends.iter().map(|end| end.frame)),
@@ -263,7 +264,8 @@ impl Universe {
                     axes: std::mem::take(&mut parked.axes),
                     collide: parked.collide,
                     absorbed: record.absorbed,
-                    softness: self.softnesses.get(&joint).copied().map(Box::new),
+                    softness: self.softnesses.get(&joint).copied().or(stretch).map(Box::new),
+                    elasticity: elasticity.map(Box::new),
                     ..JointDef::new(record.law.clone(), [ends[0], ends[1]])
                 };
                 let id = self.sim.add_joint(def);

@@ -4,6 +4,7 @@ use super::course::Run;
 use super::joint::{Parked, State};
 use super::motion::AppliedForce;
 use super::object::Seat;
+use super::rope::Reel;
 use super::{ControlLaw, Holder, ObjectSettings, Standing, Universe, system_id};
 use crate::constraint::MAX_FREEDOMS;
 use crate::model::{ModelId, PartState, Unbuildable};
@@ -27,6 +28,8 @@ pub struct Keepsake {
     prescriptions: Vec<(Holder, Vec<Option<Run>>)>,
     spin: DVec3,
     character: Option<super::character::Character>,
+    /// The length of a rope's first segment, and its winch.
+    rope: Option<(f64, Option<Reel>)>,
     forces: Vec<AppliedForce>,
     targets: Vec<(Key, Pose, Span)>,
     joint_forces: Vec<(Key, JointForces)>,
@@ -57,6 +60,10 @@ impl Universe {
             prescriptions: (holders.chain([Holder::Base(object)]))
                 .map(|holder| (holder, runs(holder).unwrap_or_default()))
                 .collect(),
+            rope: self
+                .rope_segments(object)
+                .next()
+                .map(|(first, length)| (length, self.ropes.reels.get(&first).copied())),
             spin: self.vehicles.get(&object).map_or(DVec3::ZERO, |vehicle| vehicle.spin),
             character: self.characters.get(&object).copied(),
             forces: self.forces.iter().filter(|it| is_own(it.part)).copied().collect(),
@@ -111,6 +118,9 @@ impl Universe {
         for (joint, standing, parked) in &keepsake.joints {
             let Some(record) = self.joints.get_mut(*joint) else { continue };
             (record.standing, record.state) = (*standing, State::Parked(Box::new(parked.clone())));
+        }
+        if let Some((length, reel)) = keepsake.rope {
+            self.put_back_reel(self.objects[object].root, length, reel);
         }
         for (control, law) in &keepsake.controls {
             if self.controls.contains(*control) {

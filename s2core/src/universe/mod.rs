@@ -35,7 +35,9 @@ pub mod portable;
 mod prescription;
 mod query;
 mod resume;
+mod rope;
 mod shape;
+mod skin;
 mod softness;
 mod split;
 mod stand_in;
@@ -66,6 +68,7 @@ pub use names::ROOT_NAME;
 pub use object::{ChildDef, ObjectDef, ObjectRecord, ObjectSettings, PartDef, PartRecord};
 pub use prescription::{Holder, MAX_TILT};
 pub use query::{Hit, Nearest};
+pub use rope::{Fibre, MAX_ROPE_SEGMENTS, ROPE_ENDS, RopeDef, hanging};
 pub use shape::{ShapeDef, ShapeRecord};
 pub use switch::{Addition, Switch, SwitchReason};
 pub use system::{Region, SystemRecord, system_id};
@@ -94,6 +97,7 @@ pub struct Universe {
     strengths: BTreeMap<Key, Strength>,
     /// Of those that are soft.
     softnesses: BTreeMap<Key, crate::sim::Softness>,
+    ropes: rope::Ropes,
     couplings: coupling::Couplings,
     controls: Arena<ControlRecord>,
     /// The controls of a mean velocity. Some may have been removed.
@@ -156,6 +160,7 @@ impl Universe {
             joints: Arena::default(),
             strengths: BTreeMap::new(),
             softnesses: BTreeMap::new(),
+            ropes: Default::default(),
             couplings: Default::default(),
             controls: Arena::default(),
             differentials: Default::default(),

@@ -70,6 +70,9 @@ impl Universe {
     pub fn move_part(&mut self, part: Key, pose: Option<Pose>, twist: Option<Twist>) {
         let ((from, to), object) = (self.change_of(part, pose, twist), self.parts[part].object);
         let is_in_tree = self.objects[object].joints().any(|joint| self.joints[joint].absorbed);
+        if let Some(skin) = self.skin(part).filter(|&it| self.parts[it].led_body().is_some()) {
+            self.follow(skin, part, [from, to], pose.is_some());
+        }
         if self.parts[part].led_body().is_some() && !is_in_tree {
             return self.follow(part, part, [from, to], pose.is_some());
         }

@@ -115,6 +115,10 @@ pub struct ObjectDef {
     pub controls: Vec<(ControlLaw, Vec<(usize, usize)>)>,
     /// Leaders first. Each follower [starts](super::TieDef::start) as its tie says.
     pub ties: Vec<super::TieDef>,
+    /// What makes it a rope.
+    pub rope: Option<super::RopeDef>,
+    /// The index of each child that is a [skin](Self::add_skin), and how its joint gives.
+    pub skins: Vec<(usize, crate::sim::Softness)>,
     /// The user's own.
     pub user_data: u64,
 }
@@ -161,7 +165,7 @@ pub struct ObjectRecord {
 
 #[derive(CloneInPlace, Default, Codec)]
 pub(super) struct Assembly {
-    children: Vec<Child>,
+    pub(super) children: Vec<Child>,
     pub(super) controls: Vec<Key>,
 }
 
@@ -292,6 +296,12 @@ impl Universe {
         for child in def.children {
             self.add_child(object, child);
         }
+        if let Some(rope) = def.rope {
+            self.add_rope(object, rope);
+        }
+        for (child, softness) in def.skins {
+            self.set_softness(self.objects[object].children()[child].joint, Some(softness));
+        }
         for (part, mut connector) in def.connectors {
             connector.site.part = Some(self.objects[object].part(part));
             self.add_connector(connector);
@@ -348,6 +358,8 @@ impl Universe {
         let Some(record) = self.objects.remove(object) else { return };
         self.stand_ins.own_models.remove(&object);
         for part in record.parts() {
+            self.ropes.segments.remove(&part);
+            self.ropes.reels.remove(&part);
             while let Some(joint) = self.parts[part].last_joint() {
                 self.remove_joint(joint);
             }

@@ -91,10 +91,12 @@ impl Universe {
             let ground = self.ground_twist(footing, hub.pose.position);
             tyre.rolling_rate(hub.twist.linear - ground.linear, footing.ground.up)
         });
-        let (angular, mut state) =
-            (tyre.axle * (rate - hub.twist.angular.dot(tyre.axle)), self.part_state(part));
-        let linear = angular.cross(state.pose.position - hub.pose.position);
-        state.twist = state.twist.add_scaled(Twist { linear, angular }, 1.0);
-        self.put(part, state, false);
+        let angular = tyre.axle * (rate - hub.twist.angular.dot(tyre.axle));
+        for part in self.skin(part).into_iter().chain([part]) {
+            let mut state = self.part_state(part);
+            let linear = angular.cross(state.pose.position - hub.pose.position);
+            state.twist = state.twist.add_scaled(Twist { linear, angular }, 1.0);
+            self.put(part, state, false);
+        }
     }
 }

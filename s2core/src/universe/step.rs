@@ -133,6 +133,7 @@ impl Universe {
         for &body in self.sim.moved() {
             self.report.add_moved(self.sim.properties(body).owner);
         }
+        self.fit_reels(self.sim.system_settings(system).time_step);
         self.put_strays_back();
         self.break_overloaded();
         self.set_faults_aside();

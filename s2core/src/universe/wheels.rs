@@ -85,7 +85,8 @@ impl Universe {
     pub(super) fn wheels(&self, object: Key) -> (Vec<Key>, Vec<Tyre>) {
         let measure = |joint: Key| {
             let (site, mut tyre) = (self.joints[joint].sites[1], Tyre::default());
-            for &shape in &self.parts[site.part?].shapes {
+            let (hub, skin) = (site.part?, self.skin(site.part?));
+            for &shape in &self.parts[skin.unwrap_or(hub)].shapes {
                 let collider = self.collider(shape);
                 let bounds =
                     collider.geometry.aabb(&site.frame.inverse_mul(&self.shapes[shape].pose));
@@ -93,8 +94,9 @@ impl Universe {
                     tyre.radius = tyre.radius.max(bounds.max.y).max(-bounds.min.y);
                 }
             }
-            tyre.inertia =
-                self.part_mass(site.part?).transformed(&site.frame.inverse()).inertia.x_axis.x;
+            let inertia =
+                |part| self.part_mass(part).transformed(&site.frame.inverse()).inertia.x_axis.x;
+            tyre.inertia = inertia(hub) + skin.map_or(0.0, inertia);
             (tyre.radius > 0.0).then_some((joint, tyre))
         };
         let joints = self.objects[object].joints();
@@ -114,7 +116,7 @@ impl Universe {
                 continue;
             };
             let glides = vehicle.joints.contains(joint);
-            for shape in self.parts[part].shapes.clone() {
+            for shape in self.parts[self.surface_part(part)].shapes.clone() {
                 if self.parts[part].object == object && self.collider(shape).glides != glides {
                     self.edit_collider(shape, |collider| collider.glides = glides);
                 }
@@ -128,7 +130,7 @@ impl Universe {
         for (&joint, tyre) in joints.iter().zip(tyres) {
             let [mount, hub] = self.joints[joint].pair();
             let strut = self.site_state(&mount).pose.rotation * DVec3::Y;
-            for &shape in &self.parts[hub.part?].shapes {
+            for &shape in &self.parts[self.surface_part(hub.part?)].shapes {
                 let contacts = self.shape_contacts(shape);
                 for contact in contacts.filter(|it| it.normal.dot(strut).abs() > LEAST_UPRIGHTNESS)
                 {

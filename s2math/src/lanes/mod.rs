@@ -64,7 +64,7 @@ mod width;
 mod x86;
 
 pub use algebra::{Quaternion, Spatial, Symmetric3, Vector3, atan2};
-pub use width::{Kernel, Precision, Width};
+pub use width::{Kernel, Precision, Width, widened};
 
 use std::fmt::Debug;
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};

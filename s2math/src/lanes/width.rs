@@ -57,3 +57,14 @@ impl Width {
         simd::run(self, precision, kernel)
     }
 }
+
+/// Runs plain arithmetic with 256-bit registers, if the machine has them, for the compiler to use.
+/// The result has the same bits. Only what is inlined gains, so mark the closure `#[inline(always)]`.
+#[inline(always)]
+pub fn widened<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = fearless_simd::Level::new().as_avx2() {
+        return fearless_simd::Simd::vectorize(avx2, work);
+    }
+    work()
+}

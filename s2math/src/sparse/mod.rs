@@ -6,6 +6,7 @@ mod tests;
 
 pub use restriction::Restriction;
 
+use crate::lanes::widened;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
@@ -35,6 +36,31 @@ pub fn add_outer(sum: &mut Matrix6, left: &Vector6, right: &Vector6, factor: f64
     for (row, left) in sum.iter_mut().zip(left) {
         add_scaled(row, right, left * factor);
     }
+}
+
+/// `vector * factor`.
+#[inline(always)]
+fn scaled(mut vector: Vector6, factor: f64) -> Vector6 {
+    for entry in &mut vector {
+        *entry *= factor;
+    }
+    vector
+}
+
+/// A weight, and the parts of a row at two nodes.
+pub type WeightedRow = (f64, [Vector6; 2]);
+
+/// `sum += weight * left * rightᵀ` for each row, with the sum kept in registers.
+#[inline(always)]
+fn add_outers(sum: &mut Matrix6, rows: &[WeightedRow], [left, right]: [usize; 2]) {
+    let mut total = *sum;
+    for (weight, parts) in rows {
+        let weighted = scaled(parts[right], *weight);
+        for index in 0..6 {
+            add_scaled(&mut total[index], &weighted, parts[left][index]);
+        }
+    }
+    *sum = total;
 }
 
 /// Where the block between two nodes is kept.
@@ -166,8 +192,37 @@ impl BlockMatrix {
         add_outer(&mut self.blocks[coupling.block as usize], left, right, weight);
     }
 
+    /// Adds `weight * row * rowᵀ` for rows that are all between the same two nodes, which is much
+    /// faster than one at a time. A node that is not among the matrix's counts as still.
+    pub fn add_rows(&mut self, nodes: [u32; 2], rows: &[WeightedRow]) {
+        let moves = nodes.map(|node| (node as usize) < self.diagonal.len());
+        let coupling = (moves == [true; 2]).then(|| self.coupling(nodes));
+        widened(
+            #[inline(always)]
+            || {
+                for (end, node) in nodes.into_iter().enumerate() {
+                    if let Some(block) = self.diagonal.get_mut(node as usize) {
+                        add_outers(block, rows, [end; 2]);
+                    }
+                }
+                if let Some(Coupling { block, is_upright }) = coupling {
+                    let ends = if is_upright { [0, 1] } else { [1, 0] };
+                    add_outers(&mut self.blocks[block as usize], rows, ends);
+                }
+            },
+        );
+    }
+
     /// Replaces the matrix with its factors.
     pub fn factor(&mut self, restrictions: &[Option<Restriction>]) {
+        widened(
+            #[inline(always)]
+            || self.factor_rows(restrictions),
+        );
+    }
+
+    #[inline(always)]
+    fn factor_rows(&mut self, restrictions: &[Option<Restriction>]) {
         for rank in 0..self.order.len() {
             let (node, row) = self.order[rank].clone();
             let row = row.start as usize..row.end as usize;
@@ -188,7 +243,9 @@ impl BlockMatrix {
     fn factor_row(&mut self, node: u32, row: Range<usize>, size: usize) {
         let pivot = &mut self.diagonal[node as usize];
         factor_block(pivot, size);
-        self.blocks[row.clone()].iter_mut().for_each(|block| divide_rows(block, pivot, size));
+        for block in &mut self.blocks[row.clone()] {
+            divide_rows(block, pivot, size);
+        }
         for first in row.clone() {
             let (left, row_node) = (self.blocks[first], self.columns[first]);
             subtract_product(&mut self.diagonal[row_node as usize], &left[..size], &left);
@@ -203,6 +260,14 @@ impl BlockMatrix {
     /// Finds the x, among those that the restrictions allow, at which ½·xᵀAx − `vector`ᵀx is least.
     /// With none, that is A⁻¹·`vector`.
     pub fn solve(&self, vector: &mut [Vector6], restrictions: &[Option<Restriction>]) {
+        widened(
+            #[inline(always)]
+            || self.substitute(vector, restrictions),
+        );
+    }
+
+    #[inline(always)]
+    fn substitute(&self, vector: &mut [Vector6], restrictions: &[Option<Restriction>]) {
         let restriction = |node: u32| restrictions.get(node as usize).and_then(Option::as_ref);
         for (node, row) in &self.order {
             let mut own = vector[*node as usize];
@@ -246,10 +311,16 @@ impl BlockMatrix {
         let pivot = &self.diagonal[node as usize];
         for index in 0..size {
             own[index] *= pivot[index][index];
-            (index + 1..size).for_each(|later| own[later] -= pivot[index][later] * own[index]);
+            for later in index + 1..size {
+                own[later] -= pivot[index][later] * own[index];
+            }
         }
         for (block, column) in self.blocks_of(row) {
-            (0..size).for_each(|index| add_scaled(&mut vector[column], &block[index], -own[index]));
+            let mut sum = vector[column];
+            for index in 0..size {
+                add_scaled(&mut sum, &block[index], -own[index]);
+            }
+            vector[column] = sum;
         }
         own
     }
@@ -264,10 +335,14 @@ impl BlockMatrix {
     ) -> Vector6 {
         let (pivot, mut own) = (&self.diagonal[node as usize], vector[node as usize]);
         for (block, column) in self.blocks_of(row) {
-            (0..size).for_each(|index| own[index] -= dot(&block[index], &vector[column]));
+            for index in 0..size {
+                own[index] -= dot(&block[index], &vector[column]);
+            }
         }
         for index in (0..size).rev() {
-            (index + 1..size).for_each(|later| own[index] -= pivot[index][later] * own[later]);
+            for later in index + 1..size {
+                own[index] -= pivot[index][later] * own[later];
+            }
             own[index] *= pivot[index][index];
         }
         own
@@ -278,12 +353,14 @@ impl BlockMatrix {
 #[inline(always)]
 fn factor_block(block: &mut Matrix6, size: usize) {
     let entries: Vector6 = std::array::from_fn(|index| block[index][index]);
-    for (index, entry) in entries.into_iter().enumerate().take(size) {
+    for (index, entry) in entries[..size].iter().enumerate() {
         // A pivot that rounding has eaten is raised to the size of that rounding.
         let floor = entry.abs() * f64::EPSILON + f64::MIN_POSITIVE;
         let inverse = block[index][index].max(floor).sqrt().recip();
-        let row = block[index].map(|entry| entry * inverse);
-        (index + 1..size).for_each(|later| add_scaled(&mut block[later], &row, -row[later]));
+        let row = scaled(block[index], inverse);
+        for later in index + 1..size {
+            add_scaled(&mut block[later], &row, -row[later]);
+        }
         block[index] = row;
         block[index][index] = inverse;
     }
@@ -293,9 +370,10 @@ fn factor_block(block: &mut Matrix6, size: usize) {
 #[inline(always)]
 fn divide_rows(block: &mut Matrix6, pivot: &Matrix6, size: usize) {
     for index in 0..size {
-        let row = block[index].map(|entry| entry * pivot[index][index]);
-        (index + 1..size)
-            .for_each(|later| add_scaled(&mut block[later], &row, -pivot[index][later]));
+        let row = scaled(block[index], pivot[index][index]);
+        for later in index + 1..size {
+            add_scaled(&mut block[later], &row, -pivot[index][later]);
+        }
         block[index] = row;
     }
 }

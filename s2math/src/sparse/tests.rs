@@ -50,10 +50,11 @@ proptest! {
         for row in &rows {
             let (halves, mut whole) = (row.2.map(|half| half.map(f64::from)), SVector::<f64, 30>::zeros());
             for (node, half) in nodes(row).into_iter().zip(&halves) {
-                sparse.add_square(node, half, 0.5);
+                sparse.add_square(node, half, 0.25);
                 whole.as_mut_slice()[6 * node as usize..][..6].copy_from_slice(half);
             }
-            sparse.add_product(nodes(row), halves.each_ref(), 0.5);
+            sparse.add_product(nodes(row), halves.each_ref(), 0.25);
+            sparse.add_rows(nodes(row), &[(0.125, halves); 2]);
             dense += whole * whole.transpose() * 0.5;
         }
         let mut wanted = unknowns.map(|it| it.map(f64::from));

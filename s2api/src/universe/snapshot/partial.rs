@@ -53,12 +53,15 @@ impl Universe {
     /// but not bit for bit.
     ///
     /// # Errors
-    /// If one has since been removed, merged or split, or can no longer have the Model that it had.
+    /// If one has since been removed, merged or split, has gained or lost a segment on a reel, or can no longer have the Model that it had.
     pub fn restore_objects(&mut self, snapshot: &PartialSnapshot) -> Result<()> {
         for (object, keepsake) in snapshot.objects().zip(&snapshot.keepsakes) {
             let key = self.get(object)?.key;
             if !self.core.has_same_parts(keepsake) {
-                return Err(self.blame(key, mismatch("it was saved before a merge or a split")));
+                return Err(self.blame(
+                    key,
+                    mismatch("it was saved before a merge, a split or a reel changed its parts"),
+                ));
             }
             self.core.check_keepsake(keepsake).map_err(|fault| self.unbuildable(key, fault))?;
         }

@@ -494,3 +494,58 @@ fn so_they_do_among_systems() -> Outcome {
         run(seed, true)
     })
 }
+
+fn edit_ropes(universe: &mut Universe, dice: &mut Dice) -> Outcome {
+    let ropes = universe.objects().map(|it| it.handle()).filter(|&it| universe.rope(it).is_ok());
+    let rope = dice.among(ropes.collect::<Vec<_>>());
+    let other = dice.among(universe.objects().map(|it| it.handle())).expect("there is a ground");
+    match (dice.below(10), rope) {
+        (0, _) | (_, None) => {
+            let rope = Rope::between(DVec3::ZERO, dice.vector(0.5)).length(1.0).segments(4);
+            _ = universe.add(Object::rope(rope.radius(0.03)).pose(dice.pose()))?;
+        }
+        (1, _) => {
+            let rubber =
+                Softness::new().linear(1e4, 100.0).angular(dice.of(&[1e3, f64::INFINITY]), 1.0);
+            let part = Part::new(dice.shape()).deformable(rubber, 0.5);
+            _ = universe.add(Object::dynamic(part).pose(dice.pose()))?;
+        }
+        (2, Some(rope)) => _ = universe.rope_mut(rope)?.cut(dice.between(0.0, 1.0))?,
+        (3, Some(rope)) => {
+            let knot = universe.rope(rope)?.connector(dice.of(&[0.0, 0.3, 0.6]))?;
+            universe.add(Constraint::ball(knot, other))?;
+            if dice.one_in(2) {
+                let order = dice.of(&[[rope, other], [other, rope]]);
+                universe.merge(order, dice.of(Model::ALL))?;
+            }
+        }
+        (4, _) => {
+            let joint = dice.among(universe.get(other)?.joints().map(|it| it.handle()));
+            joint.into_iter().try_for_each(|joint| universe.split(joint).map(drop))?;
+        }
+        (5, Some(rope)) => edit_object(universe, rope, dice)?,
+        (_, Some(rope)) => universe.rope_mut(rope)?.reel_to(dice.between(0.0, 2.0), 4.0, 40.0)?,
+    }
+    Ok(())
+}
+
+#[test]
+fn ropes_and_skins_take_any_edits_and_roll_back_exactly() -> Outcome {
+    for seed in 0..12 {
+        let (dice, mut universe) = (&mut Dice(seed << 32), Universe::new());
+        universe.add(Object::fixed(Shape::half_space(DVec3::Y)).name("ground"))?;
+        let mut buffer = Snapshot::default();
+        for _ in 0..20 {
+            let edits = [edit_ropes, edit_ropes, edit, edit_systems];
+            edits[..3 + seed as usize % 2].iter().for_each(|edit| _ = edit(&mut universe, dice));
+            let mut twin = universe.clone();
+            roll_back(&mut twin, &mut buffer, dice)?;
+            assert_eq!(universe.step_n(4), twin.step_n(4));
+            assert_eq!(universe.state_hash(), twin.state_hash(), "seed {seed}");
+            for rope in universe.objects().filter_map(|it| universe.rope(it.handle()).ok()) {
+                assert!((rope.stretched_length() + rope.tension(0.0)?).is_finite(), "seed {seed}");
+            }
+        }
+    }
+    Ok(())
+}

@@ -7,6 +7,7 @@ mod real_robots;
 mod relations;
 mod robot_errors;
 mod robots;
+mod ropes;
 mod scene_errors;
 mod scenes;
 mod settings;

@@ -8,8 +8,10 @@ const CENTRES: [DVec3; 2] = [dvec3(-0.6, 0.0, 0.0), dvec3(0.6, 0.0, 0.0)];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Host {
-    /// The second part of an Object that has a hinge.
+    /// The second part of an Object that has a hinge; in the deformable Model, that part's skin.
     Child(Model),
+    /// The last segment of a thick one.
+    Rope,
     /// An Object of one part.
     Single,
     Kinematic,
@@ -19,7 +21,12 @@ enum Host {
 const PARTICLE: Host = Host::Child(Model::Particle);
 
 fn hosts() -> impl Iterator<Item = Host> {
-    Model::ALL.iter().copied().map(Host::Child).chain([Host::Single, Host::Kinematic, Host::World])
+    Model::ALL.iter().copied().map(Host::Child).chain([
+        Host::Rope,
+        Host::Single,
+        Host::Kinematic,
+        Host::World,
+    ])
 }
 
 impl Host {
@@ -27,15 +34,28 @@ impl Host {
         !matches!(self, Self::Kinematic | Self::World)
     }
 
+    fn deforms(self) -> bool {
+        matches!(self, Self::Child(Model::Deformable) | Self::Rope)
+    }
+
     /// The two sides start with velocities that no Constraint allows, and gravity draws them apart.
     fn object(self, side: usize, may_spin: bool) -> Option<Object> {
         let block = Part::new(Shape::cuboid([0.5, 0.4, 0.3])).mass([3.0, 2.0][side]);
         let elbow = Joint::hinge("root", [0.0, 0.0, 0.3], DVec3::Y).on_child([0.0, 0.0, -0.3]);
+        let rubber = Softness::new().linear(2e3, 20.0).angular(500.0, 2.0);
+        let end =
+            if self.deforms() { block.clone().deformable(rubber, 0.5) } else { block.clone() };
         let jointed =
-            Object::dynamic(&block).part("end", &block, elbow).at(CENTRES[side] - 0.6 * DVec3::Z);
+            Object::dynamic(&block).part("end", end, elbow).at(CENTRES[side] - 0.6 * DVec3::Z);
         let single = Object::dynamic(&block).at(CENTRES[side]);
         let object = match self {
             Self::Child(model) => jointed.model(model),
+            Self::Rope => {
+                let rope =
+                    Rope::between([-0.8, 0.0, 0.0], [0.4, 0.0, 0.0]).radius(0.15).segments(3);
+                let rope = rope.mass([6.0, 4.0][side]).stretch(2e3, 20.0).bending(20.0, 1.0);
+                Object::rope(rope).at(CENTRES[side])
+            }
             Self::Single => single,
             Self::Kinematic => single.motion(Motion::Kinematic),
             Self::World => return None,
@@ -143,7 +163,10 @@ struct Ledger {
 fn check_every_pair(system: System, step: f64) -> Result<()> {
     let pairs = hosts().flat_map(|first| hosts().map(move |second| [first, second]));
     let (substep, mut expect) = (step.min(SUBSTEP), Expect::default());
-    for hosts in pairs.filter(|hosts| hosts.iter().any(|host| host.is_dynamic())) {
+    // To be quick, short steps pair what deforms with one rigid host alone.
+    let is_due =
+        |[a, b]: &[Host; 2]| step == STEP || !a.deforms() && (!b.deforms() || *a == Host::Single);
+    for hosts in pairs.filter(is_due).filter(|hosts| hosts.iter().any(|host| host.is_dynamic())) {
         for case in CASES {
             expect.case(format_args!("{} on {hosts:?}", case.name));
             let Ledger { errors, reported, gained } =

@@ -122,6 +122,17 @@ fn add_systems(universe: &mut Universe) -> Outcome {
     Ok(())
 }
 
+/// It is being reeled in, with a deformable ball on it.
+fn add_rope(universe: &mut Universe) -> Outcome {
+    let rope = Rope::between([0.0, 9.0, 120.0], [0.3, 7.0, 120.0]).segments(5);
+    let rope = universe.add(Object::rope(rope))?;
+    let ball = Part::new(Shape::sphere(0.1)).deformable(Softness::new().linear(1e3, 9.0), 0.5);
+    let ball = universe.add(Object::dynamic(ball).at([0.3, 6.8, 120.0]))?;
+    universe.add(Constraint::ball(World, universe.connector(rope, "start")?))?;
+    universe.add(Constraint::ball(universe.connector(rope, "end")?, ball))?;
+    universe.rope_mut(rope)?.reel_to(1.0, 0.5, 2.0)
+}
+
 /// The sample scene file, and what no scene file has.
 pub fn scene() -> s2api::Result<Universe> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/version-1.ron");
@@ -130,6 +141,7 @@ pub fn scene() -> s2api::Result<Universe> {
     universe.allow_sleep(true);
     add_relations(&mut universe)?;
     add_systems(&mut universe)?;
+    add_rope(&mut universe)?;
     let wheel = |x, z| Joint::wheel("root", [x, -0.2, z]).spring(1e5).damper(1e4);
     let cart = (Object::dynamic(Shape::cuboid([1.0, 0.2, 2.0])).name("cart").at([0.0, 0.6, 90.0]))
         .part("left", Shape::sphere(0.3), wheel(0.8, 1.0).steered())

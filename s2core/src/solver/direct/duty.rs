@@ -34,6 +34,9 @@ pub(super) struct Task {
     pub response: f64,
     /// For Verlet's second half of a spring: the value at the first, and the impulse per unit more.
     pub wound: [f64; 2],
+    /// Whether it is a spring that stands in for a lock, and so stiff that the lock's curved path
+    /// would jerk it.
+    pub is_taut: bool,
 }
 
 impl Duty {
@@ -60,7 +63,8 @@ impl Task {
         match self.duty {
             Duty::Hold(_) | Duty::Roll => true,
             Duty::Stop { .. } | Duty::Follow(_) => element.is_free,
-            Duty::Spring { .. } | Duty::Grip { .. } | Duty::Armature(_) => false,
+            Duty::Spring { .. } => self.is_taut,
+            Duty::Grip { .. } | Duty::Armature(_) => false,
         }
     }
 
@@ -135,6 +139,7 @@ impl Task {
                     if self.duty.is_rigid() { 0.0 } else { course.lag(self.value, time + substep) };
                 course.at(time + substep)[1] + course.catching_up(lag, substep)
             }
+            Duty::Spring { .. } if self.is_taut => 0.0,
             Duty::Spring { .. } | Duty::Grip { .. } | Duty::Armature(_) => return,
         };
         element.target.x = if stage == Stage::Impact { rate } else { rate - self.bend };

@@ -202,8 +202,7 @@ impl Element {
     /// impulse for the rest. Not wholly, or closing its error would feed an oscillation.
     pub fn soften(&mut self, firmness: f64) {
         const TRUST: f64 = 0.95;
-        let is_bounded = !matches!(self.bounds, Bounds::Range(f64::NEG_INFINITY, f64::INFINITY));
-        if is_bounded && self.stiffness > firmness * self.mass {
+        if !self.is_unbounded() && self.stiffness > firmness * self.mass {
             let share = firmness * self.mass / self.stiffness;
             self.softening = (share, self.impulse * (TRUST * (1.0 - share)));
         } else {
@@ -217,26 +216,48 @@ impl Element {
     }
 
     /// `terms` are the island's. Nodes past the end of `velocities` count as still.
-    #[inline]
+    #[inline(always)]
     pub fn rate(&self, terms: &[Term], velocities: &[Vector6]) -> DVec2 {
-        let mut rate = DVec2::ZERO;
+        let (mut rate, is_pair) = (DVec2::ZERO, self.row_count() == 2);
         for term in &terms[self.terms.clone()] {
             if let Some(velocity) = velocities.get(term.node as usize) {
-                (0..self.row_count()).for_each(|row| rate[row] += dot(&term.rows[row], velocity));
+                rate.x += dot(&term.rows[0], velocity);
+                if is_pair {
+                    rate.y += dot(&term.rows[1], velocity);
+                }
             }
         }
         rate
     }
 
     /// Adds Jᵀ·`impulse` to the momenta of the dynamic nodes.
-    #[inline]
+    #[inline(always)]
     pub fn apply(&self, terms: &[Term], impulse: DVec2, momenta: &mut [Vector6]) {
+        if impulse == DVec2::ZERO {
+            return;
+        }
         for term in &terms[self.terms.clone()] {
             if let Some(momentum) = momenta.get_mut(term.node as usize) {
-                (0..self.row_count())
-                    .for_each(|row| add_scaled(momentum, &term.rows[row], impulse[row]));
+                let mut sum = *momentum;
+                add_scaled(&mut sum, &term.rows[0], impulse.x);
+                if self.row_count() == 2 {
+                    add_scaled(&mut sum, &term.rows[1], impulse.y);
+                }
+                *momentum = sum;
             }
         }
+    }
+
+    #[inline]
+    pub fn is_unbounded(&self) -> bool {
+        matches!(self.bounds, Bounds::Range(f64::NEG_INFINITY, f64::INFINITY))
+    }
+
+    /// Whether it gives no impulse at any rate, and has none to take back.
+    #[inline]
+    pub fn is_idle(&self) -> bool {
+        matches!(self.bounds, Bounds::Range(0.0, 0.0) | Bounds::Disc(0.0))
+            && self.held == DVec2::ZERO
     }
 
     #[inline]

@@ -9,7 +9,7 @@ use crate::sim::joint::Joint;
 use crate::sim::link::Class;
 use crate::sim::{Axis, Integrator, Settings, Twist};
 use crate::solver::duty::{Course, Duty, list_duties};
-use crate::solver::sample::{Mount, Sample, mount};
+use crate::solver::sample::{Mount, Purpose, Sample, mount};
 use crate::solver::split;
 use crate::step::Joints;
 use crate::step::plan::root;
@@ -107,7 +107,7 @@ impl JointRows {
         let Self { tasks, sample, .. } = self;
         let (mounts, memory) =
             (&self.mounts[mount_range.clone()], &mut self.memories[first_memory..]);
-        sample.take(joint, mounts, memory, false, |node| nodes.places[node].pose());
+        sample.take(joint, mounts, memory, Purpose::Present, |node| nodes.places[node].pose());
         let positions =
             std::array::from_fn(|index| joint.memory.get(index).map_or(0.0, |it| it.angle));
 
@@ -153,6 +153,7 @@ impl JointRows {
                 unit: env.problem.settings.unit(sample.rows.is_angular(row)),
                 bend: 0.0,
                 wound: [0.0; 2],
+                is_taut: joint.def.elasticity.is_some() && row < joint.def.law.locks(),
                 response,
             });
         });
@@ -194,25 +195,20 @@ impl JointRows {
         &mut self,
         group: usize,
         env: &Env<'a>,
-        is_trial: bool,
+        purpose: Purpose,
         pose_of: impl Fn(usize) -> Pose,
     ) -> &'a Joint {
         let JointGroup { id, mounts, memory, .. } = self.groups[group].clone();
         let joint = &env.problem.joints[id];
-        self.sample.take(
-            joint,
-            &self.mounts[mounts],
-            &mut self.memories[memory],
-            is_trial,
-            pose_of,
-        );
+        self.sample.take(joint, &self.mounts[mounts], &mut self.memories[memory], purpose, pose_of);
         joint
     }
 
     /// Brings the rows to the bodies' present poses.
     pub fn write_rows(&mut self, env: &Env<'_>, nodes: &Nodes, elements: &mut Elements) {
         for group in 0..self.groups.len() {
-            let joint = self.take_sample(group, env, false, |node| nodes.places[node].pose());
+            let joint =
+                self.take_sample(group, env, Purpose::Present, |node| nodes.places[node].pose());
             self.adopt_sample(group, joint, elements);
         }
     }
@@ -226,7 +222,8 @@ impl JointRows {
             if !self.tasks[self.groups[index].tasks.clone()].iter().any(is_aimed) {
                 continue;
             }
-            let joint = self.take_sample(index, env, true, |node| nodes.trials[node].place.pose());
+            let joint =
+                self.take_sample(index, env, Purpose::Aim, |node| nodes.trials[node].place.pose());
             let (group, sample) = (&self.groups[index], &self.sample);
             for task in self.tasks[group.tasks.clone()].iter_mut().filter(|task| is_aimed(task)) {
                 let rate =
@@ -259,7 +256,7 @@ impl JointRows {
         for (index, time) in
             (0..self.groups.len()).flat_map(|index| [(index, -moment), (index, moment)])
         {
-            self.take_sample(index, env, true, |node| {
+            self.take_sample(index, env, Purpose::Trial, |node| {
                 split(&nodes.velocities[node]).advance(nodes.places[node].pose(), time)
             });
             let group = &self.groups[index];
@@ -283,9 +280,14 @@ impl JointRows {
     pub fn tauten(&self, elements: &Elements, nodes: &mut Nodes, substep: f64) {
         for group in &self.groups {
             for (end, mount) in self.mounts[group.mounts.clone()].iter().enumerate() {
-                let pull = self.wrench(group, end, |task| elements.list[task.element].impulse.x);
-                let arm = self.levers[group.mounts.start + end].arm;
-                nodes.tauten(mount.node as usize, arm, pull.linear.length() / substep);
+                let Lever { arm, gradients } = self.levers[group.mounts.start + end];
+                let mut pull = DVec3::ZERO;
+                for (task, by) in
+                    self.tasks[group.tasks.clone()].iter().zip(&self.gradients[gradients..])
+                {
+                    pull += by.linear * elements.list[task.element].impulse.x;
+                }
+                nodes.tauten(mount.node as usize, arm, pull.length() / substep);
             }
         }
     }

@@ -8,9 +8,10 @@
 use super::Env;
 use super::element::{Bounds, Element, Elements, Reaction, Term};
 use super::node::Nodes;
-use crate::sim::link::Class;
+use crate::sim::link::{Class, NONE};
 use glam::DVec2;
-use s2math::sparse::{BlockMatrix, Matrix6, Vector6, add_scaled, dot};
+use s2math::lanes::widened;
+use s2math::sparse::{BlockMatrix, Matrix6, Vector6, WeightedRow, add_scaled, dot};
 
 /// The most steps on the rows as they are.
 const MAX_STEPS: usize = 12;
@@ -31,13 +32,23 @@ pub(super) struct Newton {
     /// The velocities of the last softer problem that was finished.
     fallback: Vec<Vector6>,
     step: Vec<Vector6>,
-    /// Of each element: its reaction, its rate, and that rate's change over the step.
+    /// Of each element: its reaction, and its rate.
     reactions: Vec<Reaction>,
-    rates: Vec<[DVec2; 2]>,
+    rates: Vec<DVec2>,
+    /// Each element that may meet or leave a bound, with its rate's change over the step.
+    kinked: Vec<(usize, DVec2)>,
+    /// Rows between the same two nodes, on their way into the matrix.
+    batch: Vec<WeightedRow>,
 }
 
+/// For a symmetric matrix.
+#[inline(always)]
 fn times(matrix: &Matrix6, vector: &Vector6) -> Vector6 {
-    matrix.each_ref().map(|row| dot(row, vector))
+    let mut product = [0.0; 6];
+    for index in 0..6 {
+        add_scaled(&mut product, &matrix[index], vector[index]);
+    }
+    product
 }
 
 impl Newton {
@@ -158,29 +169,34 @@ impl Newton {
         let mut is_as_foreseen = true;
         self.rates.clear();
         for (element, old) in elements.list.iter().zip(&mut self.reactions) {
-            let rate = element.rate(&elements.terms, &nodes.velocities);
+            let velocities = if element.is_idle() { &[] } else { &nodes.velocities[..] };
+            let rate = element.rate(&elements.terms, velocities);
             let new = element.react(rate);
             is_as_foreseen &= new.is_free == old.is_free
                 && (new.is_free
-                    || new.impulse.distance(old.impulse) <= RELATIVE_TURN * new.impulse.length());
+                    || new.impulse.distance_squared(old.impulse)
+                        <= RELATIVE_TURN.powi(2) * new.impulse.length_squared());
             *old = new;
-            self.rates.push([rate, DVec2::ZERO]);
+            self.rates.push(rate);
         }
         is_as_foreseen
     }
 
     fn find_step(&mut self, nodes: &Nodes, elements: &Elements) {
-        self.step.clear();
-        self.step.extend(nodes.starts.iter().zip(&nodes.velocities).zip(&nodes.masses).map(
-            |((start, now), mass)| {
-                let mut lost = *start;
-                add_scaled(&mut lost, now, -1.0);
-                times(mass, &lost)
+        self.step.resize(nodes.starts.len(), [0.0; 6]);
+        widened(
+            #[inline(always)]
+            || {
+                for (index, step) in self.step.iter_mut().enumerate() {
+                    let mut lost = nodes.starts[index];
+                    add_scaled(&mut lost, &nodes.velocities[index], -1.0);
+                    *step = times(&nodes.masses[index], &lost);
+                }
+                for (element, reaction) in elements.list.iter().zip(&self.reactions) {
+                    element.apply(&elements.terms, reaction.impulse - element.held, &mut self.step);
+                }
             },
-        ));
-        for (element, reaction) in elements.list.iter().zip(&self.reactions) {
-            element.apply(&elements.terms, reaction.impulse - element.held, &mut self.step);
-        }
+        );
         let slopes = self
             .reactions
             .iter()
@@ -194,35 +210,36 @@ impl Newton {
     }
 
     fn factor(&mut self, nodes: &Nodes, elements: &Elements) {
-        self.matrix.reset(&nodes.masses);
+        let Self { matrix, batch, reactions, .. } = self;
+        matrix.reset(&nodes.masses);
+        let mut pair = [NONE; 2];
+        batch.clear();
         for (element, reaction) in
-            elements.list.iter().zip(&self.reactions).filter(|(_, it)| it.slope > 0.0)
+            elements.list.iter().zip(&*reactions).filter(|it| it.1.slope > 0.0)
         {
-            let terms = elements.terms[element.terms.clone()]
-                .iter()
-                .filter(|term| (term.node as usize) < nodes.masses.len());
+            let terms = &elements.terms[element.terms.clone()];
             for row in 0..if reaction.direction.is_some() { 1 } else { element.row_count() } {
-                let part = |Term { rows, .. }: &Term| match reaction.direction {
-                    Some(along) => {
-                        std::array::from_fn(|at| rows[0][at] * along.x + rows[1][at] * along.y)
+                if let [a, b] = terms {
+                    if pair != [a.node, b.node] {
+                        matrix.add_rows(std::mem::replace(&mut pair, [a.node, b.node]), batch);
+                        batch.clear();
                     }
-                    None => rows[row],
-                };
-                for (index, term) in terms.clone().enumerate() {
-                    let own = part(term);
-                    self.matrix.add_square(term.node, &own, reaction.slope);
-                    for other in terms.clone().take(index) {
-                        self.matrix.add_product(
-                            [term.node, other.node],
-                            [&own, &part(other)],
-                            reaction.slope,
-                        );
+                    batch.push((reaction.slope, [reaction.part(a, row), reaction.part(b, row)]));
+                    continue;
+                }
+                let moving = terms.iter().filter(|term| (term.node as usize) < nodes.masses.len());
+                for (index, term) in moving.clone().enumerate() {
+                    let own = reaction.part(term, row);
+                    matrix.add_square(term.node, &own, reaction.slope);
+                    for other in moving.clone().take(index) {
+                        let parts = [&own, &reaction.part(other, row)];
+                        matrix.add_product([term.node, other.node], parts, reaction.slope);
                     }
                 }
             }
         }
-
-        self.matrix.factor(&nodes.forest.restrictions);
+        matrix.add_rows(pair, batch);
+        matrix.factor(&nodes.forest.restrictions);
     }
 
     fn take_step(&self, nodes: &mut Nodes, length: f64) {
@@ -237,22 +254,35 @@ impl Newton {
     fn search_line(&mut self, nodes: &Nodes, elements: &Elements) -> (f64, f64) {
         const ROUNDS: usize = 40;
         const FLATNESS: f64 = 1e-6;
-        let (mut inertial_slope, mut inertial_curve) = (0.0, 0.0);
+        // The part of the function that is quadratic all along the step.
+        let (mut smooth_slope, mut smooth_curve, mut descent) = (0.0, 0.0, 0.0);
         for (index, (step, mass)) in self.step.iter().zip(&nodes.masses).enumerate() {
             let (momentum, mut gained) = (times(mass, step), nodes.velocities[index]);
             add_scaled(&mut gained, &nodes.starts[index], -1.0);
-            inertial_slope += dot(&momentum, &gained);
-            inertial_curve += dot(&momentum, step);
+            smooth_slope += dot(&momentum, &gained);
+            smooth_curve += dot(&momentum, step);
         }
-        elements
-            .list
-            .iter()
-            .zip(&mut self.rates)
-            .for_each(|(element, rates)| rates[1] = element.rate(&elements.terms, &self.step));
+        self.kinked.clear();
+        for (index, (element, reaction)) in elements.list.iter().zip(&self.reactions).enumerate() {
+            if element.is_idle() {
+                continue;
+            }
+            let change = element.rate(&elements.terms, &self.step);
+            let work = change.dot(reaction.impulse - element.held);
+            if element.is_unbounded() {
+                smooth_slope -= work;
+                smooth_curve += reaction.slope * change.x * change.x;
+            } else {
+                descent += work;
+                self.kinked.push((index, change));
+            }
+        }
+        descent -= smooth_slope;
         let derivatives = |length: f64| {
-            let (mut slope, mut curve) = (inertial_slope + length * inertial_curve, inertial_curve);
-            for (element, &[rate, change]) in elements.list.iter().zip(&self.rates) {
-                let reaction = element.react(rate + change * length);
+            let (mut slope, mut curve) = (smooth_slope + length * smooth_curve, smooth_curve);
+            for &(index, change) in &self.kinked {
+                let element = &elements.list[index];
+                let reaction = element.react(self.rates[index] + change * length);
                 slope -= change.dot(reaction.impulse - element.held);
                 curve += reaction.slope
                     * reaction
@@ -262,7 +292,6 @@ impl Newton {
             (slope, curve)
         };
 
-        let descent = -derivatives(0.0).0;
         let (mut length, mut low, mut high) = (1.0, 0.0, 1.0);
         for _ in 0..ROUNDS {
             let (slope, curve) = derivatives(length);
@@ -275,6 +304,18 @@ impl Newton {
             length = if low < guess && guess < high { guess } else { (low + high) / 2.0 };
         }
         (length, descent)
+    }
+}
+
+impl Reaction {
+    /// A node's part of one of the rows along which it yields.
+    #[inline(always)]
+    fn part(&self, Term { rows, .. }: &Term, row: usize) -> Vector6 {
+        let Some(along) = self.direction else { return rows[row] };
+        let mut part = [0.0; 6];
+        add_scaled(&mut part, &rows[0], along.x);
+        add_scaled(&mut part, &rows[1], along.y);
+        part
     }
 }
 

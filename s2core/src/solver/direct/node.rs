@@ -73,6 +73,20 @@ pub(super) struct Dynamic {
 }
 
 impl Dynamic {
+    /// Its kick, for the moments that it is solved with. `rotation` is that at the step's start.
+    #[inline]
+    fn kick(&self, rotation: DQuat) -> Twist {
+        let own = self.properties.moments;
+        if self.moments == own || self.kick.angular == DVec3::ZERO {
+            return self.kick;
+        }
+        let share = DVec3::select(self.moments.cmpgt(own), own / self.moments, DVec3::ONE);
+        Twist {
+            angular: rotation * (rotation.conjugate() * self.kick.angular * share),
+            ..self.kick
+        }
+    }
+
     /// The least rate along a row per unit of impulse on it, whatever the body's orientation.
     pub fn response(&self, row: Twist) -> f64 {
         let turns = self.properties.locks.rotation != [true; 3];
@@ -223,10 +237,11 @@ impl Nodes {
 
     /// Applies the forces for a share of a substep.
     pub fn kick(&mut self, substep: f64, share: f64) {
-        for (velocity, Dynamic { properties, kick, .. }) in
-            self.velocities.iter_mut().zip(&self.dynamic)
+        for ((velocity, body), place) in
+            self.velocities.iter_mut().zip(&self.dynamic).zip(&self.places)
         {
-            let Twist { linear, angular } = split(velocity).add_scaled(*kick, share);
+            let (properties, kick) = (&body.properties, body.kick(place.start.rotation));
+            let Twist { linear, angular } = split(velocity).add_scaled(kick, share);
             let [slowed, spun] = [properties.linear_damping, properties.angular_damping]
                 .map(|it| decay(it, substep * share));
             *velocity = join(linear * slowed, angular * spun);
@@ -246,7 +261,7 @@ impl Nodes {
                     linear: -linear * linear_damping,
                     angular: wobble - angular * angular_damping,
                 };
-                let gain = body.kick.add_scaled(rates, substep);
+                let gain = body.kick(place.start.rotation).add_scaled(rates, substep);
                 join(gain.linear, gain.angular)
             },
         )
@@ -345,11 +360,11 @@ impl Nodes {
                 std::mem::take(&mut body.tautness) * (INERTIA_PER_TAUTNESS * substep * substep);
             let moments =
                 needed.max(if may_lighten { body.properties.moments } else { body.moments });
-            let is_due = if may_lighten {
-                moments != body.moments
-            } else {
-                needed.cmpgt(body.moments * WORTH_A_SOLVE).any()
-            };
+            // Each change costs a factoring, so small ones wait.
+            let is_heavy = moments != body.moments
+                && (moments == body.properties.moments
+                    || body.moments.cmpgt(moments * WORTH_A_SOLVE).any());
+            let is_due = is_heavy || needed.cmpgt(body.moments * WORTH_A_SOLVE).any();
             if is_due {
                 let (Twist { linear, angular }, rotation) = (split(start), place.pose().rotation);
                 let kept =

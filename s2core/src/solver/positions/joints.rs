@@ -9,7 +9,7 @@ use crate::constraint::MAX_LOCKS;
 use crate::sim::joint::Joint;
 use crate::sim::{Axis, Settings, Twist};
 use crate::solver::duty::{Course, list_duties};
-use crate::solver::sample::{Mount, Sample, mount};
+use crate::solver::sample::{Mount, Purpose, Sample, mount};
 use crate::solver::{join, split};
 use crate::step::Joints;
 use glam::DVec3;
@@ -99,7 +99,7 @@ impl JointRows {
         let mounted = mount(joint, mounts, |body| nodes.seat(body, env));
         memories.extend(joint.related.iter().flat_map(|related| &related.memory));
         let (own, memory) = (&mounts[mounted.clone()], &mut memories[first_memory..]);
-        sample.take(joint, own, memory, false, |node| nodes.all[node].pose());
+        sample.take(joint, own, memory, Purpose::Present, |node| nodes.all[node].pose());
         let mut positions =
             std::array::from_fn(|index| joint.memory.get(index).map_or(0.0, |it| it.angle));
         sample.follow_coordinates(joint, &mut positions);
@@ -184,7 +184,8 @@ impl JointRows {
             }
         }
         let memory = &mut self.memories[group.memory.clone()];
-        self.sample.take(joint, mounts, memory, is_trial, |node| nodes.all[node].pose());
+        let purpose = if is_trial { Purpose::Trial } else { Purpose::Present };
+        self.sample.take(joint, mounts, memory, purpose, |node| nodes.all[node].pose());
         if !is_trial {
             self.sample.follow_coordinates(joint, &mut group.positions);
         }

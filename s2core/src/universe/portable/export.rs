@@ -8,6 +8,7 @@ use crate::universe::bounds::Border;
 use crate::universe::course::{Run, Stage};
 use crate::universe::object::Child;
 use crate::universe::prescription::Group;
+use crate::universe::rope::Ropes;
 use crate::universe::stand_in::StandIns;
 use crate::universe::wheels::Vehicle;
 use crate::universe::{
@@ -36,6 +37,7 @@ impl Universe {
             // With their Objects and joints.
             strengths: _,
             softnesses: _,
+            ropes: Ropes { segments: _, reels: _ },
             couplings: _,
             vehicles: _,
             characters: _,
@@ -163,6 +165,8 @@ impl Universe {
             state: plain(&self.part_state(key)),
             user_data: *user_data,
             shapes: shapes.iter().map(|&shape| self.export_shape(shape, gatherer)).collect(),
+            segment: self.ropes.segments.get(&key).map(plain),
+            reel: self.ropes.reels.get(&key).map(plain),
         }
     }
 

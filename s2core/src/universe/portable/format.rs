@@ -160,6 +160,7 @@ pub enum Law {
         terms: Vec<Term>,
         sum: Option<f64>,
     },
+    Flexure,
 }
 
 #[derive(Codec)]
@@ -205,6 +206,9 @@ pub struct Part {
     pub state: PartState,
     pub user_data: u64,
     pub shapes: Vec<Shape>,
+    /// If it is one of a rope.
+    pub segment: Option<Segment>,
+    pub reel: Option<Reel>,
 }
 
 #[derive(Codec)]
@@ -326,6 +330,14 @@ mirror_structs! {
     JointState: universe::joint::Parked {
         axes: Vec<Axis>, collide: bool, near: [f64; 6], memory: Option<Vec<f64>>,
     }
+    Fibre: universe::Fibre {
+        radius: Amount, density: Amount, spacing: Amount, stretch: [Amount; 2],
+        bending: [Amount; 2], twist: [Amount; 2],
+    }
+    Segment: universe::rope::Segment {
+        fibre: Fibre, length: Amount, joint: Option<Handle>, span: Amount,
+    }
+    Reel: universe::rope::Reel { goal: Amount, speed: Amount, acceleration: Amount, rate: f64 }
     Strength: universe::Strength { force: Amount, torque: Amount }
     Softness: sim::Softness { stiffness: [Amount; 2], damping: [Amount; 2] }
     ControlLaw: universe::ControlLaw {

@@ -3,18 +3,20 @@
 use super::format::{self, Handle, Image};
 use super::tables::entry;
 use super::{Plain, Tables};
-use crate::constraint::MAX_FREEDOMS;
+use crate::constraint::{Law, MAX_FREEDOMS};
 use crate::sim::{ColliderDef, Owner, Settings, Span, SystemId, Tread};
 use crate::universe::coupling::terms;
 use crate::universe::course::{Run, Stage};
 use crate::universe::joint::{Parked, State};
 use crate::universe::object::{Assembly, Child};
 use crate::universe::prescription::Group;
+use crate::universe::rope::{Reel, Segment};
 use crate::universe::{
     ConnectorRecord, ControlMode, ControlRecord, Course, Figure, Holder, JointSpec, ObjectRecord,
     ObjectSettings, PartDef, Prescribed, ShapeDef, Site, SystemRecord, Universe, system_id,
 };
 use cold::Filter;
+use s2math::Pose;
 use s2utils::Key;
 use s2utils::codec::{Decoded, Flaw, require};
 
@@ -126,7 +128,14 @@ impl Universe {
                 shapes: shapes.collect::<Decoded<_>>()?,
                 user_data: part.user_data,
             };
-            self.add_part(key, def, part.state.build()?);
+            let added = self.add_part(key, def, part.state.build()?);
+            let (segment, reel): (Option<Segment>, Option<Reel>) =
+                (part.segment.build()?, part.reel.build()?);
+            let is_valid = segment.is_none_or(|it| it.is_valid())
+                && reel.is_none_or(|it| segment.is_some() && it.is_valid());
+            require(is_valid, "a rope is not valid")?;
+            self.ropes.segments.extend(segment.map(|it| (added, it)));
+            self.ropes.reels.extend(reel.map(|it| (added, it)));
         }
         Ok(())
     }
@@ -162,7 +171,8 @@ impl Universe {
         let fits = (sites.len() == 2 || (sites.len() > 2 && law.kind().is_none()))
             && parked.axes.len() <= law.coordinates().len()
             && terms(&law).len() == joint.sources.len()
-            && terms(&law).iter().flat_map(|term| &term.ends).all(|&end| end < sites.len());
+            && terms(&law).iter().flat_map(|term| &term.ends).all(|&end| end < sites.len())
+            && has_room_for_terms(&law);
         require(fits, "a joint doesn't fit its kind")?;
         let (name, user_data) = (joint.name.build()?, joint.user_data);
         let spec = JointSpec { name, law, axes: Vec::new(), collide: false, near: 0.0, user_data };
@@ -261,6 +271,16 @@ impl Universe {
         }
         Ok(())
     }
+}
+
+/// Whether a coupling's memory has its own slots, and then those of each term in turn.
+fn has_room_for_terms(law: &Law) -> bool {
+    let mut next = 1 + terms(law).len();
+    terms(law).iter().all(|term| {
+        let start = next;
+        next += term.law.first_memory(&vec![Pose::IDENTITY; term.ends.len().max(2)]).len();
+        term.memory == (start..next)
+    })
 }
 
 fn import_shape(shape: &format::Shape, tables: &Tables) -> Decoded<ShapeDef> {

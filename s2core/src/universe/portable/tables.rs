@@ -3,7 +3,8 @@
 use super::format::{self, Library};
 use super::{Plain, plain};
 use crate::constraint::{
-    Coupling, Guide, Law, OnCurve, OnSurface, Pulley, Rolling, Screw, SixAxis, Surface, Term,
+    Coupling, Flexure, Guide, Law, OnCurve, OnSurface, Pulley, Rolling, Screw, SixAxis, Surface,
+    Term,
 };
 use crate::sim::PieceMaterials;
 use cold::{Geometry, GeometryView};
@@ -135,6 +136,7 @@ impl Tables {
             Stored::Foreign => foreign.next().ok_or(Flaw("a custom Constraint has no entry"))?,
             Stored::Screw { pitch } => Screw::of_pitch(pitch.build()?).into(),
             Stored::SixAxis => SixAxis.into(),
+            Stored::Flexure => Flexure.into(),
             &Stored::Guide { twist, rate_only } => {
                 require(twist < 3, "it names an unknown axis")?;
                 Guide { twist, rate_only }.into()
@@ -259,6 +261,8 @@ impl Gatherer {
             Stored::Screw { pitch: screw.pitch() }
         } else if let Some(SixAxis) = law.relation() {
             Stored::SixAxis
+        } else if let Some(Flexure) = law.relation() {
+            Stored::Flexure
         } else if let Some(&Guide { twist, rate_only }) = law.relation() {
             Stored::Guide { twist, rate_only }
         } else if let Some(OnCurve { curve, is_rail }) = law.relation() {
