@@ -45,6 +45,14 @@ mod characters {}
 mod vehicles {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../animation.md")]
+mod animation {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../forces.md")]
+mod forces {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../extending.md")]
 mod extending {}
 

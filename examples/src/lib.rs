@@ -4,9 +4,12 @@
 mod boxes;
 mod car;
 mod cradle;
+mod door;
 mod falling_box;
 mod ladder;
 mod pendulum;
+mod rails;
+mod robot;
 mod rooms;
 mod rope;
 mod soft_wheels;
@@ -15,6 +18,7 @@ mod sweep;
 mod tower;
 pub mod traffic;
 mod walker;
+mod wings;
 pub mod workcell;
 
 use s2api::{Result, Universe};
@@ -79,6 +83,26 @@ pub const SCENES: &[Scene] = &[
         name: "soft-wheels",
         summary: "A truck on soft tyres and one on rigid wheels drive over a kerb",
         play: soft_wheels::play,
+    },
+    Scene {
+        name: "rails",
+        summary: "A train of three wagons coasts round hills and a loop",
+        play: rails::play,
+    },
+    Scene {
+        name: "door",
+        summary: "A counterweight opens a door, once its latch lets go",
+        play: door::play,
+    },
+    Scene {
+        name: "robot",
+        summary: "An arm picks a box from a moving belt, and sets it down",
+        play: robot::play,
+    },
+    Scene {
+        name: "wings",
+        summary: "A stork takes off, glides, goes limp and falls",
+        play: wings::play,
     },
     Scene {
         name: "rooms",

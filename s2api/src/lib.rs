@@ -81,6 +81,7 @@ pub use describe::{
     Motion, Motor, Object, Part, Precision, Role, Scheme, Shape, Solver, System, World,
 };
 pub use describe::{Character, Steering, Tyre, Vehicle, Wheel};
+pub use describe::{Clip, Goal, PoseKeyframes, Stance};
 pub use describe::{Drag, Fluid, PointGravity};
 pub use describe::{DriveLaw, Keyframes, Prescription, Softness};
 pub use error::{Error, ErrorKind, Result};
@@ -116,6 +117,7 @@ pub mod prelude {
     pub use crate::{Aabb, Drag, Fluid, PointGravity};
     pub use crate::{Bounds, Fate, Layout, Plane, Reading};
     pub use crate::{Character, Steering, Tyre, Vehicle, Wheel};
+    pub use crate::{Clip, Goal, PoseKeyframes, Stance};
     pub use crate::{
         Combine, Connector, ConnectorHandle, Constraint, ConstraintHandle, ContactEdit,
         ContactHook, Control, ControlHandle, Coordinate, Detection, ErrorKind, EventKind, Filter,

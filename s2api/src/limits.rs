@@ -56,7 +56,7 @@ pub const MAX_FIELDS: usize = 1024;
 pub const MAX_SLOPE_LIMIT: f64 = 1.5;
 /// Observers in one Universe.
 pub const MAX_OBSERVERS: usize = 1024;
-/// Targets in one search of inverse kinematics.
+/// Targets in one search of inverse kinematics, and goals of one Object.
 pub const MAX_TARGETS: usize = 32;
 /// Degrees of freedom in such a search.
 pub const MAX_REACHING_DOFS: usize = 10_000;

@@ -52,6 +52,17 @@ fn extend(universe: &mut Universe) -> s2api::Result<()> {
         let position = [10.0 * f64::from(index), 100.0, 0.0];
         universe.add(balloon.clone().at(position).level_of_detail(policy.clone()))?;
     }
+    let pond = Aabb::from_center(DVec3::Y * 400.0, DVec3::splat(20.0));
+    universe.add(Fluid::water(400.0).gusts(0.3, 2.0).region(pond))?;
+    let swimmer = Object::dynamic(Shape::cube(1.0))
+        .at([0.0, 400.0, 0.0])
+        .self_collision(false)
+        .part("arm", Shape::capsule(DVec3::X, 0.1, 0.5), Joint::ball("root", DVec3::X));
+    let swimmer = universe.add(swimmer)?;
+    let keys = [0.0, 2.0, 4.0].map(|time| (time, (DVec3::Y * 400.0, DQuat::from_rotation_y(time))));
+    let mut swimmer = universe.get_mut(swimmer)?;
+    swimmer.play(&Clip::new().pose("root", PoseKeyframes::cubic(keys).looping()))?;
+    swimmer.reach("arm", Goal::rotation(DQuat::from_rotation_z(0.3)))?;
     let sway = Keyframes::cubic([(0.0, 0.0), (1.0, 1.0), (2.0, 0.0)]).looping();
     universe.add(balloon.at([0.0, 200.0, 0.0]).prescribe("root.x", Prescription::curve(sway)))?;
     universe.add(Object::fixed(Shape::cube(20.0)).at([0.0, 290.0, 0.0]))?;

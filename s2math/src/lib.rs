@@ -12,6 +12,8 @@ pub mod lanes;
 mod mass;
 mod pose;
 #[doc(hidden)]
+pub mod pose_track;
+#[doc(hidden)]
 pub mod rotation;
 #[doc(hidden)]
 pub mod sparse;

@@ -1,5 +1,6 @@
 //! Runs the sides of one comparison, and prints the mean seconds of a step of each, one to a line.
 
+mod gallery;
 mod sides;
 
 use std::num::NonZeroUsize;
@@ -37,6 +38,9 @@ fn main() -> ExitCode {
 }
 
 fn run(Arguments { name, threads, side }: &Arguments) -> Result<()> {
+    if name == "gallery" {
+        return gallery::run();
+    }
     let (steps, mut sides) = sides::build(name, &ThreadPool::new(threads.get())?)?;
     if let Some(side) = *side {
         sides = vec![sides.into_iter().nth(side).ok_or(format!("{name} has no side {side}"))?];

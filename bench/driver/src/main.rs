@@ -3,6 +3,7 @@
 
 mod comparisons;
 mod engines;
+mod gallery;
 mod output;
 mod quality;
 
@@ -40,16 +41,20 @@ struct Arguments {
 enum Task {
     Scene(&'static Scene),
     Comparison(&'static Comparison),
+    Gallery,
 }
 
 impl Task {
     fn named(name: &str) -> std::result::Result<Self, String> {
+        if name == gallery::NAME {
+            return Ok(Self::Gallery);
+        }
         if let Some(comparison) = Comparison::named(name) {
             return Ok(Self::Comparison(comparison));
         }
         Scene::named(name).map(Self::Scene).map_err(|error| {
             let names: Vec<_> = COMPARISONS.iter().map(|comparison| comparison.name).collect();
-            format!("{error}; the comparisons are {}", names.join(", "))
+            format!("{error}; the comparisons are {}, gallery", names.join(", "))
         })
     }
 }
@@ -86,6 +91,7 @@ fn main() -> ExitCode {
     if arguments.tasks.is_empty() {
         arguments.tasks.extend(SCENES.iter().map(Task::Scene));
         arguments.tasks.extend(COMPARISONS.iter().map(Task::Comparison));
+        arguments.tasks.push(Task::Gallery);
     }
     if arguments.engines.is_empty() {
         arguments.engines.extend(ENGINES);
@@ -105,6 +111,7 @@ fn benchmark(arguments: &Arguments) -> Result<()> {
         match *task {
             Task::Scene(scene) => scenes.push(scene),
             Task::Comparison(comparison) => comparisons.push(comparison),
+            Task::Gallery => {}
         }
     }
     let mut missing = 0;
@@ -116,8 +123,22 @@ fn benchmark(arguments: &Arguments) -> Result<()> {
         COMPARER.build()?;
         missing += run_comparisons(arguments, &comparisons);
     }
+    if arguments.tasks.iter().any(|task| matches!(task, Task::Gallery)) {
+        COMPARER.build()?;
+        run_gallery(arguments)?;
+    }
     if missing > 0 {
         return Err(format!("failed runs left out {missing} of the results").into());
+    }
+    Ok(())
+}
+
+fn run_gallery(arguments: &Arguments) -> Result<()> {
+    if !arguments.json {
+        println!("{}", gallery::heading());
+    }
+    for pace in gallery::Pace::best(arguments.repeats.get())? {
+        println!("{}", if arguments.json { pace.json().to_string() } else { pace.row() });
     }
     Ok(())
 }

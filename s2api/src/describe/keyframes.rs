@@ -78,14 +78,21 @@ impl Keyframes {
 }
 
 fn check_keys(keys: &[(f64, f64)]) -> Result<()> {
-    if keys.is_empty() {
+    check_times(keys.iter().map(|key| key.0))?;
+    keys.iter().enumerate().try_for_each(|(index, &(_, value))| {
+        let checked = check::signed("the value", value, MAX_LENGTH);
+        checked.map(drop).map_err(|error| error.within(format_args!("key {index}")))
+    })
+}
+
+pub(super) fn check_times(times: impl ExactSizeIterator<Item = f64>) -> Result<()> {
+    if times.len() == 0 {
         return Err(mismatch("a curve needs a key"));
     }
-    check::count("keys", keys.len(), MAX_KEYFRAMES)?;
+    check::count("keys", times.len(), MAX_KEYFRAMES)?;
     let mut previous = f64::NEG_INFINITY;
-    keys.iter().enumerate().try_for_each(|(index, &(time, value))| {
+    times.enumerate().try_for_each(|(index, time)| {
         let place = |error: crate::Error| error.within(format_args!("key {index}"));
-        check::signed("the value", value, MAX_LENGTH).map_err(place)?;
         check::signed("the time", time, MAX_MAGNITUDE).map_err(place)?;
         if time - previous < MIN_TIME_STEP {
             return Err(place(check::bad_number(

@@ -23,6 +23,7 @@ macro_rules! pose_builders {
     };
 }
 
+mod animation;
 mod character;
 mod connector;
 mod constraint;
@@ -39,6 +40,7 @@ mod material;
 mod method;
 mod object;
 mod part;
+mod pose_keyframes;
 mod prescription;
 mod relation;
 mod rope;
@@ -48,6 +50,7 @@ mod system;
 mod tyre;
 mod vehicle;
 
+pub use animation::{Clip, Goal, Stance};
 pub use character::Character;
 pub use connector::{Anchor, Connector, World};
 pub use constraint::{Constraint, End};
@@ -64,6 +67,7 @@ pub use material::{Combine, Material};
 pub use method::{Detection, Impacts, Integrator, Precision, Scheme, Solver};
 pub use object::{Model, Motion, Object};
 pub use part::Part;
+pub use pose_keyframes::PoseKeyframes;
 pub use prescription::Prescription;
 pub use relation::JointCoordinate;
 pub use rope::Rope;
@@ -73,6 +77,7 @@ pub use system::{Interaction, System};
 pub use tyre::Tyre;
 pub use vehicle::{Steering, Vehicle, Wheel};
 
+pub(crate) use animation::{Channel, Place};
 pub(crate) use connector::{Host, Placement};
 pub(crate) use constraint::EndKind;
 pub(crate) use coordinate::{Change, JointSettings};

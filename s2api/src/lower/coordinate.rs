@@ -93,6 +93,7 @@ impl Coordinate {
             motor: self.motor.map(Motor::lower).transpose()?,
             friction: check::amount("the friction", self.friction)?,
             armature: check::amount("the armature", self.armature)?,
+            muscle: None,
             prescription: None,
         })
     }

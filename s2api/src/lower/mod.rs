@@ -1,5 +1,6 @@
 //! Checks descriptions and turns them into the core's terms, and turns its terms back.
 
+pub(crate) mod animation;
 mod conduct;
 pub(crate) mod constraint;
 pub(crate) mod coordinate;

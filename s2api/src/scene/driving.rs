@@ -44,7 +44,7 @@ fn prescription(value: Value) -> Result<Prescription> {
     fields.apply(prescription, "ease", Value::not_negative, Prescription::ease)
 }
 
-fn keyframes(fields: &Fields) -> Result<Keyframes> {
+pub(super) fn keyframes(fields: &Fields) -> Result<Keyframes> {
     let list = fields.required("keys")?;
     let keys = list.each(|key| key.array(Value::number).map(|[time, value]| (time, value)))?;
     let curve = match fields.whole.kind() {

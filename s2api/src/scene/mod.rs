@@ -14,6 +14,7 @@
 //! # Ok::<(), s2api::Error>(())
 //! ```
 
+mod animation;
 mod constraint;
 mod control;
 mod detail;
@@ -58,6 +59,7 @@ pub struct Scene {
     constraints: Vec<Located<ConstraintEntry>>,
     observers: Vec<Located<EndEntry>>,
     forces: Vec<Located<forces::ForceEntry>>,
+    animations: Vec<Located<animation::AnimationEntry>>,
     warnings: Vec<Warning>,
 }
 
@@ -108,6 +110,9 @@ impl Scene {
         }
         for (line, force) in &self.forces {
             force.add_to(&mut universe, &handles).map_err(at(*line))?;
+        }
+        for (line, entry) in &self.animations {
+            entry.add_to(&mut universe, &handles).map_err(at(*line))?;
         }
         Ok(universe)
     }

@@ -28,6 +28,7 @@ const SECTIONS: &[&str] = &[
     "constraints",
     "observers",
     "forces",
+    "animations",
 ];
 
 #[derive(Default)]
@@ -161,6 +162,10 @@ pub(super) fn read(source: &Source) -> Result<Scene> {
     let force = |value: Value| Ok((value.line(), reader.force(value)?));
     let forces = fields.items("forces")?.into_iter().map(force).collect::<Result<_>>()?;
 
+    let animation = |value: Value| Ok((value.line(), reader.animation(value)?));
+    let animations =
+        fields.items("animations")?.into_iter().map(animation).collect::<Result<_>>()?;
+
     let warnings = source
         .warnings()
         .into_iter()
@@ -175,6 +180,7 @@ pub(super) fn read(source: &Source) -> Result<Scene> {
         constraints,
         observers,
         forces,
+        animations,
         warnings,
     })
 }

@@ -60,6 +60,7 @@ macro_rules! views {
     };
 }
 
+mod animation;
 mod character;
 mod connector;
 mod control;

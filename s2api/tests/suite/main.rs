@@ -1,5 +1,6 @@
 //! Tests through the public API.
 
+mod animation;
 mod api;
 mod files;
 mod forces;

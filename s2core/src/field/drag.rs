@@ -34,6 +34,8 @@ pub struct Resistance {
     pub normal: f64,
     /// The same for skin friction, along the sheet.
     pub tangential: f64,
+    /// The line of the force that is not skin friction: the normal, leant forward by suction.
+    pub direction: DVec3,
 }
 
 impl Drag {
@@ -63,16 +65,19 @@ impl Drag {
         speed: f64,
     ) -> Resistance {
         let (half, across) = (0.5 * density_by_area, velocity.dot(normal));
-        let (mut coefficient, mut thrust) = (self.pressure, 0.0);
+        let (mut coefficient, mut lean) = (self.pressure, 0.0);
         if let Some(Lift { slope, suction, stall }) = self.lift.filter(|_| speed > 0.0) {
             let parted = (across.abs() / (speed * stall) - 1.0).clamp(0.0, 1.0);
             let attached = 1.0 - parted * parted * (3.0 - 2.0 * parted);
             coefficient += attached * (slope - self.pressure);
-            thrust = half * attached * suction * slope * across * across / speed;
+            if coefficient > 0.0 {
+                lean = attached * suction * slope * across / (coefficient * speed * speed);
+            }
         }
         let (pressure, tangential) = (half * coefficient, density_by_area * self.skin);
-        let force = (velocity - normal * across) * (thrust - tangential * speed)
-            - normal * (pressure * speed * across);
-        Resistance { force, normal: pressure, tangential }
+        let along = velocity - normal * across;
+        let direction = normal - along * lean;
+        let force = -(along * tangential + direction * (pressure * across)) * speed;
+        Resistance { force, normal: pressure, tangential, direction }
     }
 }

@@ -187,11 +187,11 @@ impl Load {
         self.torque += position.cross(law.force);
 
         // Of skin friction, which is small, the diagonal is enough.
-        let (lever, squares) = (position.cross(normal), position * position);
-        let (push, turn) = (normal * law.normal, lever * law.normal);
+        let (lever, squares) = (position.cross(law.direction), position * position);
+        let (push, turn) = (law.direction * law.normal, lever * law.normal);
         let spread = (squares.element_sum() - squares) * law.tangential;
         let growth = Blocks {
-            linear: outer(push, normal) + DMat3::from_diagonal(DVec3::splat(law.tangential)),
+            linear: outer(push, law.direction) + DMat3::from_diagonal(DVec3::splat(law.tangential)),
             mixed: outer(push, lever),
             angular: outer(turn, lever) + DMat3::from_diagonal(spread),
         };

@@ -59,6 +59,8 @@ pub struct Axis {
     pub friction: f64,
     /// Inertia of the coordinate alone, as of a geared rotor, in kg or kg·m².
     pub armature: f64,
+    /// An animation's servo, which stands in for the motor.
+    pub muscle: Option<Drive>,
     /// It stands in for the motor, and its effort is reported as the motor's.
     pub prescription: Option<Prescription>,
 }
@@ -71,18 +73,22 @@ pub(crate) const DRIVES: usize = 3;
 pub(crate) const ROLES: usize = DRIVES + 1;
 
 impl Axis {
+    pub(crate) fn active(&self) -> Option<Drive> {
+        self.muscle.or(self.motor)
+    }
+
     pub(crate) fn drive(&self, role: usize) -> Option<Drive> {
         let friction = || Drive { damping: f64::INFINITY, cap: self.friction, ..Drive::default() };
         match role {
             0 => self.spring,
-            MOTOR => self.motor.filter(|_| self.prescription.is_none()),
+            MOTOR => self.active().filter(|_| self.prescription.is_none()),
             _ => (self.friction > 0.0).then(friction),
         }
     }
 
     /// The greater of its spring's and its servo's.
     pub(crate) fn stiffness(&self) -> f64 {
-        let drives = [self.spring, self.motor].into_iter().flatten();
+        let drives = [self.spring, self.active()].into_iter().flatten();
         drives.filter(|it| it.damping.is_finite()).map(|it| it.stiffness).fold(0.0, f64::max)
     }
 

@@ -76,7 +76,7 @@ impl Simulation {
         let (mut force, mut torque) = (load.force, load.torque);
         if self.is_free(id) {
             let (less_force, less_torque) = added.times(acceleration(body, &added, unbalanced));
-            (force, torque) = (force - less_force, torque - less_torque);
+            (force, torque) = (force - less_force, tamed(torque - less_torque, &swimmer, moments));
         } else {
             self.lend_inertia(id, added.row_sums().map(|it| it * MARGIN));
         }
@@ -162,4 +162,17 @@ fn acceleration(body: &Body, added: &Blocks, [force, torque]: [DVec3; 2]) -> Twi
     let inertia = DMat3::from_diagonal(moments) + added.angular - passed * added.mixed;
     let angular = inertia.inverse() * (torque - passed * force);
     Twist { linear: yielding * (force - added.mixed * angular), angular }
+}
+
+/// A torque holds in world axes through a step, and so may wind up a body that turns far in it. If
+/// it is strong too, only what slows the body is kept, which does so however that has turned.
+fn tamed(torque: DVec3, Swimmer { twist, step, .. }: &Swimmer, moments: DVec3) -> DVec3 {
+    /// In radians a step, and as a share of the angular momentum.
+    const FAR: f64 = 1.5;
+    const STRONG: f64 = 0.05;
+    let stopping = -moments * twist.angular / *step;
+    if twist.angular.length() * step < FAR || torque.length() < STRONG * stopping.length() {
+        return torque;
+    }
+    stopping * (torque.dot(stopping) / stopping.length_squared()).clamp(0.0, 1.0)
 }

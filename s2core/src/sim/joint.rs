@@ -201,8 +201,8 @@ impl Joint {
     /// Whether a motor or a prescription asks for a velocity, or a drive is still creeping towards its target.
     pub fn is_running(&self, bodies: &Bodies, settings: &Settings) -> bool {
         self.def.axes.iter().enumerate().any(|(coordinate, axis)| {
-            let pulls = [axis.spring, axis.motor].iter().flatten().any(|it| it.stiffness > 0.0);
-            axis.motor.is_some_and(|motor| motor.velocity != 0.0)
+            let pulls = [axis.spring, axis.active()].iter().flatten().any(|it| it.stiffness > 0.0);
+            axis.active().is_some_and(|motor| motor.velocity != 0.0)
                 || axis.prescription.is_some_and(|it| it.velocities != [0.0; 2])
                 || ((pulls || axis.prescription.is_some())
                     && self.read(coordinate, bodies).velocity.abs()

@@ -108,7 +108,7 @@ impl Element {
 
     /// Brings coordinates within limits. Returns the speeds that do so in unit time, padded with
     /// zeros.
-    pub(super) fn confine(self, coordinates: &mut [f64], limits: &Limits) -> DVec3 {
+    pub(crate) fn confine(self, coordinates: &mut [f64], limits: &Limits) -> DVec3 {
         let clamp = |value: f64, index: usize| value.max(limits[index][0]).min(limits[index][1]);
         match self {
             Self::Screw { .. } => {

@@ -31,7 +31,7 @@ pub struct Freedom {
 
 impl ObjectSettings {
     /// Whether the root's pose is among the coordinates.
-    fn has_base(&self) -> bool {
+    pub(super) fn has_base(&self) -> bool {
         !self.fixed_base && self.motion != Motion::Static
     }
 
@@ -63,8 +63,10 @@ impl Universe {
         let record = &self.objects[object];
         let settings = record.settings;
         let is_prescribed = move |(holder, index)| self.prescription(holder, index).is_some();
-        let motion = move |locked: bool, names: [Option<(Holder, usize)>; 2]| match locked {
+        let is_animated = move |(part, dof)| self.is_animated_exactly(object, part, dof);
+        let motion = move |locked: bool, dof, names: [Option<(Holder, usize)>; 2]| match locked {
             true => Motion::Static,
+            false if is_animated(dof) => Motion::Kinematic,
             false if names.into_iter().flatten().any(is_prescribed) => Motion::Kinematic,
             false => settings.motion,
         };
@@ -76,10 +78,14 @@ impl Universe {
                 joint: None,
                 name,
                 angular,
-                motion: motion(locked, [Some((Holder::Base(object), index)), None]),
+                motion: motion(
+                    locked,
+                    (record.root, index),
+                    [Some((Holder::Base(object), index)), None],
+                ),
             }
         });
-        base.chain(record.joints().flat_map(move |joint| {
+        base.chain(record.parts().skip(1).zip(record.joints()).flat_map(move |(part, joint)| {
             let law = &self.joints[joint].law;
             law.coordinates().iter().zip(turn_indices(law)).enumerate().map(
                 move |(index, (own, turn))| {
@@ -89,6 +95,7 @@ impl Universe {
                     let guided = turn.map(|turn| (Holder::Turns(joint), FIRST_TURN + turn));
                     let motion = motion(
                         settings.freezes(law),
+                        (part, index),
                         [Some((Holder::Joint(joint), index)), guided],
                     );
                     Freedom { joint: Some(joint), name, angular: own.angular, motion }

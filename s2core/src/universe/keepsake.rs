@@ -30,6 +30,7 @@ pub struct Keepsake {
     character: Option<super::character::Character>,
     /// The length of a rope's first segment, and its winch.
     rope: Option<(f64, Option<Reel>)>,
+    animation: Option<super::animation::Animation>,
     forces: Vec<AppliedForce>,
     targets: Vec<(Key, Pose, Span)>,
     joint_forces: Vec<(Key, JointForces)>,
@@ -66,6 +67,7 @@ impl Universe {
                 .map(|(first, length)| (length, self.ropes.reels.get(&first).copied())),
             spin: self.vehicles.get(&object).map_or(DVec3::ZERO, |vehicle| vehicle.spin),
             character: self.characters.get(&object).copied(),
+            animation: self.animations.get(&object).cloned(),
             forces: self.forces.iter().filter(|it| is_own(it.part)).copied().collect(),
             targets: self.targets.iter().filter(|it| is_own(it.0)).copied().collect(),
             joint_forces: self.joint_forces(object),
@@ -96,6 +98,7 @@ impl Universe {
             keepsake.prescriptions.iter().for_each(|(it, runs)| self.put_back_runs(*it, runs));
             self.put_back_character(keepsake.object, keepsake.character);
             self.seed_joints(keepsake.joint_forces.clone());
+            self.put_back_animation(keepsake.object, keepsake.animation.as_ref());
             let is_live = |it: &&ContactForces| {
                 it.owners.iter().all(|owner| self.shapes.contains(owner.shape))
             };

@@ -9,6 +9,7 @@
 //!
 //! [`Unbuildable`]: crate::model::Unbuildable
 
+pub mod animation;
 mod bounds;
 mod breaking;
 mod build;
@@ -103,6 +104,9 @@ pub struct Universe {
     /// The controls of a mean velocity. Some may have been removed.
     differentials: std::collections::BTreeSet<Key>,
     prescriptions: BTreeMap<Holder, prescription::Group>,
+    animations: BTreeMap<Key, animation::Animation>,
+    #[codec(skip)]
+    animation_scratch: animation::Scratch,
     /// The Objects that have the drive law of wheels.
     vehicles: BTreeMap<Key, wheels::Vehicle>,
     characters: BTreeMap<Key, character::Character>,
@@ -165,6 +169,8 @@ impl Universe {
             controls: Arena::default(),
             differentials: Default::default(),
             prescriptions: BTreeMap::new(),
+            animations: BTreeMap::new(),
+            animation_scratch: Default::default(),
             vehicles: BTreeMap::new(),
             characters: BTreeMap::new(),
             character_scratch: Default::default(),

@@ -55,6 +55,7 @@ impl Universe {
         let piece = self.objects.insert(piece);
         self.take_possession(piece);
         self.take_possession(object);
+        self.prune_animation(object);
         self.cut_ties(piece);
         self.cut_ties(object);
         for control in controls {

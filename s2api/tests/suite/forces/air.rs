@@ -77,7 +77,7 @@ fn the_lightest_sheet_sinks_steadily_at_its_terminal_speed() -> Result<()> {
 }
 
 #[test]
-fn tumbling_leaves_never_gain_energy() -> Result<()> {
+fn leaves_that_are_flung_tumbling_lose_their_energy() -> Result<()> {
     let mut expect = Expect::default();
     let mut universe = filled_with(Fluid::air())?;
     universe.set_gravity(DVec3::ZERO)?;
@@ -92,11 +92,15 @@ fn tumbling_leaves_never_gain_energy() -> Result<()> {
             universe.add(leaf.velocity(wave(0.4) * 30.0).angular_velocity(wave(2.0) * 20.0))?;
         leaves.push((leaf, universe.get(leaf)?.kinetic_energy()));
     }
-    for _ in 0..120 {
+    for step in 0..600 {
         universe.step()?;
-        for (leaf, energy) in &mut leaves {
-            let now = universe.get(*leaf)?.kinetic_energy();
-            expect.at_most("a step's gain", now / std::mem::replace(energy, now), 1.001);
+        for &(leaf, energy) in &leaves {
+            let most = if step < 599 { 1.0 } else { 0.2 };
+            expect.at_most(
+                "its share of energy",
+                universe.get(leaf)?.kinetic_energy() / energy,
+                most,
+            );
         }
     }
     Ok(())

@@ -30,6 +30,7 @@ impl Universe {
             joints,
             controls,
             prescriptions,
+            animations,
             forces,
             targets,
             border,
@@ -49,6 +50,7 @@ impl Universe {
             character_scratch: _,
             report: _,
             scratch: _,
+            animation_scratch: _,
         } = self;
         let &Settings {
             gravity,
@@ -102,6 +104,9 @@ impl Universe {
                         .map(|run| Some(export_run(run.as_ref()?, &mut gatherer)))
                         .collect(),
                 })
+                .collect(),
+            animations: (animations.iter())
+                .map(|(object, it)| super::animation::Animation::of(object, it, &mut gatherer))
                 .collect(),
             forces: plain(forces),
             targets: targets.iter().map(|(root, pose, _)| (plain(root), plain(pose))).collect(),

@@ -33,6 +33,7 @@ pub struct Image {
     /// Inner joints, Constraints, ties and guides.
     pub joints: Vec<Joint>,
     pub prescriptions: Vec<Prescriptions>,
+    pub animations: Vec<super::animation::Animation>,
     /// Those given for the next step.
     pub forces: Vec<Force>,
     pub targets: Vec<(Handle, Frame)>,
@@ -92,6 +93,7 @@ pub struct Library {
     pub palettes: Vec<(Vec<Material>, Vec<u16>)>,
     pub curves: Vec<Curve>,
     pub tracks: Vec<Track>,
+    pub pose_tracks: Vec<PoseTrack>,
     pub laws: Vec<Law>,
 }
 
@@ -118,6 +120,13 @@ pub struct Curve {
 #[derive(Codec)]
 pub struct Track {
     pub keys: Vec<(f64, f64)>,
+    pub interpolation: Interpolation,
+    pub loops: bool,
+}
+
+#[derive(Codec)]
+pub struct PoseTrack {
+    pub keys: Vec<(f64, Frame)>,
     pub interpolation: Interpolation,
     pub loops: bool,
 }
@@ -325,7 +334,7 @@ mirror_structs! {
     }
     Axis: sim::Axis {
         limits: Option<[f64; 2]>, spring: Option<Drive>, motor: Option<Drive>, friction: Amount,
-        armature: Amount; prescription = None
+        armature: Amount; prescription = None; muscle = None
     }
     JointState: universe::joint::Parked {
         axes: Vec<Axis>, collide: bool, near: [f64; 6], memory: Option<Vec<f64>>,

@@ -48,6 +48,7 @@ impl Image {
         self.joints.iter().try_for_each(|it| universe.import_sources(it))?;
         self.objects.iter().try_for_each(|it| universe.import_assembly(it))?;
         self.prescriptions.iter().try_for_each(|it| universe.import_prescriptions(it, tables))?;
+        self.animations.iter().try_for_each(|it| it.add_to(&mut universe, tables))?;
         self.objects.iter().try_for_each(|it| universe.start_object(it))?;
         if let Some((bounds, reported)) = &self.bounds {
             universe.set_bounds(Some(bounds.build()?));

@@ -7,6 +7,7 @@
 //! Each engine type is taken apart with no `..` on its way into an image. So a new field doesn't
 //! compile until it is written, or is named with `_` as one that a rebuild makes again.
 
+pub mod animation;
 mod export;
 pub mod format;
 mod import;

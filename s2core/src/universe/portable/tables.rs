@@ -11,6 +11,7 @@ use cold::{Geometry, GeometryView};
 use glam::DVec3;
 use s2math::curve::Curve;
 use s2math::keyframes::Track;
+use s2math::pose_track::PoseTrack;
 use s2utils::codec::{Codec, Decoded, Flaw, Reader, Shelf, Writer, layout, require};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -22,6 +23,7 @@ pub struct Tables {
     pub(super) palettes: Vec<Arc<PieceMaterials>>,
     pub(super) curves: Vec<Curve>,
     pub(super) tracks: Vec<Arc<Track>>,
+    pub(super) pose_tracks: Vec<Arc<PoseTrack>>,
     pub(super) laws: Vec<Law>,
 }
 
@@ -50,12 +52,13 @@ impl Codec for Law {
 
 impl Tables {
     pub(super) fn shelf(&self) -> Shelf {
-        let Self { geometries, palettes, curves, tracks, laws } = self;
+        let Self { geometries, palettes, curves, tracks, pose_tracks, laws } = self;
         let mut shelf = Shelf::default();
         geometries.iter().for_each(|it| it.shelve(&mut shelf));
         palettes.iter().for_each(|it| shelf.put(address(it), it.clone()));
         curves.iter().for_each(|it| shelf.put(it.address(), it.clone()));
         tracks.iter().for_each(|it| shelf.put(address(it), it.clone()));
+        pose_tracks.iter().for_each(|it| shelf.put(address(it), it.clone()));
         for law in laws {
             if let Law::Relation(relation) = law {
                 shelf.put(address(relation), law.clone());
@@ -66,7 +69,7 @@ impl Tables {
 
     /// Builds each entry, and takes the foreign laws in order.
     pub fn new(library: &Library, mut foreign: impl Iterator<Item = Law>) -> Decoded<Self> {
-        let (mut tables, Library { geometries, palettes, curves, tracks, laws }) =
+        let (mut tables, Library { geometries, palettes, curves, tracks, pose_tracks, laws }) =
             (Self::default(), library);
         for geometry in geometries {
             tables.geometries.push(tables.geometry(geometry)?);
@@ -87,6 +90,16 @@ impl Tables {
             let is_valid = !keys.is_empty() && keys.is_sorted_by(|a, b| a.0 < b.0);
             require(is_valid, "keyframes are out of order")?;
             tables.tracks.push(Arc::new(Track::new(keys.into(), interpolation.build()?, *loops)));
+        }
+        for format::PoseTrack { keys, interpolation, loops } in pose_tracks {
+            let keys: Vec<(f64, s2math::Pose)> = keys.build()?;
+            let is_valid = !keys.is_empty() && keys.is_sorted_by(|a, b| a.0 < b.0);
+            require(is_valid, "keyframes are out of order")?;
+            tables.pose_tracks.push(Arc::new(PoseTrack::new(
+                keys.into(),
+                interpolation.build()?,
+                *loops,
+            )));
         }
         for law in laws {
             tables.laws.push(tables.law(law, &mut foreign)?);
@@ -198,6 +211,7 @@ impl Gatherer {
         palette(Arc<PieceMaterials>) in palettes: |it| Some(address(it)), store_palette;
         curve(Curve) in curves: |it| Some(it.address()), store_curve;
         track(Arc<Track>) in tracks: |it| Some(address(it)), store_track;
+        pose_track(Arc<PoseTrack>) in pose_tracks: |it| Some(address(it)), store_pose_track;
         law(Law) in laws: |it| match it {
             Law::Joint(_) => None,
             Law::Relation(relation) => Some(address(relation)),
@@ -238,6 +252,15 @@ impl Gatherer {
     fn store_curve(&self, curve: &Curve) -> format::Curve {
         let points = curve.points().map(|point| plain(&point)).collect();
         format::Curve { points, is_smooth: curve.is_smooth(), is_closed: curve.is_closed() }
+    }
+
+    fn store_pose_track(&self, track: &PoseTrack) -> format::PoseTrack {
+        let (keys, interpolation, loops) = track.parts();
+        format::PoseTrack {
+            keys: keys.iter().map(plain).collect(),
+            interpolation: plain(&interpolation),
+            loops,
+        }
     }
 
     fn store_track(&self, track: &Track) -> format::Track {
