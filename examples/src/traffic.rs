@@ -37,7 +37,7 @@ pub fn build(policy: Option<LevelOfDetail>) -> s2api::Result<Universe> {
     let mut universe = Universe::new();
     universe.add(Object::fixed(Shape::half_space(DVec3::Y)).name("road").friction(0.9))?;
 
-    let patrol = sedan([240, 240, 250]).name("patrol");
+    let patrol = sedan([240, 240, 250])?.name("patrol");
     let patrol =
         Driver::join(&mut universe, patrol, Lane { radius: RING_RADIUS, speed: 22.0 }, 0.0)?;
     let eye = universe.add(Connector::point(universe.part(patrol.car, "chassis")?, DVec3::ZERO))?;
@@ -51,7 +51,7 @@ pub fn build(policy: Option<LevelOfDetail>) -> s2api::Result<Universe> {
         let lane =
             Lane { radius: RING_RADIUS + side * rank * LANE_WIDTH, speed: side * (13.0 - rank) };
         let angle = TAU * (f64::from(place) + 0.3 * rank) / f64::from(CARS_IN_LANE);
-        let driver = Driver::join(&mut universe, sedan(colors[index as usize % 5]), lane, angle)?;
+        let driver = Driver::join(&mut universe, sedan(colors[index as usize % 5])?, lane, angle)?;
         universe.get_mut(driver.car)?.set_level_of_detail(policy.clone())?;
         drivers.push(driver);
     }
@@ -63,24 +63,15 @@ pub fn build(policy: Option<LevelOfDetail>) -> s2api::Result<Universe> {
 }
 
 /// It faces Z, and its springs already carry its weight.
-fn sedan(color: [u8; 3]) -> Object {
-    let (mass, spring) = (1100.0, 30e3);
-    let body = Part::new(Shape::cuboid([1.4, 0.7, 4.0]).color(color)).mass(mass);
+fn sedan(color: [u8; 3]) -> s2api::Result<Object> {
+    let body = Part::new(Shape::cuboid([1.4, 0.7, 4.0]).color(color)).mass(1100.0);
     let tyre = Shape::cylinder(DVec3::X, WHEEL_RADIUS, 0.2).color([45, 45, 50]);
-    let tyre = Part::new(tyre).mass(20.0).friction(0.9);
-    let hub = |side: f64, end: f64| {
-        let hub = Joint::wheel("chassis", [side * 0.82, -0.35, end * WHEELBASE / 2.0]);
-        hub.spring(spring).damper(3e3).rest(-mass * 9.81 / 4.0 / spring)
-    };
-    Object::new("chassis", body)
-        .part("fl", &tyre, hub(1.0, 1.0).steered())
-        .part("fr", &tyre, hub(-1.0, 1.0).steered())
-        .part("rl", &tyre, hub(1.0, -1.0))
-        .part("rr", &tyre, hub(-1.0, -1.0))
-        .control("steer", Control::position(["fl.steer", "fr.steer"], 2e4, 200.0))
-        .control("drive", Control::velocity(["rl.spin", "rr.spin"]).damping(200.0).cap(600.0))
-        .drive_law(Model::Rigid, DriveLaw::wheels())
-        .drive_law(Model::Particle, DriveLaw::wheels())
+    let wheel = Wheel::new(Part::new(tyre).mass(20.0).friction(0.9)).preload(1100.0 * 9.81 / 4.0);
+    Vehicle::new(body)
+        .axle("front", [0.82, -0.35, WHEELBASE / 2.0], wheel.clone().steered())
+        .axle("rear", [0.82, -0.35, -WHEELBASE / 2.0], wheel.driven())
+        .cruise(1200.0)
+        .build()
 }
 
 /// A circle round the origin. A positive speed, in m/s, goes anticlockwise as seen from above.
@@ -105,11 +96,10 @@ impl Driver {
             DQuat::from_rotation_y(angle + if lane.speed > 0.0 { TAU / 2.0 } else { 0.0 });
         let velocity = heading * DVec3::Z * lane.speed.abs();
         let car = universe.add(car.pose((place, heading)).velocity(velocity))?;
-        let spin = lane.speed.abs() / WHEEL_RADIUS;
-        for wheel in ["fl.spin", "fr.spin", "rl.spin", "rr.spin"] {
-            universe.get_mut(car)?.set_speed(wheel, spin)?;
+        for wheel in ["front_left.spin", "front_right.spin", "rear_left.spin", "rear_right.spin"] {
+            universe.get_mut(car)?.set_speed(wheel, lane.speed.abs() / WHEEL_RADIUS)?;
         }
-        universe.set_control(universe.control(car, "drive")?, spin)?;
+        universe.set_control(universe.control(car, "drive")?, lane.speed.abs())?;
         Ok(Self { car, wheel: universe.control(car, "steer")?, lane })
     }
 

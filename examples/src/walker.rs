@@ -70,7 +70,8 @@ fn it_walks_falls_slides_and_stops() -> s2api::Result<()> {
     assert!(at(8.0).1.distance(DVec3::X * SPEED / 2.0_f64.sqrt()) < 0.001, "{:?}", at(8.0));
     for &(place, velocity, _, other) in &log[STEPS - 600..] {
         let gaps = [place.z - WALL - RADIUS, place.distance(other) - 2.0 * RADIUS];
-        assert!(gaps.iter().all(|gap| gap.abs() < 0.005) && velocity.length() < 0.001, "{gaps:?}");
+        assert!(gaps.iter().all(|gap| (-0.005..0.03).contains(gap)), "{gaps:?}");
+        assert!(velocity.length() < 0.001);
     }
     Ok(())
 }

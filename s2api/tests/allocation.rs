@@ -70,6 +70,9 @@ fn extend(universe: &mut Universe) -> s2api::Result<()> {
     let roller = roller.part("wheel", Shape::sphere(0.5), Joint::wheel("root", DVec3::ZERO));
     let roller = roller.control("drive", Control::velocity(["wheel.spin"]).value(1.0));
     universe.add(roller.drive_law(Model::Particle, DriveLaw::wheels()))?;
+    universe.add(Object::fixed(Shape::cube(200.0)).at([0.0, 500.0, 0.0]))?;
+    let walker = Object::character(Shape::sphere(0.5), Character::new().velocity(DVec3::X));
+    universe.add(walker.at([0.0, 600.5, 0.0]))?;
     let fine = System::new().time_step(0.004);
     let by_positions = fine.clone().scheme(Scheme::Positions).detection(Detection::EachSubstep);
     for (z, interaction, fine) in [

@@ -105,12 +105,21 @@ fn it_kicks_what_is_light_and_steps_on_what_stays_put() -> Result<()> {
     Ok(())
 }
 
+/// Those that could move each other push. The others stop 25 mm short.
 #[test]
 fn a_crowd_that_presses_to_one_point_keeps_apart_and_on_the_ground() -> Result<()> {
+    let mut expect = Expect::default();
+    expect.near("the least distance", press(Character::new().acceleration(5.0))?, 0.6, GIVE);
+    expect.near("the least distance", press(Character::new())?, 0.625, GIVE);
+    Ok(())
+}
+
+fn press(gait: Character) -> Result<f64> {
+    let person = Object::character(capsule(), gait).mass(PERSON_MASS);
     let mut universe = awake()?;
     universe.add(ground())?;
     let place = |index: u32| dvec3(f64::from(index % 6) - 2.4, 0.0, f64::from(index / 6) - 2.7);
-    let crowd = universe.add_all((0..36).map(|index| person().at(place(index))))?;
+    let crowd = universe.add_all((0..36).map(|index| person.clone().at(place(index))))?;
     let closest = universe.drive(4.0, |universe| {
         let mut places = Vec::new();
         for &person in &crowd {
@@ -124,11 +133,5 @@ fn a_crowd_that_presses_to_one_point_keeps_apart_and_on_the_ground() -> Result<(
             .flat_map(|(at, a)| places[..at].iter().map(|b| a.distance(*b)));
         Ok(gaps.fold(f64::MAX, f64::min))
     })?;
-    Expect::default().near(
-        "the least distance",
-        closest.into_iter().fold(f64::MAX, f64::min),
-        0.6,
-        GIVE,
-    );
-    Ok(())
+    Ok(closest.into_iter().fold(f64::MAX, f64::min))
 }

@@ -14,6 +14,7 @@ use crate::sim::{BodyId, ContactHook, Feelers, Motion, Role, SystemId};
 use glam::{DMat3, DQuat, DVec3};
 use s2math::Pose;
 use s2utils::{Codec, Key};
+use std::ops::Bound::{Excluded, Unbounded};
 use stride::Stride;
 use terrain::{Feature, Walker};
 
@@ -166,27 +167,33 @@ impl Universe {
     /// Prescribes the strides of a System's characters. Kinematic bodies must have the velocities of
     /// the coming step, and all bodies its forces.
     pub(super) fn walk_characters(&mut self, system: SystemId, hook: Option<&dyn ContactHook>) {
-        let mut characters = std::mem::take(&mut self.characters);
-        let mut scratch = std::mem::take(&mut self.character_scratch);
-        for (&object, character) in &mut characters {
+        let (mut scratch, mut after) = (std::mem::take(&mut self.character_scratch), Unbounded);
+        while let Some((&object, &(mut character))) =
+            self.characters.range((after, Unbounded)).next()
+        {
+            after = Excluded(object);
             let root = self.objects[object].root;
             let Some(body) = self.dynamic_body(root) else {
                 self.set_gliding(root, false);
-                (character.jump, character.stance) = (None, Stance::default());
+                self.characters.insert(
+                    object,
+                    Character { jump: None, stance: Stance::default(), ..character },
+                );
                 continue;
             };
             if self.sim.is_awake_in(body, system) {
                 self.set_gliding(root, true);
                 let walker = self.walker(object, body, character.gait, system);
-                let stride = self.plan_stride(&walker, character, hook, &mut scratch);
-                self.prescribe_stride(&walker, character, &stride);
+                let stride = self.plan_stride(&walker, &mut character, hook, &mut scratch);
+                self.prescribe_stride(&walker, &mut character, &stride);
+                self.characters.insert(object, character);
                 self.sim.set_sole(body, stride.sole);
                 if walker.wish != DVec3::ZERO {
                     self.sim.wake(body);
                 }
             }
         }
-        (self.characters, self.character_scratch) = (characters, scratch);
+        self.character_scratch = scratch;
     }
 
     fn solid_shapes(&self, part: Key) -> impl Iterator<Item = Key> {

@@ -50,13 +50,13 @@ impl Universe {
         let (old, up) = (character.stance, walker.up);
         let (kept, lurch, lag) = self.keep_ground(walker, &old);
         let speed = walker.velocity.distance(old.carried).max(walker.wish.length());
-        let margin = (2.0 * speed * walker.step).min(walker.height) + 4.0 * walker.touch();
+        let margin = (2.0 * speed * walker.horizon()).min(walker.height) + walker.elbow_room();
         self.survey_terrain(walker, (margin, kept.as_ref()), hook, scratch);
         let Scratch { features, fences, .. } = scratch;
 
         let carried = old.carried + lurch;
         let goal = walker.level(carried) + walker.wish;
-        fence_walls(walker, features, DVec3::ZERO, true, fences);
+        fence_walls(walker, features, [DVec3::ZERO, carried], true, fences);
         let now = nearest_allowed(walker.level(walker.velocity + lurch), fences);
         let goal = nearest_allowed(goal, fences);
         let is_held_up =
@@ -70,7 +70,7 @@ impl Universe {
         let landing = features.iter().filter(|_| footing.is_none());
         let landing = (landing.filter(|it| it.kind == Kind::Floor && walker.reaches(&it.near)))
             .min_by(|a, b| a.near.gap.total_cmp(&b.near.gap));
-        fence_walls(walker, features, base, footing.is_some(), fences);
+        fence_walls(walker, features, [base, drift], footing.is_some(), fences);
         fences.extend(features.iter().filter_map(|it| fence_step(walker, it, features, base)));
 
         let present = walker.level(walker.velocity - base);
@@ -258,17 +258,27 @@ fn fence(walker: &Walker, near: &Neighbour, base: DVec3, rise: f64) -> Option<Fe
 }
 
 /// Walls that can't be pushed. On the ground, a steep slope is one too; in the air it is slid on.
+/// `drift` is the velocity, over `base`, of one that stands still.
 fn fence_walls(
     walker: &Walker,
     features: &[Feature],
-    base: DVec3,
+    [base, drift]: [DVec3; 2],
     is_grounded: bool,
     fences: &mut Vec<Fence>,
 ) {
-    let walls = features.iter().filter(|it| it.kind == Kind::Wall && !it.is_dynamic);
+    let walls = features.iter().filter(|it| it.kind == Kind::Wall && !it.can_yield);
     let walls = walls.filter(|it| is_grounded || it.upness.abs() < SHEER);
     fences.clear();
-    fences.extend(walls.filter_map(|wall| fence(walker, &wall.near, base, 0.0)));
+    fences.extend(walls.filter_map(|wall| {
+        // Each of two peers may close half of their gap, whatever the other does.
+        let gap = (wall.near.gap - walker.elbow_room()).max(0.0) / 2.0;
+        let near = if wall.is_peer {
+            Neighbour { gap, velocity: base + drift, ..wall.near }
+        } else {
+            wall.near
+        };
+        fence(walker, &near, base, 0.0)
+    }));
 }
 
 /// A step holds it back for as long as it can't climb fast enough.
@@ -285,7 +295,7 @@ fn pushes(walker: &Walker, feature: &Feature, velocity: DVec3) -> bool {
         fence.outward.dot(walker.wish) < 0.0 && fence.slack(velocity) < walker.parting()
     };
     feature.kind == Kind::Wall
-        && feature.is_dynamic
+        && feature.can_yield
         && fence(walker, &feature.near, DVec3::ZERO, 0.0).is_some_and(is_in_way)
 }
 

@@ -11,6 +11,9 @@ use s2utils::Key;
 const TOUCH: f64 = 0.005;
 /// By how much a foot clears a step, and a step may be too high, in length scales.
 const SKIN: f64 = 0.001;
+/// The gap that it leaves to a peer, in length scales. It is past the margin of a contact, so that
+/// a crowd is not one island.
+const ELBOW_ROOM: f64 = 0.025;
 /// A speed that counts as parting, in length scales/s.
 const PARTING: f64 = 0.05;
 /// A surface is sheer if its normal is less than this above or below the level, as a sine.
@@ -62,6 +65,10 @@ impl Walker {
         SKIN * self.scale
     }
 
+    pub fn elbow_room(&self) -> f64 {
+        ELBOW_ROOM * self.scale
+    }
+
     pub fn parting(&self) -> f64 {
         PARTING * self.scale
     }
@@ -105,7 +112,10 @@ pub(super) enum Kind {
 pub(super) struct Feature {
     pub near: Neighbour,
     pub kind: Kind,
-    pub is_dynamic: bool,
+    /// Whether it is dynamic, and no peer.
+    pub can_yield: bool,
+    /// Whether it is of another character, which is too strong to be pushed.
+    pub is_peer: bool,
     /// The normal's upward part.
     pub upness: f64,
     /// Where it is an edge: the face behind that.
@@ -153,7 +163,12 @@ impl Universe {
     fn classify(&self, walker: &Walker, near: Neighbour, ground: Option<&Foothold>) -> Feature {
         let is_dynamic = self.dynamic_body(near.owner.part).is_some();
         let upness = near.normal.dot(walker.up);
-        let feature = |kind, top| Feature { near, kind, is_dynamic, upness, top };
+        let strength = self.dynamic_body(near.owner.part).zip(self.gait(near.owner.object));
+        let strength =
+            strength.map(|(body, gait)| self.sim.properties(body).mass * gait.acceleration);
+        let is_peer = strength.is_some_and(|strength| strength >= walker.gait.push_force);
+        let can_yield = is_dynamic && !is_peer;
+        let feature = |kind, top| Feature { near, kind, can_yield, is_peer, upness, top };
         let highest = walker.gait.step_height + walker.skin();
         if walker.can_walk_on(near.normal) {
             let top = self.top_behind_edge(walker, &near);
