@@ -41,10 +41,10 @@ fn sheet(place: impl Fn(f64, f64) -> DVec3) -> Shape {
     Shape::mesh(corners.map(|[u, v]| place(u, v)), triangles).role(Role::QueryOnly)
 }
 
-/// Only for show: the bead keeps to a true sphere.
+/// Only for show: the bead keeps to a true sphere. A replay draws a sensor as glass.
 fn bowl() -> Shape {
     let down = |u: f64, v: f64| DVec3::new(u, u.abs().max(v.abs()) - 1.0, v).normalize();
-    sheet(|u, v| down(u, v) * BOWL_RADIUS).color([60, 110, 190])
+    sheet(|u, v| down(u, v) * BOWL_RADIUS).color([60, 110, 190]).role(Role::Sensor)
 }
 
 fn sliding_bowl() -> Object {
