@@ -7,6 +7,8 @@ mod contact;
 mod error;
 mod filter;
 mod geometry;
+#[doc(hidden)]
+pub mod probe;
 pub mod query;
 
 pub use aabb::Aabb;

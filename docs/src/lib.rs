@@ -32,6 +32,9 @@ mod models {}
 #[doc = include_str!("../ropes.md")]
 mod ropes {}
 
+#[doc = include_str!("../soft-bodies.md")]
+mod soft_bodies {}
+
 #[cfg(doctest)]
 #[doc = include_str!("../driving.md")]
 mod driving {}

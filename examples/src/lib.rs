@@ -5,6 +5,7 @@ mod boxes;
 mod car;
 mod cradle;
 mod door;
+mod drape;
 mod falling_box;
 mod ladder;
 mod pendulum;
@@ -103,6 +104,11 @@ pub const SCENES: &[Scene] = &[
         name: "wings",
         summary: "A stork takes off, glides, goes limp and falls",
         play: wings::play,
+    },
+    Scene {
+        name: "drape",
+        summary: "A cloth falls over a block of foam and a ball, in wind",
+        play: drape::play,
     },
     Scene {
         name: "rooms",

@@ -82,6 +82,7 @@ pub use describe::{
 };
 pub use describe::{Character, Steering, Tyre, Vehicle, Wheel};
 pub use describe::{Clip, Goal, PoseKeyframes, Stance};
+pub use describe::{Cloth, Solid};
 pub use describe::{Drag, Fluid, PointGravity};
 pub use describe::{DriveLaw, Keyframes, Prescription, Softness};
 pub use error::{Error, ErrorKind, Result};
@@ -118,6 +119,7 @@ pub mod prelude {
     pub use crate::{Bounds, Fate, Layout, Plane, Reading};
     pub use crate::{Character, Steering, Tyre, Vehicle, Wheel};
     pub use crate::{Clip, Goal, PoseKeyframes, Stance};
+    pub use crate::{Cloth, Solid};
     pub use crate::{
         Combine, Connector, ConnectorHandle, Constraint, ConstraintHandle, ContactEdit,
         ContactHook, Control, ControlHandle, Coordinate, Detection, ErrorKind, EventKind, Filter,

@@ -85,6 +85,10 @@ pub const MAX_ENDS: usize = 8;
 pub const MAX_CONDITIONS: usize = 6;
 /// The size of a snapshot file, in bytes.
 pub const MAX_SNAPSHOT_BYTES: u64 = 1 << 32;
+/// Triangles in one cloth.
+pub const MAX_CLOTH_TRIANGLES: usize = s2core::soft::MAX_CELLS;
+/// Tetrahedra in one solid.
+pub const MAX_TETRAHEDRA: usize = s2core::soft::MAX_ELEMENTS;
 /// Threads in one pool.
 pub const MAX_THREADS: usize = 1024;
 

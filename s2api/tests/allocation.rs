@@ -117,6 +117,7 @@ fn a_steady_step_allocates_nothing() -> s2api::Result<()> {
     nor_does_a_rollback()?;
     nor_does_a_learning_loop()?;
     nor_do_relations()?;
+    nor_do_soft_bodies()?;
     nor_does_a_warm_mechanism()
 }
 
@@ -130,6 +131,18 @@ fn nor_do_relations() -> s2api::Result<()> {
         .add(Constraint::custom(pair, |ends: &[Pose]| [ends[0].position.y + ends[1].position.y]))?;
     universe.allow_sleep(false);
     universe.step_n(30)?;
+    assert_eq!(allocations_in(|| (0..20).try_for_each(|_| universe.step()))?, 0);
+    Ok(())
+}
+
+fn nor_do_soft_bodies() -> s2api::Result<()> {
+    let mut universe = Universe::new();
+    universe.add(Object::fixed(Shape::half_space(DVec3::Y)))?;
+    universe.add(Object::dynamic(Solid::cuboid([0.5; 3], [1; 3])).at([0.0, 0.25, 0.0]))?;
+    let cloth = universe.add(Object::dynamic(Cloth::grid([1.0; 2], [6; 2])).at([0.0, 0.6, 0.0]))?;
+    universe.add(Constraint::ball(World, cloth).at([0.5, 0.6, 0.5]))?;
+    universe.allow_sleep(false);
+    universe.step_n(180)?;
     assert_eq!(allocations_in(|| (0..20).try_for_each(|_| universe.step()))?, 0);
     Ok(())
 }

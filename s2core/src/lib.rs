@@ -5,6 +5,7 @@ mod dag;
 pub mod field;
 pub mod model;
 pub mod sim;
+pub mod soft;
 mod solver;
 mod step;
 pub mod tree;

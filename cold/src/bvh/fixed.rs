@@ -26,6 +26,26 @@ impl StaticBvh {
         tree
     }
 
+    /// Fits it to triangles that have moved, and lie within `reach` of the origin.
+    pub fn refit(&mut self, reach: f64, triangle: impl Fn(u32) -> [DVec3; 3]) {
+        let rounding = reach as f32 * f32::EPSILON;
+        // A node comes before its children.
+        for index in (0..self.nodes.len()).rev() {
+            for (lane, child) in self.nodes[index].children.into_iter().enumerate() {
+                let bounds = match child.as_node() {
+                    Some(node) => self.nodes[node].bounds(),
+                    None if child == Child::NONE => continue,
+                    None => {
+                        let [a, b, c] = triangle(child.id());
+                        let [a, b, c] = [a.as_vec3a(), b.as_vec3a(), c.as_vec3a()];
+                        Bounds { min: a.min(b).min(c) - rounding, max: a.max(b).max(c) + rounding }
+                    }
+                };
+                self.nodes[index].set_lane_bounds(lane, bounds);
+            }
+        }
+    }
+
     fn add_node(&mut self, items: &mut [Item]) -> Item {
         let index = self.nodes.len();
         self.nodes.push(Node::EMPTY);

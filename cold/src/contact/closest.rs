@@ -4,7 +4,7 @@ use glam::DVec3;
 
 /// How far along the segment, from 0 to 1, it comes closest to `point`.
 #[inline]
-pub(super) fn along_segment(point: DVec3, [start, end]: [DVec3; 2]) -> f64 {
+pub(crate) fn along_segment(point: DVec3, [start, end]: [DVec3; 2]) -> f64 {
     let direction = end - start;
     fraction(direction.dot(point - start), direction.length_squared())
 }
@@ -16,7 +16,7 @@ pub(super) fn on_segment(point: DVec3, segment: [DVec3; 2]) -> DVec3 {
 
 /// The point of each segment that is closest to the other.
 #[inline]
-pub(super) fn between_segments(first: [DVec3; 2], second: [DVec3; 2]) -> [DVec3; 2] {
+pub(crate) fn between_segments(first: [DVec3; 2], second: [DVec3; 2]) -> [DVec3; 2] {
     let (u, v) = (first[1] - first[0], second[1] - second[0]);
     let across = u.cross(v);
     let on_lines = fraction((second[0] - first[0]).cross(v).dot(across), across.length_squared());
@@ -28,7 +28,7 @@ pub(super) fn between_segments(first: [DVec3; 2], second: [DVec3; 2]) -> [DVec3;
 /// The barycentric weights of the triangle's point that is closest to `point`. Those of the
 /// corners that play no part are exactly zero. The triangle may lack an area.
 #[inline]
-pub(super) fn triangle_weights(point: DVec3, corners: &[DVec3; 3]) -> DVec3 {
+pub(crate) fn triangle_weights(point: DVec3, corners: &[DVec3; 3]) -> DVec3 {
     let [a, b, c] = *corners;
     let (ab, ac, offset) = (b - a, c - a, point - a);
     let normal = ab.cross(ac);

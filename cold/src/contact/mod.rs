@@ -6,7 +6,7 @@
 //! normals are real, and then through `merge`.
 
 mod clip;
-mod closest;
+pub(crate) mod closest;
 mod cuboids;
 pub(crate) mod epa;
 mod feature;
@@ -28,7 +28,7 @@ pub use manifold::{ContactPoint, Manifold};
 pub use sweep::Sweep;
 
 use crate::Geometry;
-use crate::geometry::Kind;
+use crate::geometry::{Convex, Kind};
 use motion::Motion;
 use s2utils::Codec;
 use search::{Body, Piece, Search};
@@ -69,6 +69,25 @@ impl ContactScratch {
 /// and keeps the choice between axes that are nearly as good from flickering.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Codec)]
 pub struct PairCache(u8);
+
+/// The same as [`manifolds`] for a triangle, which is A, and a convex solid that are still.
+pub(crate) fn of_triangle(
+    corners: [glam::DVec3; 3],
+    convex: Convex<'_>,
+    margin: f64,
+    scratch: &mut ContactScratch,
+    out: &mut Vec<Manifold>,
+) {
+    out.clear();
+    let piece = |convex| Piece {
+        convex,
+        index: 0,
+        motion: Motion::of_convex(Sweep::still(s2math::Pose::IDENTITY), &convex),
+    };
+    let query = ContactQuery { margin, continuous: false, length_scale: convex.thickness() };
+    let mut search = Search { query, origin: glam::DVec3::ZERO, scratch, out };
+    search.pieces(&piece(Convex::Triangle(corners)), &piece(convex), &mut PairCache::default());
+}
 
 /// Clears `out` and fills it with the contacts between two geometries.
 ///

@@ -1,6 +1,7 @@
 //! Which triangles meet at each vertex.
 
 /// The triangles around every vertex, in one array.
+#[derive(Clone)]
 pub(super) struct Fans {
     /// Where each vertex's run of `triangles` starts, and last where they all end.
     starts: Vec<u32>,

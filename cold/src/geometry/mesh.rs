@@ -11,6 +11,7 @@ use s2math::MassProperties;
 /// Vertices are welded on a grid of this fraction of the mesh's reach.
 const WELD_GRID: f64 = 1e-10;
 
+#[derive(Clone)]
 pub(crate) struct Mesh {
     pub vertices: Vec<DVec3>,
     pub triangles: Vec<[u32; 3]>,
@@ -48,6 +49,18 @@ impl Mesh {
         let winding = (sign != 0.0).then_some(sign);
         let bvh = StaticBvh::build(&boxes);
         Self { vertices, triangles, bvh, bounds, outer_radius, mass, winding, welded, fans }
+    }
+
+    /// See [`Geometry::deform`](super::Geometry::deform).
+    pub fn deform(&mut self, vertices: &[DVec3]) {
+        self.vertices.copy_from_slice(vertices);
+        self.bounds = Aabb::from_points(vertices.iter().copied());
+        self.outer_radius = farthest(DVec3::ZERO, vertices.iter().copied());
+        let triangles = &self.triangles;
+        self.bvh.refit(self.outer_radius, |index| {
+            let [a, b, c] = triangles[index as usize];
+            [vertices[a as usize], vertices[b as usize], vertices[c as usize]]
+        });
     }
 
     #[inline]

@@ -1,8 +1,10 @@
 //! Geometry, with its place on a part and how it collides.
 
+use crate::error::mismatch;
 use crate::{Drag, IntoPose, IntoQuat, IntoVec3, Material};
 use cold::{Filter, Geometry, GeometryError};
 use glam::DVec3;
+use s2core::soft::Tissue;
 use s2math::Pose;
 use std::sync::Arc;
 
@@ -14,6 +16,8 @@ use std::sync::Arc;
 #[must_use]
 pub struct Shape {
     pub(crate) geometry: Result<Geometry, GeometryError>,
+    /// If it is a cloth or a solid, which has the geometry.
+    pub(crate) tissue: Option<Box<crate::Result<Tissue>>>,
     /// Where the Y axis of a capsule or cylinder points in the shape's frame.
     pub(crate) axis: DVec3,
     pub(crate) pose: Pose,
@@ -53,6 +57,7 @@ impl Shape {
     fn of(geometry: Result<Geometry, GeometryError>) -> Self {
         Self {
             geometry,
+            tissue: None,
             axis: DVec3::Y,
             pose: Pose::IDENTITY,
             density: 1000.0,
@@ -67,6 +72,10 @@ impl Shape {
             color: None,
             user_data: 0,
         }
+    }
+
+    pub(super) fn soft(tissue: crate::Result<Tissue>) -> Self {
+        Self { tissue: Some(Box::new(tissue)), ..Self::sphere(1.0) }
     }
 
     /// A ball.
@@ -139,7 +148,8 @@ impl Shape {
     /// cylinder. What is round must stay round.
     pub fn scale(self, factors: impl IntoVec3) -> Self {
         let geometry = self.geometry.and_then(|geometry| geometry.scaled(factors.into_vec3()));
-        Self { geometry, ..self }
+        let refusal = |_| Box::new(Err(mismatch("a cloth or a solid can't be scaled")));
+        Self { geometry, tissue: self.tissue.map(refusal), ..self }
     }
 
     /// Sets the density, in kg/m³; 1000 by default.

@@ -152,7 +152,7 @@ impl Constraint {
         let Some(pair) = sides.first_chunk_mut() else {
             return Err(mismatch("it needs two ends or more"));
         };
-        if is_one_part {
+        if is_one_part && pair[0].site.part.and_then(|it| universe.core.flesh(it)).is_none() {
             return Err(mismatch("its ends are all on the same part, or in the world"));
         }
         let mut blank = Coordinate::new();
@@ -200,9 +200,9 @@ impl Constraint {
         let apart = self.starting_pose(sides[0].bare || sides[1].bare)?;
         let frames =
             if sides[0].bare { [frame * apart.inverse(), frame] } else { [frame, frame * apart] };
-        for ((side, host), frame) in sides.iter_mut().zip(in_world).zip(frames) {
+        for (side, frame) in sides.iter_mut().zip(frames) {
             if side.bare {
-                side.site.frame = host.inverse_mul(&frame);
+                side.site.frame = universe.core.frame_at(side.site.part, &frame);
             }
         }
         Ok(())
@@ -223,11 +223,14 @@ impl Constraint {
         let place = check::position("the point", self.at.unwrap_or(origin))?;
         let apart = self.starting_pose(guide.bare)?;
         if point.bare {
-            point.site.frame.position = hosts[1].inverse_transform_point(place);
+            point.site.frame.position = universe
+                .core
+                .frame_at(point.site.part, &Pose::new(place, hosts[1].rotation))
+                .position;
         }
         if guide.bare {
             let frame = Pose::new(place, self.orientation(true)?) * apart.inverse();
-            guide.site.frame = hosts[0].inverse_mul(&frame);
+            guide.site.frame = universe.core.frame_at(guide.site.part, &frame);
         }
         Ok(())
     }

@@ -63,6 +63,9 @@ pub(crate) fn obstacle(obstacle: Obstacle) -> Error {
             ErrorKind::NoMass,
             "its joint can move without moving any mass, so its acceleration is undefined",
         ),
+        Obstacle::SoftShape => mismatch(
+            "a cloth or a solid must be the one shape of an Object of one part, for all its life",
+        ),
         Obstacle::ImmovableShape => Error::new(
             ErrorKind::BadGeometry,
             "a half-space or a height field can't be on a dynamic body",
@@ -143,6 +146,8 @@ impl Object {
     fn settings(&self) -> Result<ObjectSettings> {
         let default = if self.children.is_empty() { Model::Rigid } else { Model::Maximal };
         let default = if self.skins().next().is_some() { Model::Deformable } else { default };
+        let is_soft = self.root.shapes.iter().any(|shape| shape.tissue.is_some());
+        let default = if is_soft { Model::Deformable } else { default };
         check_settings(ObjectSettings {
             motion: self.motion.lower(),
             model: self.model.unwrap_or(default).lower(),

@@ -42,8 +42,8 @@ impl Constraint {
         if !side.bare {
             return Err(placed_already());
         }
-        side.site.frame.position =
-            host.inverse_transform_point(check::position("the point", point)?);
+        let pose = Pose::new(check::position("the point", point)?, host.rotation);
+        side.site.frame.position = universe.core.frame_at(side.site.part, &pose).position;
         Ok(point)
     }
 

@@ -4,6 +4,7 @@ use crate::{Combine, Error, ErrorKind, Material, Result, Shape, check};
 use cold::Geometry;
 use glam::DVec3;
 use s2core::sim::{self, ColliderDef, Owner, PieceMaterials};
+use s2core::soft::Flesh;
 use s2core::universe::{Mass, ShapeDef};
 use s2math::Pose;
 use s2utils::Key;
@@ -36,7 +37,10 @@ impl Material {
 impl Shape {
     /// The geometry, and the pose of its own frame.
     pub(crate) fn placed(&self) -> Result<(&Geometry, Pose)> {
-        let geometry = self.geometry.as_ref().map_err(|e| Error::new(ErrorKind::BadGeometry, e))?;
+        let geometry = match &self.tissue {
+            Some(tissue) => &tissue.as_ref().as_ref().map_err(Error::clone)?.geometry,
+            None => self.geometry.as_ref().map_err(|e| Error::new(ErrorKind::BadGeometry, e))?,
+        };
         let mut pose = check::pose(self.pose)?;
         if self.axis != DVec3::Y {
             pose.rotation *= check::alignment(DVec3::Y, self.axis)?;
@@ -53,6 +57,11 @@ impl Shape {
             glides: false,
             drag: self.drag.map(|it| it.lower().map(Box::new)).transpose()?,
             tread: self.tyre.map(crate::Tyre::lower).transpose()?,
+            flesh: self
+                .tissue
+                .as_deref()
+                .and_then(|it| it.clone().ok())
+                .map(|it| Box::new(Flesh::new(it))),
             geometry: geometry.clone(),
             pose,
             material: self.material.lower()?,

@@ -109,7 +109,7 @@ impl Reader<'_> {
         Ok(geometry)
     }
 
-    fn weigh(&mut self, bulk: usize, place: Value) -> Result<()> {
+    pub fn weigh(&mut self, bulk: usize, place: Value) -> Result<()> {
         self.bulk += bulk;
         if self.bulk > MAX_BULK {
             let cause = format!(
@@ -130,7 +130,7 @@ impl Reader<'_> {
         }
     }
 
-    fn triangles(&mut self, fields: &Fields) -> Result<Mesh> {
+    pub fn triangles(&mut self, fields: &Fields) -> Result<Mesh> {
         let vertices = fields.required("vertices")?;
         let mut mesh = self.mesh(vertices)?;
         if vertices.as_text().is_none() || fields.get("triangles").is_some() {

@@ -32,6 +32,7 @@ mod repeat;
 mod robot;
 mod rope;
 mod settings;
+mod soft;
 mod surface;
 mod syntax;
 mod systems;

@@ -32,11 +32,18 @@ impl Reader<'_> {
     /// A bare geometry, or a record of one with its settings.
     fn shape(&mut self, value: Value, inherited: Surface) -> Result<Shape> {
         if !value.is_record() {
-            return Ok(inherited.dress(self.form(value)?.shape()));
+            let soft = self.soft_shape(value)?;
+            return Ok(
+                inherited.dress(soft.map_or_else(|| self.form(value).map(|it| it.shape()), Ok)?)
+            );
         }
         let own = ["triangle_materials", "tyre", "user_data"];
         let fields = value.fields(&[PLACED_FIELDS, MATERIAL_FIELDS, COLLISION_FIELDS, &own])?;
-        let mut shape = self.scaled_form(&fields)?.shape().pose(fields.pose()?);
+        let shape = match self.soft_shape(fields.required("geometry")?)? {
+            Some(soft) => fields.exclusive("geometry", &["scale"]).map(|()| soft)?,
+            None => self.scaled_form(&fields)?.shape(),
+        };
+        let mut shape = shape.pose(fields.pose()?);
         if let Some(materials) =
             fields.read("triangle_materials", |value| value.fields(&[&["palette", "indices"]]))?
         {

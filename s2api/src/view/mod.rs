@@ -75,6 +75,7 @@ mod part;
 mod relation;
 mod rope;
 mod shape;
+mod soft;
 mod softness;
 mod system;
 

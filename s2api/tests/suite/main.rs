@@ -9,4 +9,5 @@ mod mechanism;
 mod movers;
 mod physics;
 mod snapshots;
+mod soft;
 mod systems;

@@ -28,7 +28,7 @@ impl Fluid {
         self.flow + self.gusts.as_ref().map_or(DVec3::ZERO, |it| it.velocity(point, time))
     }
 
-    pub(super) fn spans(&self, point: DVec3) -> bool {
+    pub(crate) fn spans(&self, point: DVec3) -> bool {
         self.region.is_none_or(|region| region.contains(&Aabb::new(point, point)))
     }
 }

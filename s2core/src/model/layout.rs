@@ -18,6 +18,10 @@ pub struct Link {
     pub mass: MassProperties,
     /// Whether all its shapes may be on a dynamic body.
     pub can_move: bool,
+    /// Whether one is a cloth or a solid, and whether it then has others too.
+    pub is_soft: bool,
+    #[allow(missing_docs)]
+    pub is_crowded: bool,
 }
 
 /// The joint that a part after the root hangs from.
@@ -43,6 +47,8 @@ pub enum Obstacle {
     IdleJoint,
     /// It would carry a half-space or a height field.
     ImmovableShape,
+    /// It is a cloth or a solid, and would not be all that its Object has.
+    SoftShape,
 }
 
 /// A Model can't stand for an Object.
@@ -80,7 +86,10 @@ pub fn lay_out(
     let mut own: SmallVec<[_; 1]> = smallvec![MassProperties::ZERO; leaders.len()];
     let mut masses: SmallVec<[f64; 2]> = smallvec![0.0; leaders.len()];
     for (part, &leader) in moving() {
-        let Link { mass, can_move } = link(part);
+        let Link { mass, can_move, is_soft, is_crowded } = link(part);
+        if is_crowded || (is_soft && !branches.is_empty()) {
+            return Err(Unbuildable { part, obstacle: Obstacle::SoftShape });
+        }
         if !can_move {
             return Err(Unbuildable { part, obstacle: Obstacle::ImmovableShape });
         }

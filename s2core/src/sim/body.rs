@@ -136,8 +136,19 @@ impl Twist {
     }
 }
 
+/// What a body stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Codec)]
+pub(crate) enum Kind {
+    Rigid,
+    /// The whole of a [cloth or a solid](crate::soft) that deforms.
+    Frame,
+    /// A patch of the one with this frame.
+    Anchor(u32),
+}
+
 #[derive(CloneInPlace, Debug, Codec)]
 pub(crate) struct Body {
+    pub kind: Kind,
     pub pose: Pose,
     pub twist: Twist,
     /// The mean over the last step.
@@ -181,6 +192,7 @@ pub(crate) struct Body {
 impl Body {
     pub fn new(properties: BodyProperties, pose: Pose) -> Self {
         Self {
+            kind: Kind::Rigid,
             pose,
             twist: Twist::ZERO,
             acceleration: Twist::ZERO,
@@ -219,6 +231,12 @@ impl Body {
     #[inline]
     pub fn is_dynamic(&self) -> bool {
         self.properties.motion == Motion::Dynamic
+    }
+
+    /// Whether its collider deforms in this step. To a System that only follows it, it is rigid.
+    #[inline]
+    pub fn deforms(&self) -> bool {
+        self.kind == Kind::Frame && self.is_dynamic()
     }
 
     #[inline]
@@ -383,6 +401,12 @@ pub(crate) struct Bodies {
 }
 
 impl Bodies {
+    /// A body, or the frame whose anchor it is.
+    #[inline]
+    pub fn whole(&self, id: u32) -> u32 {
+        if let Kind::Anchor(frame) = self[id].kind { frame } else { id }
+    }
+
     #[inline]
     pub fn host(&self, id: u32) -> SystemId {
         if self.awake.is_single() { SystemId::DEFAULT } else { self[id].host }

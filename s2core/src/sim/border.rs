@@ -1,5 +1,6 @@
 //! The pairs and joints whose bodies are in different Systems, and what is to be done about each.
 
+use super::body::Kind;
 use super::link::{Class, NONE};
 use super::pair::{Purpose, Watch};
 use super::{ContactHook, Interaction, Simulation, SystemId};
@@ -146,8 +147,10 @@ impl Simulation {
 
     /// The policy for a contact or a joint between two bodies.
     pub(super) fn interaction_at(&self, a: u32, b: u32, joint: Option<u32>) -> Interaction {
+        let is_soft = [a, b].iter().any(|&body| self.state.bodies[body].kind != Kind::Rigid);
         let [a, b] = [a, b].map(|body| self.state.bodies[body].properties.home);
         match (self.interaction(a, b), joint) {
+            (Interaction::Exchange, _) if is_soft => Interaction::Adopt,
             (Interaction::Ignore, Some(_)) => Interaction::Adopt,
             // The ends of such a joint need not feel opposite loads, so no impulse can be handed back.
             (Interaction::Exchange, Some(joint))

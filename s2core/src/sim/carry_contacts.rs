@@ -24,6 +24,7 @@ impl Simulation {
             centres: pair.bodies.map(|body| state.bodies[body].pose.position),
             contacts: (state.links.chain(pair.first_link))
                 .map(|link| state.contacts[state.links[link].item])
+                .filter(|contact| !contact.is_soft)
                 .collect(),
         });
         all.filter(|forces| !forces.contacts.is_empty())

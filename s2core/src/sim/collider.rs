@@ -42,6 +42,8 @@ pub struct Owner {
 pub struct ColliderDef {
     /// Its form.
     pub geometry: Geometry,
+    /// If it is a cloth or a solid. Its body then has no other collider.
+    pub flesh: Option<Box<crate::soft::Flesh>>,
     /// In its body's frame.
     pub pose: Pose,
     /// Its surface.
@@ -85,12 +87,22 @@ pub(crate) struct Collider {
     pub thickness: f64,
     /// How far its surface can move per radian that the body turns, in metres.
     pub turn_radius: f64,
+    /// If it deforms: how fast its surface moves on its body, and how thick its skin is.
+    stir: Option<[f32; 2]>,
 }
 
 pub(crate) type Colliders = Slab<Collider>;
 
 impl Collider {
     pub fn new(def: ColliderDef, body: u32) -> Self {
+        let mut collider = Self { def, body, thickness: 0.0, turn_radius: 0.0, stir: None };
+        collider.measure();
+        collider
+    }
+
+    /// Works out what follows from its definition.
+    pub fn measure(&mut self) {
+        let def = &self.def;
         /// Stands for the radius of a half-space, so that no turn at all still gives no motion.
         const HUGE: f64 = 1e15;
         // Turning about its own centre, a rounded shape moves no more than its core does.
@@ -99,8 +111,10 @@ impl Collider {
             GeometryView::Capsule { length, .. } => length / 2.0,
             _ => def.geometry.outer_radius().min(HUGE),
         };
-        let turn_radius = def.pose.position.length() + core_radius;
-        Self { thickness: def.geometry.thickness(), turn_radius, def, body }
+        self.turn_radius = def.pose.position.length() + core_radius;
+        self.thickness = def.geometry.thickness();
+        let flesh = def.flesh.as_ref().filter(|flesh| flesh.is_live);
+        self.stir = flesh.map(|it| [it.top_speed() as f32, it.tissue.radius as f32]);
     }
 
     /// Loosens a body's bounds of those names to take it in.
@@ -163,6 +177,11 @@ impl Collider {
             let turned = bounds.grown(path.angular.length() * self.turn_radius);
             bounds = Aabb::new(turned.min.max(ball.min), turned.max.min(ball.max));
             bounds = bounds.swept(path.linear);
+        }
+        if let Some([speed, skin]) = self.stir {
+            bounds = bounds.grown(
+                f64::from(speed) * settings.foresight() * settings.detections() + f64::from(skin),
+            );
         }
         bounds.grown(self.margin(settings) / 2.0 + self.leeway(settings))
     }

@@ -47,6 +47,8 @@ pub(crate) struct Contact {
     pub count: u8,
     /// See [`ContactClass::is_new`].
     pub is_new: bool,
+    /// See [`ContactClass::is_soft`].
+    pub is_soft: bool,
     /// What has been added to each separation, to keep the depth that it had in another System.
     pub allowance: f32,
     pub points: [Point; MAX_POINTS],
@@ -110,6 +112,38 @@ impl Contact {
             found.len() > 1 && contact.least_separation() <= TOUCH_RANGE[0] * length_scale;
         contact.follow_carrier([a, b], length_scale);
         contact
+    }
+
+    /// That of two colliders of which one deforms, before they touch.
+    pub fn soft([a, b]: [u32; 2]) -> Self {
+        let (normal, tangent) = (DVec3::Y, DVec3::X);
+        let mut contact = Self {
+            normal,
+            tangent,
+            count: 1,
+            is_soft: true,
+            features: [a, b, 0, 0],
+            ..Self::default()
+        };
+        contact.sum_up(None);
+        contact
+    }
+
+    /// Its A and B.
+    pub fn soft_colliders(&self) -> [u32; 2] {
+        [self.features[0], self.features[1]]
+    }
+
+    /// Gives it the normal, the force on B and the arms of a step in which they touched, if they did.
+    pub fn sum_up(&mut self, touch: Option<(DVec3, DVec3, [DVec3; 2])>) {
+        self.clear_mean_forces();
+        self.points[0].separation = if touch.is_some() { 0.0 } else { f64::MAX };
+        if let Some((normal, force, arms)) = touch {
+            (self.normal, self.tangent, [self.arm_a, self.arm_b]) =
+                (normal, normal.any_orthonormal_vector(), arms);
+            (self.mean_normal_forces[0], self.mean_friction_forces) =
+                (force.dot(normal), self.along_tangents(force));
+        }
     }
 
     /// How much of a contact a Solver uses, unless it is rich.
@@ -256,6 +290,7 @@ impl Contact {
             points: self.count.next_power_of_two(),
             is_rich: self.extras != Extras::default(),
             is_new: self.is_new,
+            is_soft: self.is_soft,
             bounces: self.extras.rebounds != [0.0; MAX_POINTS],
         })
     }

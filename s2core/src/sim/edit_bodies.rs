@@ -29,6 +29,9 @@ impl Simulation {
         self.state.bodies.slab.remove(id);
         self.visitors.remove(id);
         self.loans.remove(id);
+        for (_, anchor) in self.state.softs.remove(&id).unwrap_or_default().anchors {
+            self.remove_body(BodyId(anchor));
+        }
     }
 
     /// Changes anything of a body but its state.
@@ -51,6 +54,7 @@ impl Simulation {
         }
         self.state.network().disturb(id);
         self.refit(id);
+        self.fit_anchors(id);
     }
 
     /// A link's colour depends on which of its bodies are dynamic, so each is made again.
@@ -75,6 +79,7 @@ impl Simulation {
         if let Some(loan) = self.loans.get_mut(id) {
             loan.pose = pose;
         }
+        self.fit_anchors(id);
         self.state.network().disturb(id);
         self.refit(id);
     }
@@ -98,6 +103,7 @@ impl Simulation {
         }
         self.state.bodies[id].has_target = false;
         self.refit(id);
+        self.fit_anchors(id);
     }
 
     /// Gives a kinematic body, for its next step, the velocity that takes it to a pose in so many.

@@ -11,6 +11,7 @@ impl Simulation {
     pub fn add_collider(&mut self, BodyId(body): BodyId, def: ColliderDef) -> ColliderId {
         let id = self.state.colliders.insert(Collider::new(def, body));
         self.state.bodies[body].colliders.push(id);
+        self.admit_flesh(id);
         self.state.network().wake(body);
         self.announce(id);
         ColliderId(id)

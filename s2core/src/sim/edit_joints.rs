@@ -1,5 +1,6 @@
 //! Adding, changing and removing joints.
 
+use super::body::Kind;
 use super::edit_colliders::remove_one;
 use super::joint::Joint;
 use super::link::{Class, Link, NONE};
@@ -28,6 +29,15 @@ impl Simulation {
         let def = self.state.joints.remove(id).def;
         if !def.collide {
             self.pair_ends_again(def.ends);
+        }
+        // An anchor's tie to its frame goes only with one of the two.
+        let ends = def.all_ends().filter_map(|end| Some(end.body?.0));
+        if !ends.clone().any(|body| self.state.bodies[body].kind == Kind::Frame) {
+            for body in ends {
+                if self.state.bodies.slab.contains(body) {
+                    self.drop_idle_anchor(body);
+                }
+            }
         }
     }
 
@@ -180,7 +190,8 @@ impl Simulation {
     /// Either body finds every pair between the two; a dynamic one has far fewer to go through.
     fn pair_ends_again(&mut self, ends: [super::JointEnd; 2]) {
         if let [Some(a), Some(b)] = ends.map(|end| end.body) {
-            self.pair_again(if self.state.bodies[b.0].is_dynamic() { b.0 } else { a.0 });
+            let body = if self.state.bodies[b.0].is_dynamic() { b.0 } else { a.0 };
+            self.pair_again(self.state.bodies.whole(body));
             let pairing = self.state.pairing();
             let flexures = [a.0, b.0].into_iter().flat_map(|body| pairing.flexures(body));
             for skin in flexures.map(|[_, skin]| skin).collect::<SmallVec<[u32; 4]>>() {

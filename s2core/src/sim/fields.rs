@@ -5,7 +5,7 @@
 //! knows, so for that step it is lent the inertia that it takes to be stable, if it has less.
 //! Neither changes a steady motion.
 
-use super::body::Body;
+use super::body::{Body, Kind};
 use super::link::NONE;
 use super::{BodyId, BodyProperties, Locks, Role, Settings, Simulation, SystemId, Twist};
 use crate::field::{Blocks, Fields, Load, Swimmer};
@@ -43,8 +43,17 @@ impl Simulation {
         let settings = *self.system_settings(system);
         for place in 0..self.state.bodies.awake.of(system).ids().len() {
             let id = self.state.bodies.awake.of(system).ids()[place];
-            if self.state.bodies[id].is_dynamic() {
-                self.apply_fields_to(id, &settings, self.system_time(system));
+            let (body, time) = (&self.state.bodies[id], self.system_time(system));
+            if let Some(soft) = self.state.softs.get_mut(&id).filter(|_| body.is_dynamic()) {
+                soft.bathe(
+                    body,
+                    &self.state.colliders[body.colliders[0]],
+                    &self.fields,
+                    time,
+                    &settings,
+                );
+            } else if body.is_dynamic() && body.kind == Kind::Rigid {
+                self.apply_fields_to(id, &settings, time);
             }
         }
     }

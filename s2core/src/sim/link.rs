@@ -36,9 +36,16 @@ pub(crate) struct ContactClass {
     pub is_new: bool,
     /// Whether it closes fast enough to bounce.
     pub bounces: bool,
+    /// Whether it only sums up the touches of a cloth or a solid, and has no rows.
+    pub is_soft: bool,
 }
 
 impl Class {
+    #[inline]
+    pub fn is_soft(self) -> bool {
+        matches!(self, Self::Contact(ContactClass { is_soft: true, .. }))
+    }
+
     /// Whether it is a joint with a spring or a motor.
     pub fn has_springs(self) -> bool {
         /// The first two roles of each coordinate.

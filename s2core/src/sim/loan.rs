@@ -9,6 +9,7 @@
 //! exactly what those lost. An impulse doesn't say when it came, or what overlap was undone, so the
 //! bodies are also moved to where their proxies got.
 
+use super::body::Kind;
 use super::link::{Class, Link, NONE};
 use super::migration::Tie;
 use super::{BodyId, ContactHook, Simulation, SystemId, Twist};
@@ -71,7 +72,9 @@ impl Simulation {
             Tie::Joint(_) => true,
             Tie::Pair(pair) => size < PATCH && self.is_near(pair, 1.0),
         });
-        if self.is_driven(group.ids()) {
+        // No rigid proxy can stand for what deforms.
+        let is_soft = group.ids().iter().any(|&id| self.state.bodies[id].kind != Kind::Rigid);
+        if is_soft || self.is_driven(group.ids()) {
             self.resettle(&group, borrower, hook);
         } else {
             self.lend(group.ids());

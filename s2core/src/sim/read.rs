@@ -230,6 +230,12 @@ impl Simulation {
                 vectors.iter().flat_map(DVec3::to_array).chain(body.pose.rotation.to_array());
             numbers.for_each(|number| mix(number.to_bits()));
         }
+        for &body in self.state.softs.keys() {
+            let def = &self.state.colliders[self.state.bodies[body].colliders[0]].def;
+            let velocities = def.flesh.iter().flat_map(|flesh| &flesh.velocities);
+            let vectors = crate::soft::Flesh::places(&def.geometry).iter().chain(velocities);
+            vectors.flat_map(DVec3::to_array).for_each(|number| mix(number.to_bits()));
+        }
         hash
     }
 }

@@ -46,6 +46,7 @@ impl Simulation {
     /// Gives each System the Solvers that its settings ask for, since no file has them.
     pub(crate) fn renew_solvers(&mut self) {
         self.state.iterative = self.systems.map(|system| solver::iterative(&system.settings));
+        self.state.soft_islands = self.systems.map(|_| Default::default());
         self.state.direct = self.systems.map(|_| solver::direct());
     }
 }

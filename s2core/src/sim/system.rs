@@ -189,6 +189,9 @@ impl Simulation {
     pub fn set_home(&mut self, BodyId(id): BodyId, home: SystemId) {
         let old = std::mem::replace(&mut self.state.bodies[id].properties.home, home);
         self.visitors.recall(id);
+        for anchor in self.anchors(id).collect::<Vec<_>>() {
+            self.set_home(BodyId(anchor), home);
+        }
         let ignores_any = |system| self.state.bodies.interactions.ignores_any(system);
         if ignores_any(old) || ignores_any(home) {
             self.pair_again(id);

@@ -11,19 +11,22 @@ use crate::dag::GraphOutline;
 use crate::sim::body::Bodies;
 use crate::sim::contact::Contacts;
 use crate::sim::{Settings, Twist};
+use crate::soft::Island;
 use crate::step::Joints;
 use crate::step::plan::{Bundle, Plan};
 pub(crate) use duty::Course;
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 use s2math::sparse::Vector6;
 use s2utils::Pool;
 use std::any::Any;
 use std::fmt;
 use std::ops::Range;
+use std::sync::Mutex;
 pub(crate) use substep::CONTACT_PHASE;
+pub(crate) use tumble::decay;
 
 /// The fastest that an overlap, or a limit that is passed, is undone, in m/s.
-const PUSH_SPEED: f64 = 3.0;
+pub(crate) const PUSH_SPEED: f64 = 3.0;
 /// The greatest (ω·h)² of a spring on its own links that iteration can hold without shaking.
 pub(crate) const STIFFEST_SPRING: f64 = 1.5;
 
@@ -45,6 +48,28 @@ pub(crate) struct Problem<'a> {
     pub bodies: &'a Bodies,
     pub contacts: &'a Contacts,
     pub joints: &'a Joints,
+    /// The cloths and solids of its one bundle, if it has any.
+    pub tenant: Option<&'a Mutex<Island>>,
+}
+
+/// When they take a turn in the iterative Solver's substeps. Its clusters have theirs in between.
+#[derive(Clone, Copy)]
+pub(crate) enum Turn {
+    WarmStart,
+    BeforePush,
+    AfterPush,
+    BeforeRelax,
+    AfterRelax,
+}
+
+/// What they may then do with its bodies, by slot.
+pub(crate) trait Host {
+    fn velocity(&self, slot: usize) -> Twist;
+
+    fn set_velocity(&mut self, slot: usize, velocity: Twist);
+
+    /// The translation and the summed spin since the step's start, and the rotation in the world.
+    fn placement(&self, slot: usize) -> (Twist, DQuat);
 }
 
 impl Problem<'_> {

@@ -21,7 +21,7 @@ pub(super) fn asymmetry(properties: &BodyProperties) -> DVec3 {
 
 /// What damping at a rate leaves of a velocity after a substep.
 #[inline]
-pub(super) fn decay(rate: f64, substep: f64) -> f64 {
+pub(crate) fn decay(rate: f64, substep: f64) -> f64 {
     if rate > 0.0 { libm::exp(-rate * substep) } else { 1.0 }
 }
 

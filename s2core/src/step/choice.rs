@@ -79,6 +79,8 @@ pub(super) struct Survey {
     /// Whether it has joints, and contacts: see [`sort_of`].
     pub has: [bool; 2],
     pub bounces: bool,
+    /// Whether it has a cloth or a solid that deforms.
+    pub is_soft: bool,
 }
 
 /// 0 for a joint, and 1 for a contact.

@@ -10,6 +10,7 @@
 use super::choice::{Member, Survey, World, judge};
 use super::plan::root;
 use crate::sim::Solver;
+use crate::sim::body::Kind;
 use crate::sim::link::{Class, Link, NONE};
 use s2utils::{CloneInPlace, Codec};
 
@@ -112,7 +113,11 @@ impl Clusters {
         }
         self.marks.resize(members.len(), Mark::default());
         self.parents.resize(members.len(), NONE);
-        self.bodies.iter().for_each(|&body| self.marks[body as usize] = Mark::default());
+        for &body in &self.bodies {
+            // Cloths and solids reach their anchors through the iterative Solver.
+            let has_iterated_links = world.bodies[body].kind != Kind::Rigid;
+            self.marks[body as usize] = Mark { has_iterated_links, ..Mark::default() };
+        }
         self.find_cores(members, world);
 
         // The first pass can't yet know the neighbours' links with what can't move, and needn't.
@@ -141,17 +146,18 @@ impl Clusters {
 
     #[inline]
     fn is_direct(&self, link: &Link, asked: Solver, members: &[Member]) -> bool {
-        link.dynamic_bodies().any(|body| {
-            let mark = &self.marks[body as usize];
-            match asked {
-                Solver::Direct => true,
-                Solver::Iterative => mark.is_required,
-                Solver::Auto => {
-                    members[body as usize].is_direct
-                        || (mark.has_direct_links && link.dynamic != [true; 2])
+        !link.class.is_soft()
+            && link.dynamic_bodies().any(|body| {
+                let mark = &self.marks[body as usize];
+                match asked {
+                    Solver::Direct => true,
+                    Solver::Iterative => mark.is_required,
+                    Solver::Auto => {
+                        members[body as usize].is_direct
+                            || (mark.has_direct_links && link.dynamic != [true; 2])
+                    }
                 }
-            }
-        })
+            })
     }
 
     /// The cluster of one of `links`, if it has one.

@@ -125,6 +125,10 @@ impl NarrowPhase<'_> {
                     .extend((overlaps != pair.is_announced).then_some(Change::Sense { pair: id }));
                 Watch::EXPIRED
             }
+            Purpose::Contact { hooks, .. } if bodies[0].deforms() || bodies[1].deforms() => {
+                self.look_at_soft(id, pair, self.env.hook.filter(|_| hooks), shard);
+                Watch::STALE
+            }
             Purpose::Contact { hooks, .. } => {
                 let hook = self.env.hook.filter(|_| hooks);
                 let leeway = self.find_contacts(colliders, bodies, hook, &mut watch.cache, shard);
@@ -145,6 +149,39 @@ impl NarrowPhase<'_> {
         // Early by all that rounding could hide.
         let readings = (bodies[0].odometer + bodies[1].odometer) * (1.0 - 4.0 * f64::EPSILON);
         watch.deadline = readings + leeway;
+    }
+
+    /// A pair in which something deforms has one contact for as long as it lasts, which keeps the
+    /// two in one island. Their touches are found as that is solved.
+    #[cold]
+    #[allow(unsafe_code)]
+    fn look_at_soft(
+        &self,
+        id: u32,
+        pair: &Pair,
+        hook: Option<&dyn ContactHook>,
+        shard: &mut Shard,
+    ) {
+        let colliders @ [a, b] = pair.colliders.map(|id| &self.colliders[id]);
+        // SAFETY: as in `replace_contacts`.
+        let old = self
+            .links
+            .chain(pair.first_link)
+            .next()
+            .map(|link| *unsafe { self.contacts.live(self.links[link].item) });
+        let mut contact =
+            old.filter(|it| it.is_soft).unwrap_or_else(|| Contact::soft(pair.colliders));
+        let (mut material, bodies) =
+            (a.def.material.against(&b.def.material), pair.bodies.map(|id| &self.bodies[id]));
+        contact.extras = Default::default();
+        let is_kept = hook.is_none_or(|hook| {
+            hook.keeps_pair(&[a.def.owner, b.def.owner])
+                && adjust(hook, colliders, bodies, &mut contact, &mut material)
+        });
+        contact.friction = if a.def.glides || b.def.glides { 0.0 } else { material.friction };
+        shard.fresh.clear();
+        shard.fresh.extend(is_kept.then_some(contact));
+        self.replace_contacts(id, pair, shard);
     }
 
     /// Fills the shard's `fresh`, and returns how far the bodies may travel before it is stale.

@@ -9,6 +9,7 @@ pub(crate) mod plan;
 mod report;
 mod shards;
 mod sleep;
+mod soft;
 mod solve;
 #[cfg(test)]
 mod tests;
@@ -36,6 +37,7 @@ use report::{publish_events, report_contacts};
 use s2utils::{CloneInPlace, Codec, Pool, Slab};
 use shards::Shards;
 use sleep::{set_aside_faults, sleep};
+use soft::{SoftIslands, solve_soft, store_soft};
 use solve::{AnySolver, solve, solve_directly, store_bodies, store_contacts, store_joints};
 use std::sync::LazyLock;
 use tunnelling::stop_tunnelling;
@@ -45,7 +47,7 @@ use tunnelling::stop_tunnelling;
 fn graph() -> Result<Graph<State>, GraphError> {
     let inputs = [
         "bodies", "colliders", "joints", "broad_phase", "pairs", "links", "contacts", "plan",
-        "iterative", "direct", "events",
+        "iterative", "direct", "softs", "soft_islands", "events",
     ];
     Graph::new(&inputs, [
         // Find what may touch.
@@ -66,20 +68,24 @@ fn graph() -> Result<Graph<State>, GraphError> {
         block!(plan; bodies: woken, links: current, joints: start; plan: start => current),
         block!(solve; plan: current, bodies: woken, contacts: current, joints: start; iterative: start => solved),
         block!(solve_directly; plan: current, bodies: woken, contacts: current, joints: start; direct: start => solved),
-        block!(store_bodies; iterative: solved, direct: solved; bodies: woken => moved),
-        block!(store_contacts; iterative: solved, direct: solved; contacts: current => solved),
-        block!(store_joints; iterative: solved, direct: solved; joints: start => solved),
+        block!(solve_soft; plan: current, bodies: woken, colliders: start, contacts: current, joints: start;
+            softs: start => taken, soft_islands: start => solved),
+        block!(store_bodies; iterative: solved, direct: solved; bodies: woken => stored),
+        block!(store_contacts; iterative: solved, direct: solved; contacts: current => stored),
+        block!(store_joints; iterative: solved, direct: solved; joints: start => stored),
+        block!(store_soft; ; soft_islands: solved => spent, bodies: stored => moved, colliders: start => deformed,
+            contacts: stored => solved, joints: stored => solved, softs: taken => solved),
 
         // Make ready for queries, and for the next step.
-        block!(foresee; broad_phase: settled, colliders: start; bodies: moved => foreseen, moves: _ => found),
+        block!(foresee; broad_phase: settled, colliders: deformed; bodies: moved => foreseen, moves: _ => found),
         block!(move_boxes; moves: found, bodies: foreseen; broad_phase: settled => moved, movers: _ => listed),
-        block!(stop_tunnelling; moves: found, colliders: start, joints: solved, links: current;
+        block!(stop_tunnelling; moves: found, colliders: deformed, joints: solved, links: current;
             bodies: foreseen => checked, broad_phase: moved => current, pairs: current => rechecked,
             movers: listed => checked),
         block!(set_aside_faults; movers: checked;
             bodies: checked => sane, pairs: rechecked => sane, links: current => sane,
             contacts: solved => sane, joints: solved => sane),
-        block!(report_contacts; bodies: sane, colliders: start, links: sane, contacts: sane;
+        block!(report_contacts; bodies: sane, colliders: deformed, links: sane, contacts: sane;
             pairs: sane => reported, events: sensed => complete),
         block!(publish_events; ; events: complete => published),
         block!(sleep; plan: current, joints: sane;
@@ -119,6 +125,9 @@ pub(crate) struct State {
     pub iterative: PerSystem<AnySolver>,
     #[codec(skip)]
     pub direct: PerSystem<AnySolver>,
+    pub softs: crate::soft::Softs,
+    #[codec(skip)]
+    pub soft_islands: PerSystem<SoftIslands>,
     pub events: Events,
     pub movers: Movers,
     #[codec(skip)]
@@ -154,6 +163,8 @@ impl State {
             plan: PerSystem::default(),
             iterative: PerSystem::new(solver::iterative(settings)),
             direct: PerSystem::new(solver::direct()),
+            softs: Default::default(),
+            soft_islands: PerSystem::default(),
             events: Events::default(),
             movers: Movers::default(),
             new_pairs: pairing::NewPairs::default(),
@@ -171,6 +182,7 @@ impl State {
         self.plan.open(system, Plan::default);
         self.iterative.open(system, || solver::iterative(settings));
         self.direct.open(system, solver::direct);
+        self.soft_islands.open(system, SoftIslands::default);
     }
 
     /// Says which System steps next.
@@ -181,6 +193,7 @@ impl State {
         self.plan.focus(system);
         self.iterative.focus(system);
         self.direct.focus(system);
+        self.soft_islands.focus(system);
     }
 
     /// Runs a step's first three blocks ahead of it, which leaves them nothing to do.

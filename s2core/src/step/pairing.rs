@@ -2,7 +2,7 @@
 
 use super::shards::Shards;
 use super::{Env, Joints};
-use crate::sim::body::Bodies;
+use crate::sim::body::{Bodies, Kind};
 use crate::sim::collider::Colliders;
 use crate::sim::link::Links;
 use crate::sim::network::Network;
@@ -45,6 +45,9 @@ impl Pairing<'_> {
         {
             return None;
         }
+        if body_a.kind == Kind::Frame || body_b.kind == Kind::Frame {
+            return (!self.anchors_keep_apart([a.body, b.body])).then_some(purpose);
+        }
         let frame =
             |body: u32| self.flexures(body).find(|it| it[1] == body).map_or(body, |it| it[0]);
         let (own, frames) = ([a.body, b.body], [a.body, b.body].map(frame));
@@ -70,6 +73,21 @@ impl Pairing<'_> {
         links.iter().filter_map(|&link| {
             let def = &self.joints[self.links[link].item].def;
             def.law.is_flexure().then_some([def.ends[0].body?.0, def.ends[1].body?.0])
+        })
+    }
+
+    /// The same for two bodies of which one deforms, and has its joints on its anchors.
+    #[cold]
+    fn anchors_keep_apart(&self, [a, b]: [u32; 2]) -> bool {
+        let (frame, other) = if self.bodies[a].kind == Kind::Frame { (a, b) } else { (b, a) };
+        let anchors = self.bodies[frame].joints.iter().map(|&link| self.links[link].bodies[1]);
+        anchors.flat_map(|anchor| &self.bodies[anchor].joints).any(|&link| {
+            let def = &self.joints[self.links[link].item].def;
+            !def.collide
+                && def
+                    .ends
+                    .iter()
+                    .any(|end| end.body.is_some_and(|it| self.bodies.whole(it.0) == other))
         })
     }
 }

@@ -9,7 +9,7 @@ use super::choice::{Member, Survey, World, judge, sort_of};
 use super::clusters::Clusters;
 use super::{Env, Joints};
 use crate::sim::Solver;
-use crate::sim::body::Bodies;
+use crate::sim::body::{Bodies, Kind};
 use crate::sim::link::{Class, Link, Links, NONE};
 use s2utils::{Buckets, CloneInPlace, Codec};
 use std::ops::Range;
@@ -84,6 +84,8 @@ pub(crate) struct Plan {
     islands: Vec<Island>,
     /// How many bundles the iterative Solver has. Next come their clusters, and then whole islands.
     iterative: usize,
+    /// How many of those, the last, are an island with cloths or solids.
+    soft: usize,
     clusters: Clusters,
     /// The bundle of each cluster.
     cluster_bundles: Vec<u32>,
@@ -120,7 +122,11 @@ impl Plan {
     }
 
     pub fn iterative_bundles(&self) -> Range<usize> {
-        0..self.iterative
+        0..self.iterative - self.soft
+    }
+
+    pub fn soft_bundles(&self) -> Range<usize> {
+        self.iterative - self.soft..self.iterative
     }
 
     pub fn direct_bundles(&self) -> Range<usize> {
@@ -221,6 +227,8 @@ impl Plan {
                 ..Member::default()
             };
             self.islands[self.seats[root].island as usize].survey.add_body(member);
+            self.islands[self.seats[root].island as usize].survey.is_soft |=
+                bodies[body].kind != Kind::Rigid;
             if bodies[body].exact_steps > 0 {
                 self.steps_left = self.steps_left.min(bodies[body].exact_steps.into());
             }
@@ -240,7 +248,9 @@ impl Plan {
         let Self { seats, members, islands, surveyed, .. } = self;
         surveyed.clear();
         if islands.iter().any(|island| island.survey.is_small()) {
-            let is_small = |link: &&Link| islands[island_of(seats, link)].survey.is_small();
+            let is_small = |link: &&Link| {
+                islands[island_of(seats, link)].survey.is_small() && !link.class.is_soft()
+            };
             surveyed.extend(self.unsorted_links.iter().filter(is_small));
             judge(surveyed, members, world, |link, it| {
                 islands[island_of(seats, link)].survey.judge(link, it)
@@ -254,6 +264,9 @@ impl Plan {
             if joints[link.item].needs_direct_solver() {
                 self.islands[island_of(&self.seats, link)].way = Way::Direct;
             }
+        }
+        for island in self.islands.iter_mut().filter(|island| island.survey.is_soft) {
+            island.way = if island.survey.is_exacting { Way::Mixed } else { Way::Iterated };
         }
         for &body in &self.dynamic {
             let island = &self.islands[self.seats[body as usize].island as usize];
@@ -276,6 +289,7 @@ impl Plan {
                 (0..2).filter(|&sort| survey.has[sort]).map(|sort| solvers[sort] == Solver::Direct);
             survey.was_direct &= chooses && !survey.is_small() && survey.links > 0;
             *way = if direct.clone().all(|it| it)
+                && !survey.is_soft
                 && (survey.links > 0 || settings.integrator.is_for_smooth_motion())
             {
                 Way::Direct
@@ -352,6 +366,10 @@ impl Plan {
             island.bundle = count as u32 - 1;
             filled += island.size();
         }
+        self.soft = 0;
+        for island in self.islands.iter_mut().filter(|island| island.survey.is_soft) {
+            (island.bundle, count, self.soft) = (count as u32, count + 1, self.soft + 1);
+        }
         self.iterative = count;
         count += self.deal_clusters();
         for island in self.islands.iter_mut().filter(|island| island.way == Way::Direct) {
@@ -401,11 +419,11 @@ impl Island {
     }
 
     fn is_large(&self) -> bool {
-        self.way != Way::Direct && self.size() > LARGE_ISLAND
+        self.way != Way::Direct && !self.survey.is_soft && self.size() > LARGE_ISLAND
     }
 
     fn shares_a_bundle(&self) -> bool {
-        self.way != Way::Direct && self.size() <= LARGE_ISLAND
+        self.way != Way::Direct && !self.survey.is_soft && self.size() <= LARGE_ISLAND
     }
 }
 

@@ -19,7 +19,16 @@ macro_rules! solve {
             solver: &mut AnySolver,
         ) {
             let (&Env { settings, pool, .. }, bundles) = (env, plan.$bundles());
-            solver.solve(&Problem { settings, pool, plan, bundles, bodies, contacts, joints });
+            solver.solve(&Problem {
+                settings,
+                pool,
+                plan,
+                bundles,
+                bodies,
+                contacts,
+                joints,
+                tenant: None,
+            });
         }
     };
 }

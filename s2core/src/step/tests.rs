@@ -25,6 +25,7 @@ fn add(simulation: &mut Simulation, motion: Motion, geometry: Geometry, pose: Po
     };
     let body = simulation.add_body(properties, pose, Twist::ZERO);
     let collider = ColliderDef {
+        flesh: None,
         geometry,
         pose: Pose::IDENTITY,
         material: Material::default(),

@@ -116,7 +116,9 @@ impl Universe {
             let old = self.sim.properties(body);
             let inertia = (old.mass, old.moments);
             let (settings, root_body) = (&record.settings, part == record.root);
-            let new = body_properties(object, settings, root_body, inertia, self.plane_of(part));
+            let mut new =
+                body_properties(object, settings, root_body, inertia, self.plane_of(part));
+            self.nail(part, &mut new);
             self.sim.set_properties(body, new);
         }
     }
@@ -155,7 +157,8 @@ impl Universe {
             Motion::Static => Instance::massless(Twist::default()),
         };
         let inertia = (instance.mass, instance.moments);
-        let properties = body_properties(object, settings, root_body, inertia, plane_normal);
+        let mut properties = body_properties(object, settings, root_body, inertia, plane_normal);
+        self.nail(group[0], &mut properties);
         let mut pose = leader.pose * instance.frame;
         pose.rotation = pose.rotation.normalize();
 

@@ -96,7 +96,9 @@ impl Universe {
 
     /// The pose and velocity of a site in the world.
     pub fn site_state(&self, site: &Site) -> PartState {
-        site.part.map(|part| self.part_state(part)).unwrap_or_default().carrying(&site.frame)
+        self.soft_site_state(site).unwrap_or_else(|| {
+            site.part.map(|part| self.part_state(part)).unwrap_or_default().carrying(&site.frame)
+        })
     }
 
     /// The acceleration of a site, as a mean over the last step.

@@ -227,6 +227,13 @@ impl Universe {
     /// How many of an Object's generalised coordinates forces act on, less its absorbed ties, and
     /// with those of its deformation.
     pub fn degrees_of_freedom(&self, object: Key) -> usize {
+        if let Some((.., flesh)) = self.flesh(self.objects[object].root) {
+            match self.lets_deform(object) {
+                true => return 3 * flesh.tissue.free_vertices(),
+                false if flesh.tissue.has_pins() => return 0,
+                false => {}
+            }
+        }
         let free = self.freedoms(object).filter(|it| it.motion == Motion::Dynamic).count();
         free.saturating_sub(self.absorbed_ties(object)) + self.deformation_count(object)
     }

@@ -85,7 +85,9 @@ impl Universe {
     /// Whether a joint has anything to hold. A coupling of joints that are all frozen has not.
     pub(super) fn has_work(&self, joint: Key) -> bool {
         let spans_bodies = |joint: Key| {
-            let body = |site: &super::Site| site.part.and_then(|part| self.parts[part].body());
+            let body = |site: &super::Site| {
+                (site.part.and_then(|part| self.parts[part].body()), self.cell_of(site))
+            };
             let sites = &self.joints[joint].sites;
             sites.iter().any(|site| body(site) != body(&sites[0]))
         };

@@ -249,9 +249,17 @@ impl Universe {
     /// Puts a joint on the bodies of its parts if it can be live, or where it now belongs on them.
     pub(super) fn seat_joint(&mut self, joint: Key) {
         let ends = self.joints[joint].sites.iter().map(|site| self.joint_end(site));
-        let Some(ends) = ends.collect::<Option<SmallVec<[_; 4]>>>() else { return };
+        let Some(mut ends) = ends.collect::<Option<SmallVec<[_; 4]>>>() else { return };
+        // An end that has moved on a cloth or a solid may need another anchor.
+        if ends.iter().any(|end| end.body.is_some_and(|body| self.sim.deforms(body))) {
+            self.park_joint(joint);
+        }
         if !self.has_work(joint) {
             return;
+        }
+        for (index, end) in ends.iter_mut().enumerate() {
+            let site = self.joints[joint].sites[index];
+            *end = self.soft_end(&site).unwrap_or(*end);
         }
         self.recall_sources(joint);
         let (stretch, elasticity) = self.rope_springs(joint).unzip();

@@ -9,6 +9,7 @@ use super::{ControlLaw, Holder, ObjectSettings, Standing, Universe, system_id};
 use crate::constraint::MAX_FREEDOMS;
 use crate::model::{ModelId, PartState, Unbuildable};
 use crate::sim::{ContactForces, JointForces, Span};
+use cold::Geometry;
 use glam::DVec3;
 use s2math::Pose;
 use s2utils::Key;
@@ -22,6 +23,8 @@ pub struct Keepsake {
     home: Key,
     own_model: Option<ModelId>,
     parts: Vec<(Key, PartState)>,
+    /// Its shape, with the form and the velocities that it had, if it is a cloth or a solid.
+    form: Option<(Key, Geometry, Vec<DVec3>)>,
     /// Its inner joints, and the Constraints on it.
     joints: Vec<(Key, Standing, Parked)>,
     controls: Vec<(Key, ControlLaw)>,
@@ -52,6 +55,8 @@ impl Universe {
             home: self.system_key(record.settings.system),
             own_model: self.stand_ins.own_models.get(&object).copied(),
             parts: parts.iter().map(|&part| (part, self.part_state(part))).collect(),
+            form: (self.flesh(record.root))
+                .map(|(shape, it, flesh)| (shape, it.geometry.clone(), flesh.velocities.clone())),
             joints: (joints.iter())
                 .map(|&joint| (joint, self.joints[joint].standing, self.as_parked(joint)))
                 .collect(),
@@ -117,6 +122,16 @@ impl Universe {
         self.stand_ins.unchecked.extend(keepsake.own_model.map(|_| object));
         for &(part, state) in &keepsake.parts {
             self.parts[part].seat = Seat::Parked(Box::new(state));
+        }
+        if let Some((shape, geometry, velocities)) =
+            keepsake.form.clone().filter(|it| self.shapes.contains(it.0))
+        {
+            self.edit_collider(shape, |collider| {
+                if let Some(flesh) = &mut collider.flesh {
+                    (collider.geometry, flesh.velocities, flesh.is_live) =
+                        (geometry, velocities, true);
+                }
+            });
         }
         for (joint, standing, parked) in &keepsake.joints {
             let Some(record) = self.joints.get_mut(*joint) else { continue };

@@ -3,6 +3,7 @@
 use super::{ObjectRecord, ObjectSettings, ShapeDef, Universe};
 use crate::model::{self, Absorbed, Branch, Link, Member, Unbuildable};
 use crate::sim::{Motion, Role};
+use crate::soft::Flesh;
 use cold::Geometry;
 use glam::{DMat3, DVec3};
 use s2math::{MassProperties, Pose};
@@ -27,18 +28,35 @@ pub(super) struct Matter<'a> {
     pose: Pose,
     density: f64,
     solid: bool,
+    flesh: Option<&'a Flesh>,
 }
 
 impl<'a> Matter<'a> {
     pub(super) fn of(def: &'a ShapeDef) -> Self {
         let collider = &def.collider;
         let solid = collider.role == Role::Solid;
-        Self { geometry: &collider.geometry, pose: collider.pose, density: def.density, solid }
+        Self {
+            geometry: &collider.geometry,
+            pose: collider.pose,
+            density: def.density,
+            solid,
+            flesh: collider.flesh.as_deref(),
+        }
     }
 }
 
 impl Mass {
     fn properties<'a>(&self, shapes: impl Iterator<Item = Matter<'a>> + Clone) -> MassProperties {
+        if let Some(Matter { geometry, pose, density, flesh: Some(flesh), .. }) =
+            shapes.clone().next()
+        {
+            let mass = match self {
+                Self::FromShapes => density * flesh.tissue.volume,
+                Self::Total(mass) => *mass,
+                Self::Given(properties) => properties.mass,
+            };
+            return flesh.mass_properties(geometry, mass).transformed(&pose);
+        }
         let solids = shapes.filter(|shape| shape.solid);
         let of_shapes = || {
             let each = |it: Matter| it.geometry.mass_properties(it.density).transformed(&it.pose);
@@ -56,7 +74,9 @@ impl Mass {
 
     pub(super) fn link<'a>(&self, mut shapes: impl Iterator<Item = Matter<'a>> + Clone) -> Link {
         let mass = self.properties(shapes.clone());
-        Link { mass, can_move: shapes.all(|shape| shape.geometry.can_move()) }
+        let is_soft = shapes.clone().any(|shape| shape.flesh.is_some());
+        let is_crowded = is_soft && shapes.clone().count() > 1;
+        Link { mass, is_soft, is_crowded, can_move: shapes.all(|shape| shape.geometry.can_move()) }
     }
 }
 
@@ -99,7 +119,13 @@ impl Universe {
     fn matter(&self, shape: Key) -> Matter<'_> {
         let (record, collider) = (&self.shapes[shape], self.collider(shape));
         let solid = collider.role == Role::Solid;
-        Matter { geometry: &collider.geometry, pose: record.pose, density: record.density, solid }
+        Matter {
+            geometry: &collider.geometry,
+            pose: record.pose,
+            density: record.density,
+            solid,
+            flesh: collider.flesh.as_deref(),
+        }
     }
 
     /// A part's mass properties, in its own frame.
@@ -198,6 +224,8 @@ impl Universe {
                 0.5 * (linear.dot(state.twist.at(to_center)) + spin.dot(state.twist.angular));
         }
         totals.kinetic_energy += record.joints().map(|it| self.armature_energy(it)).sum::<f64>();
+        totals.kinetic_energy +=
+            self.flesh(record.root).map_or(0.0, |it| it.2.agitation() * totals.mass);
         let arm = if totals.mass > 0.0 { first_moment / totals.mass } else { DVec3::ZERO };
         totals.center = origin + arm;
         totals.angular_momentum -= arm.cross(totals.momentum);

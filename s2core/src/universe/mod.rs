@@ -39,6 +39,7 @@ mod resume;
 mod rope;
 mod shape;
 mod skin;
+mod soft;
 mod softness;
 mod split;
 mod stand_in;

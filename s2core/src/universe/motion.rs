@@ -173,6 +173,11 @@ impl Universe {
             let (share, is_needed) = self.sim.share(span, body, system);
             if share > 0.0 {
                 let point = point.map(|point| self.part_pose(part).transform_point(point));
+                if let Some(point) = point.filter(|_| self.sim.deforms(body)) {
+                    self.sim.press(body, point, force * share);
+                    self.sim.apply_force(body, DVec3::ZERO, torque * share);
+                    return is_needed;
+                }
                 self.sim.apply_force(
                     body,
                     force * share,
@@ -205,6 +210,9 @@ impl Universe {
         point: Option<DVec3>,
     ) {
         let Some(body) = self.dynamic_body(part) else { return };
+        if self.sim.deforms(body) {
+            return self.sim.poke(body, point, linear, angular);
+        }
         let (angular, center) =
             (angular + self.moment(body, linear, point), self.sim.pose(body).position);
         if !self.strike_tree(part, ForceVector { angular, linear }, center) {

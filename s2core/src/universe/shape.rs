@@ -3,7 +3,7 @@
 use super::Universe;
 use super::mass::Revision;
 use super::object::Seat;
-use crate::model::Unbuildable;
+use crate::model::{Obstacle, Unbuildable};
 use crate::sim::{ColliderDef, ColliderId, ContactForces, ContactReport, Owner, Role, Tread};
 use glam::DVec3;
 use s2math::Pose;
@@ -38,6 +38,14 @@ pub struct ShapeRecord {
 enum Collider {
     Live(ColliderId),
     Parked(Box<ColliderDef>),
+}
+
+/// A cloth or a solid comes and goes only with its Object.
+fn refuse_flesh(collider: &ColliderDef) -> Result<(), Unbuildable> {
+    collider
+        .flesh
+        .as_ref()
+        .map_or(Ok(()), |_| Err(Unbuildable { part: 0, obstacle: Obstacle::SoftShape }))
 }
 
 impl Universe {
@@ -80,6 +88,8 @@ impl Universe {
     }
 
     fn store_collider(&mut self, shape: Key, mut def: ColliderDef) {
+        let deforms =
+            def.flesh.is_some() && self.lets_deform(self.parts[self.shapes[shape].part].object);
         let record = &mut self.shapes[shape];
         let Seat::Live { body, offset, .. } = self.parts[record.part].seat else {
             record.collider = Collider::Parked(Box::new(def));
@@ -87,6 +97,12 @@ impl Universe {
         };
         def.pose = offset * record.pose;
         def.tread = def.tread.map(|it| Tread::new(it.tyre(), offset.rotation * DVec3::X));
+        if let Some(flesh) = &mut def.flesh
+            && std::mem::replace(&mut flesh.is_live, deforms)
+            && !deforms
+        {
+            flesh.freeze(&mut def.geometry);
+        }
         match record.collider {
             Collider::Live(id) => self.sim.set_collider(id, def),
             Collider::Parked(_) => {
@@ -108,6 +124,7 @@ impl Universe {
 
     /// Adds a shape to a part.
     pub fn add_shape(&mut self, part: Key, def: ShapeDef) -> Result<Key, Unbuildable> {
+        refuse_flesh(&def.collider)?;
         self.check_shapes(part, Revision { with: Some((part, &def)), ..Revision::default() })?;
         let solid = def.collider.role == Role::Solid;
         let shape = self.insert_shape(part, def);
@@ -121,6 +138,9 @@ impl Universe {
     /// Changes anything about a shape.
     pub fn set_shape(&mut self, shape: Key, def: ShapeDef) -> Result<(), Unbuildable> {
         let part = self.shapes[shape].part;
+        if !def.collider.geometry.shares_data_with(&self.collider(shape).geometry) {
+            refuse_flesh(&def.collider).and(refuse_flesh(self.collider(shape)))?;
+        }
         let revision = Revision { with: Some((part, &def)), without: &[shape], mass: None };
         self.check_shapes(part, revision)?;
         let ShapeDef { mut collider, density, color } = def;
@@ -152,6 +172,9 @@ impl Universe {
     pub fn remove_shapes(&mut self, mut shapes: Vec<Key>) -> Result<(), (Key, Unbuildable)> {
         shapes.sort_unstable();
         shapes.dedup();
+        for collider in shapes.iter().map(|&shape| self.collider(shape)) {
+            refuse_flesh(collider).map_err(|error| (collider.owner.object, error))?;
+        }
         let mut parts: Vec<_> = shapes.iter().map(|&shape| self.shapes[shape].part).collect();
         parts.sort_unstable();
         parts.dedup();

@@ -178,6 +178,37 @@ impl BlockMatrix {
         self.blocks.fill(Matrix6::default());
     }
 
+    /// Starts a matrix of zeros.
+    pub fn clear(&mut self) {
+        self.diagonal.fill(Matrix6::default());
+        self.blocks.fill(Matrix6::default());
+    }
+
+    /// Adds a 3 × 3 block, and its mirror image, between halves of nodes: two halves to a node.
+    pub fn add_quarter(&mut self, [a, b]: [u32; 2], quarter: &glam::DMat3) {
+        let add = |block: &mut Matrix6, [row, column]: [u32; 2], quarter: glam::DMat3| {
+            for (index, entry) in quarter.to_cols_array().into_iter().enumerate() {
+                block[row as usize % 2 * 3 + index % 3][column as usize % 2 * 3 + index / 3] +=
+                    entry;
+            }
+        };
+        if a / 2 == b / 2 {
+            add(&mut self.diagonal[a as usize / 2], [a, b], *quarter);
+            if a != b {
+                add(&mut self.diagonal[a as usize / 2], [b, a], quarter.transpose());
+            }
+            return;
+        }
+        match self.coupling([a / 2, b / 2]) {
+            Coupling { block, is_upright: true } => {
+                add(&mut self.blocks[block as usize], [a, b], *quarter)
+            }
+            Coupling { block, .. } => {
+                add(&mut self.blocks[block as usize], [b, a], quarter.transpose())
+            }
+        }
+    }
+
     /// Adds `weight * row * rowᵀ` to a node's diagonal block.
     #[inline]
     pub fn add_square(&mut self, node: u32, row: &Vector6, weight: f64) {

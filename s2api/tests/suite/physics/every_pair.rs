@@ -12,6 +12,9 @@ enum Host {
     Child(Model),
     /// The last segment of a thick one.
     Rope,
+    /// The middle of each.
+    Cloth,
+    Solid,
     /// An Object of one part.
     Single,
     Kinematic,
@@ -23,6 +26,8 @@ const PARTICLE: Host = Host::Child(Model::Particle);
 fn hosts() -> impl Iterator<Item = Host> {
     Model::ALL.iter().copied().map(Host::Child).chain([
         Host::Rope,
+        Host::Cloth,
+        Host::Solid,
         Host::Single,
         Host::Kinematic,
         Host::World,
@@ -35,7 +40,7 @@ impl Host {
     }
 
     fn deforms(self) -> bool {
-        matches!(self, Self::Child(Model::Deformable) | Self::Rope)
+        matches!(self, Self::Child(Model::Deformable) | Self::Rope | Self::Cloth | Self::Solid)
     }
 
     /// The two sides start with velocities that no Constraint allows, and gravity draws them apart.
@@ -55,6 +60,24 @@ impl Host {
                     Rope::between([-0.8, 0.0, 0.0], [0.4, 0.0, 0.0]).radius(0.15).segments(3);
                 let rope = rope.mass([6.0, 4.0][side]).stretch(2e3, 20.0).bending(20.0, 1.0);
                 Object::rope(rope).at(CENTRES[side])
+            }
+            Self::Cloth => {
+                let corners =
+                    [[0.0, 0.0, 0.5], [0.4, 0.0, -0.2], [-0.4, 0.0, -0.2], [0.0, 0.1, -0.7]];
+                let canvas = Cloth::mesh(corners, [[0, 1, 2], [2, 1, 3]]).bending_stiffness(10.0);
+                Object::dynamic(canvas).mass([3.0, 2.0][side]).at(CENTRES[side])
+            }
+            Self::Solid => {
+                let corners = [
+                    DVec3::ONE,
+                    dvec3(1.0, -1.0, -1.0),
+                    dvec3(-1.0, 1.0, -1.0),
+                    dvec3(-1.0, -1.0, 1.0),
+                ];
+                let corners = corners.map(|it| it * 0.2).into_iter().chain([DVec3::splat(-0.4)]);
+                let rubber =
+                    Solid::tetrahedra(corners, [[0, 1, 2, 3], [1, 2, 3, 4]]).young_modulus(1e4);
+                Object::dynamic(rubber).mass([3.0, 2.0][side]).at(CENTRES[side])
             }
             Self::Single => single,
             Self::Kinematic => single.motion(Motion::Kinematic),
@@ -160,12 +183,12 @@ struct Ledger {
 
 /// Linear momentum is held to rounding. Angular momentum and the error are of first order in the
 /// substep; the first is a sum of moments, of some 20 N·m, whose arms move at 1 or 2 m/s.
-fn check_every_pair(system: System, step: f64) -> Result<()> {
+fn check_every_pair(system: System, step: f64, is_quick: bool) -> Result<()> {
     let pairs = hosts().flat_map(|first| hosts().map(move |second| [first, second]));
     let (substep, mut expect) = (step.min(SUBSTEP), Expect::default());
-    // To be quick, short steps pair what deforms with one rigid host alone.
+    // To be quick, what deforms is paired with one rigid host alone.
     let is_due =
-        |[a, b]: &[Host; 2]| step == STEP || !a.deforms() && (!b.deforms() || *a == Host::Single);
+        |[a, b]: &[Host; 2]| !is_quick || !a.deforms() && (!b.deforms() || *a == Host::Single);
     for hosts in pairs.filter(is_due).filter(|hosts| hosts.iter().any(|host| host.is_dynamic())) {
         for case in CASES {
             expect.case(format_args!("{} on {hosts:?}", case.name));
@@ -202,17 +225,17 @@ fn check_every_pair(system: System, step: f64) -> Result<()> {
 
 #[test]
 fn every_constraint_holds_on_every_pair_of_models() -> Result<()> {
-    check_every_pair(System::new(), STEP)
+    check_every_pair(System::new(), STEP, false)
 }
 
 #[test]
 fn every_constraint_holds_by_positions_too() -> Result<()> {
-    check_every_pair(System::new().scheme(Scheme::Positions), STEP)
+    check_every_pair(System::new().scheme(Scheme::Positions), STEP, true)
 }
 
 #[test]
 fn their_errors_shrink_with_the_step() -> Result<()> {
-    check_every_pair(System::new().time_step(1e-3).precision(Precision::F64), 1e-3)
+    check_every_pair(System::new().time_step(1e-3).precision(Precision::F64), 1e-3, true)
 }
 
 /// A switch between these two changes no velocity, so the run goes on as if there were none.

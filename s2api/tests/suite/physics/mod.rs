@@ -37,7 +37,7 @@ mod positions;
 mod prescriptions;
 mod reduced;
 mod reeling;
-mod reference;
+pub mod reference;
 mod removal;
 mod resting;
 mod rolling_car;

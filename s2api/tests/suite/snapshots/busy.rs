@@ -142,6 +142,13 @@ pub fn scene() -> s2api::Result<Universe> {
     add_relations(&mut universe)?;
     add_systems(&mut universe)?;
     add_rope(&mut universe)?;
+    let flag =
+        Object::dynamic(Cloth::grid([1.0; 2], [2; 2]).pin([0])).name("flag").at([40.0, 9.0, 40.0]);
+    let flag = universe.add(flag)?;
+    let corners = [DVec3::ZERO, DVec3::X, DVec3::Y, DVec3::Z].map(|it| it * 0.1);
+    let tassel = Object::dynamic(Solid::tetrahedra(corners, [[0, 1, 2, 3]])).at([40.5, 9.0, 40.5]);
+    let tassel = universe.add(tassel.name("tassel"))?;
+    universe.add(Constraint::ball(flag, tassel).at([40.5, 9.0, 40.5]))?;
     let wheel = |x, z| Joint::wheel("root", [x, -0.2, z]).spring(1e5).damper(1e4);
     let cart = (Object::dynamic(Shape::cuboid([1.0, 0.2, 2.0])).name("cart").at([0.0, 0.6, 90.0]))
         .part("left", Shape::sphere(0.3), wheel(0.8, 1.0).steered())

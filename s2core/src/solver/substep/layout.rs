@@ -81,7 +81,9 @@ impl<V: Lanes> Layout<V> {
         self.bodies.push(NONE);
         self.classes.clear();
         self.entries.clear();
-        for link @ &Link { item, colour, class, .. } in env.bundle.links {
+        for link @ &Link { item, colour, class, .. } in
+            env.bundle.links.iter().filter(|it| !it.class.is_soft())
+        {
             let slots = [self.slot(env, link, 0), self.slot(env, link, 1)];
             let class =
                 self.classes.iter().position(|&known| known == class).unwrap_or_else(|| {

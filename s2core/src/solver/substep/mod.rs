@@ -40,11 +40,11 @@ fn graph<V: Lanes>() -> Result<Graph<Workspace<V>>, GraphError> {
         block!(kick; ; velocities: start => kicked, motion: start => kicked),
         block!(push; layout: start, responses: start, placements: start;
             velocities: kicked => swept, rows: start => pushed),
-        block!(push_guests; ; velocities: swept => pushed, guests: start => moved),
+        block!(push_guests; placements: start; velocities: swept => pushed, guests: start => moved),
         block!(drift; ; velocities: pushed => turned, motion: kicked => moved, placements: start => moved),
         block!(relax; layout: start, responses: start, placements: moved;
             velocities: turned => eased, rows: pushed => relaxed),
-        block!(relax_guests; ; velocities: eased => relaxed, guests: moved => relaxed),
+        block!(relax_guests; placements: moved; velocities: eased => relaxed, guests: moved => relaxed),
     ])?;
     Graph::new(&["layout"], [
         block!(lay_out; ; layout: start => current),
@@ -53,13 +53,13 @@ fn graph<V: Lanes>() -> Result<Graph<Workspace<V>>, GraphError> {
         block!(load_guests; ; guests: _ => loaded),
         block!(warm_start; layout: current, responses: loaded, placements: loaded;
             velocities: loaded => swept, rows: _ => loaded),
-        block!(warm_guests; ; velocities: swept => warm, guests: loaded => warm),
+        block!(warm_guests; placements: loaded; velocities: swept => warm, guests: loaded => warm),
         Node::repeat("substeps", |env: &Env<'_>| env.tuning.substeps, substep, accesses!(layout: current, responses: loaded;
             velocities: warm => solved, rows: loaded => solved, placements: loaded => end, motion: loaded => end,
             guests: warm => solved)),
         block!(bounce; layout: current, responses: loaded, placements: end;
             velocities: solved => bounced, rows: solved => end),
-        block!(bounce_guests; ; velocities: bounced => end, guests: solved => end),
+        block!(bounce_guests; placements: end; velocities: bounced => end, guests: solved => end),
     ])
 }
 

@@ -2,7 +2,7 @@
 
 use super::format::{self, Allocator, Allocators, Image};
 use super::tables::Gatherer;
-use super::{Tables, plain};
+use super::{Plain, Tables, plain};
 use crate::sim::{ColliderDef, Interaction, Settings};
 use crate::universe::bounds::Border;
 use crate::universe::course::{Run, Stage};
@@ -189,6 +189,7 @@ impl Universe {
             hooks,
             owner,
             tread,
+            flesh,
             glides: _,
         } = collider;
         format::Shape {
@@ -206,6 +207,7 @@ impl Universe {
             contact_events,
             hooks,
             user_data: owner.user_data,
+            flesh: flesh.map(|flesh| format::Flesh::of(&flesh)),
         }
     }
 

@@ -237,6 +237,34 @@ pub struct Shape {
     pub contact_events: bool,
     pub hooks: bool,
     pub user_data: u64,
+    pub flesh: Option<Flesh>,
+}
+
+/// A cloth or a solid. Its shape's geometry has its present form.
+#[derive(Codec)]
+pub struct Flesh {
+    pub rest: Vec<Vector>,
+    pub cells: Cells,
+    pub pinned: Vec<u32>,
+    pub damping: f64,
+    pub tolerance: f64,
+    /// Relative to its part, in its shape's axes.
+    pub velocities: Vec<Vector>,
+}
+
+#[derive(Codec)]
+pub enum Cells {
+    /// The numbers are the thickness, and the stiffnesses in stretch, shear and bending.
+    Sheet {
+        triangles: Vec<[u32; 3]>,
+        bias: Vec<[u32; 2]>,
+        numbers: [f64; 4],
+    },
+    Bulk {
+        elements: Vec<[u32; 10]>,
+        young: f64,
+        poisson: f64,
+    },
 }
 
 #[derive(Codec)]

@@ -5,6 +5,7 @@ use super::tables::entry;
 use super::{Plain, Tables};
 use crate::constraint::{Law, MAX_FREEDOMS};
 use crate::sim::{ColliderDef, Owner, Settings, Span, SystemId, Tread};
+use crate::soft::Flesh;
 use crate::universe::coupling::terms;
 use crate::universe::course::{Run, Stage};
 use crate::universe::joint::{Parked, State};
@@ -295,14 +296,22 @@ fn import_shape(shape: &format::Shape, tables: &Tables) -> Decoded<ShapeDef> {
         role: shape.role.build()?,
         contact_events: shape.contact_events,
         hooks: shape.hooks,
-        glides: false,
         drag: shape.drag.build()?,
         tread: shape.tyre.build()?.map(|tyre| Tread::new(tyre, glam::DVec3::X)),
+        glides: false,
+        flesh: shape.flesh.build()?.map(Box::new),
         owner: Owner { object: none, part: none, shape: none, user_data: shape.user_data },
     };
     let count = collider.piece_materials.as_ref().map(|materials| materials.indices.len());
     let is_covered = count.is_none_or(|count| count == collider.geometry.triangle_count());
     require(is_covered, "a triangle has no material")?;
+    if let Some(flesh) = &collider.flesh {
+        let triangles = |it: &cold::Geometry| (Flesh::places(it).len(), it.triangle_count());
+        require(
+            triangles(&collider.geometry) == triangles(&flesh.tissue.geometry),
+            "a soft body doesn't fit its mesh",
+        )?;
+    }
     Ok(ShapeDef { collider, density: shape.density.build()?, color: shape.color })
 }
 

@@ -9,6 +9,7 @@
 
 pub mod animation;
 mod export;
+mod flesh;
 pub mod format;
 mod import;
 mod plain;

@@ -59,7 +59,7 @@ impl Tables {
         curves.iter().for_each(|it| shelf.put(it.address(), it.clone()));
         tracks.iter().for_each(|it| shelf.put(address(it), it.clone()));
         pose_tracks.iter().for_each(|it| shelf.put(address(it), it.clone()));
-        for law in laws {
+        for law in laws.iter().chain([&*crate::sim::TETHER]) {
             if let Law::Relation(relation) = law {
                 shelf.put(address(relation), law.clone());
             }

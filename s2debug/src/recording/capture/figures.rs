@@ -33,10 +33,10 @@ struct Known {
 /// The vertices and triangles of a shape whose vertices move.
 #[inline]
 pub fn deformable<'a>(shape: &ShapeRef<'a>) -> Option<(&'a [DVec3], &'a [[u32; 3]])> {
-    // No shape deforms yet.
-    let is_deformable = false;
     match shape.geometry().view() {
-        GeometryView::Mesh { vertices, triangles } if is_deformable => Some((vertices, triangles)),
+        GeometryView::Mesh { vertices, triangles } if shape.is_deformable() => {
+            Some((vertices, triangles))
+        }
         _ => None,
     }
 }

@@ -1,0 +1,157 @@
+//! What the engine's cloths and solids need of a geometry. It is no part of this crate's stable API.
+//!
+//! Points, boxes and results are in the geometry's frame, unless a pose is given.
+
+use crate::contact::closest::{along_segment, between_segments, triangle_weights};
+use crate::contact::epa::Polytope;
+use crate::contact::pair::{Frame, Pair};
+use crate::contact::separation::separation;
+use crate::geometry::{Convex, Kind};
+use crate::{Aabb, ContactScratch, Geometry, Manifold, PairCache};
+use glam::{DMat3, DVec3};
+use s2math::Pose;
+use std::sync::Arc;
+
+/// How a point or a triangle lies to a piece of a geometry.
+#[derive(Clone, Copy, Debug)]
+pub struct Gap {
+    /// Negative inside a solid.
+    pub distance: f64,
+    /// Out of the piece.
+    pub normal: DVec3,
+    /// On the piece.
+    pub point: DVec3,
+    /// Of the corners, in the nearest point.
+    pub weights: DVec3,
+    /// Whether it is over the face of a surface, which has two sides.
+    pub is_two_sided: bool,
+}
+
+/// Finds [`Gap`]s, with memory that it reuses.
+#[derive(Clone, Debug, Default)]
+pub struct Prober {
+    polytope: Polytope,
+    scratch: ContactScratch,
+    manifolds: Vec<Manifold>,
+}
+
+/// The weights of the point of a triangle that is nearest to another.
+#[inline]
+pub fn on_triangle(point: DVec3, corners: &[DVec3; 3]) -> DVec3 {
+    triangle_weights(point, corners)
+}
+
+/// How far along each of two segments they are nearest. At an end, that is exactly 0 or 1.
+#[inline]
+pub fn along_segments(first: [DVec3; 2], second: [DVec3; 2]) -> [f64; 2] {
+    let [on_first, on_second] = between_segments(first, second);
+    [along_segment(on_second, first), along_segment(on_first, second)]
+}
+
+fn unturned(origin: DVec3) -> Frame {
+    Frame { axes: DMat3::IDENTITY, origin }
+}
+
+impl Prober {
+    /// `radius` is a small length to which the result is good. Past `limit`, it may be any bound.
+    #[inline]
+    pub fn point(
+        &mut self,
+        geometry: &Geometry,
+        piece: u32,
+        point: DVec3,
+        radius: f64,
+        limit: f64,
+    ) -> Gap {
+        let (normal, distance, is_two_sided) = match (&geometry.0, geometry.piece(piece)) {
+            (&Kind::HalfSpace { normal }, _) => (normal, normal.dot(point), false),
+            (_, Some((pose, convex))) => {
+                let frame = unturned(pose.inverse_transform_point(point));
+                let pair = Pair { a: &convex, b: &Convex::Sphere { radius }, frame: &frame };
+                let found = separation(pair, limit, &mut PairCache::default(), &mut self.polytope);
+                let is_over = matches!(convex, Convex::Triangle(it) if triangle_weights(point, &it).min_element() > 0.0);
+                (pose.rotation * found.normal, found.distance + radius, is_over)
+            }
+            _ => (DVec3::Y, f64::INFINITY, false),
+        };
+        Gap { distance, normal, point: point - normal * distance, weights: DVec3::X, is_two_sided }
+    }
+
+    /// The same for a triangle.
+    pub fn triangle(
+        &mut self,
+        geometry: &Geometry,
+        piece: u32,
+        corners: [DVec3; 3],
+        limit: f64,
+    ) -> Gap {
+        let Some((pose, convex)) = geometry.piece(piece) else {
+            let gaps = corners.map(|corner| self.point(geometry, piece, corner, 0.0, limit));
+            let lowest = DVec3::from(gaps.map(|gap| gap.distance)).min_position();
+            return Gap { weights: DVec3::AXES[lowest], ..gaps[lowest] };
+        };
+        let local = corners.map(|corner| pose.inverse_transform_point(corner));
+        let pair = Pair { a: &Convex::Triangle(local), b: &convex, frame: &unturned(DVec3::ZERO) };
+        let found = separation(pair, limit, &mut PairCache::default(), &mut self.polytope);
+        let (weights, normal) =
+            (triangle_weights(found.on_a, &local), pose.rotation * -found.normal);
+        let nearest = DMat3::from_cols(corners[0], corners[1], corners[2]) * weights;
+        let point = nearest - normal * found.distance;
+        Gap { distance: found.distance, normal, point, weights, is_two_sided: false }
+    }
+
+    /// Visits the points at which a triangle may rest on a piece, within `limit`, each with a name.
+    /// Where a face or an edge lies along it, there are several.
+    pub fn footing(
+        &mut self,
+        geometry: &Geometry,
+        piece: u32,
+        corners: [DVec3; 3],
+        limit: f64,
+        mut visit: impl FnMut(u32, Gap),
+    ) {
+        let has_sides =
+            |it: &(Pose, Convex<'_>)| !matches!(it.1, Convex::Sphere { .. } | Convex::Triangle(_));
+        let Some((pose, convex)) = geometry.piece(piece).filter(has_sides) else {
+            return visit(0, self.triangle(geometry, piece, corners, limit));
+        };
+        let local = corners.map(|corner| pose.inverse_transform_point(corner));
+        crate::contact::of_triangle(local, convex, limit, &mut self.scratch, &mut self.manifolds);
+        for manifold in &self.manifolds {
+            for point in manifold.points() {
+                let (half, distance) =
+                    (manifold.normal * (point.separation / 2.0), point.separation);
+                let weights = triangle_weights(point.position - half, &local);
+                let (normal, on_piece) =
+                    (pose.rotation * -manifold.normal, pose.transform_point(point.position + half));
+                visit(
+                    point.feature,
+                    Gap { distance, normal, point: on_piece, weights, is_two_sided: false },
+                );
+            }
+        }
+    }
+}
+
+#[doc(hidden)]
+impl Geometry {
+    /// Visits each piece that may meet a box. A half-space counts as one.
+    pub fn pieces_near(&self, bounds: &Aabb, mut visit: impl FnMut(u32)) {
+        match self.0 {
+            Kind::HalfSpace { .. } => visit(0),
+            _ => self.pieces_overlapping(bounds, visit),
+        }
+    }
+
+    /// The box round a piece, with the geometry at a pose.
+    pub fn piece_bounds(&self, piece: u32, pose: &Pose) -> Aabb {
+        self.piece(piece).map_or_else(|| self.aabb(pose), |(own, it)| it.aabb(&(*pose * own)))
+    }
+
+    /// Moves the vertices of a mesh, which keeps its triangles and its mass. Clones stay as they were.
+    pub fn deform(&mut self, vertices: &[DVec3]) {
+        if let Kind::Mesh(mesh) = &mut self.0 {
+            Arc::make_mut(mesh).deform(vertices);
+        }
+    }
+}

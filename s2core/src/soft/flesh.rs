@@ -1,0 +1,88 @@
+//! The state of a cloth or a solid that lasts through any change of Model.
+
+use super::Tissue;
+use super::fit::Cloud;
+use crate::sim::Twist;
+use cold::{Geometry, GeometryView};
+use glam::DVec3;
+use s2math::MassProperties;
+use s2utils::{CloneInPlace, Codec};
+
+/// What a collider has that can deform. Its geometry has the vertices' places.
+#[derive(CloneInPlace, Debug, Codec)]
+pub struct Flesh {
+    /// What it is made of.
+    pub tissue: Tissue,
+    /// Of each vertex, relative to the body and in the collider's axes. They have no net momentum.
+    pub velocities: Vec<DVec3>,
+    /// Whether its body's Model lets it deform.
+    pub is_live: bool,
+}
+
+impl Flesh {
+    /// At rest.
+    pub fn new(tissue: Tissue) -> Self {
+        Self { velocities: vec![DVec3::ZERO; tissue.shares.len()], tissue, is_live: false }
+    }
+
+    /// The places of the vertices in a collider's geometry.
+    pub fn places(geometry: &Geometry) -> &[DVec3] {
+        match geometry.view() {
+            GeometryView::Mesh { vertices, .. } => vertices,
+            _ => &[],
+        }
+    }
+
+    /// In the frame of the geometry, which has its present form.
+    pub fn mass_properties(&self, geometry: &Geometry, mass: f64) -> MassProperties {
+        let cloud = Cloud::of(
+            self.tissue.shares.iter().copied().zip(Self::places(geometry).iter().copied()),
+        );
+        MassProperties { mass, center: cloud.centre, inertia: cloud.inertia * mass }
+    }
+
+    /// The kinetic energy of its motion relative to its body, for each kilogram.
+    pub fn agitation(&self) -> f64 {
+        let energies = self.tissue.shares.iter().zip(&self.velocities);
+        energies.map(|(share, velocity)| 0.5 * share * velocity.length_squared()).sum()
+    }
+
+    /// The greatest speed of that motion.
+    pub(crate) fn top_speed(&self) -> f64 {
+        self.velocities.iter().map(|it| it.length_squared()).fold(0.0, f64::max).sqrt()
+    }
+
+    /// Takes the motion of the whole out of some velocities, and returns it with the spin that an
+    /// angular momentum for each kilogram would give.
+    pub(crate) fn take_rigid_motion(
+        &self,
+        geometry: &Geometry,
+        velocities: &mut [DVec3],
+        momentum: DVec3,
+    ) -> [Twist; 2] {
+        let all = self.tissue.shares.iter().copied().zip(Self::places(geometry).iter().copied());
+        let cloud = Cloud::of(all.clone());
+        let twist = cloud
+            .twist(all.clone().zip(&*velocities).map(|((share, place), &it)| (share, place, it)));
+        velocities
+            .iter_mut()
+            .zip(all)
+            .for_each(|(it, (_, place))| *it -= twist.at(place - cloud.centre));
+        [twist, Twist { linear: DVec3::ZERO, angular: cloud.spin(momentum) }]
+    }
+
+    /// Stops that motion, and gives the geometry a tree that fits its present form.
+    pub fn freeze(&mut self, geometry: &mut Geometry) {
+        self.velocities.fill(DVec3::ZERO);
+        if let Ok(fresh) = self.tissue.geometry_at(Self::places(geometry).to_vec()) {
+            *geometry = fresh;
+        }
+    }
+}
+
+impl super::tissue::Made {
+    /// Its surface with its vertices at other places.
+    pub fn geometry_at(&self, places: Vec<DVec3>) -> Result<Geometry, cold::GeometryError> {
+        Geometry::mesh(places, self.surface.triangles.clone())
+    }
+}

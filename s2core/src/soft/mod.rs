@@ -1,0 +1,42 @@
+//! Cloth and elastic solids: meshes whose vertices move on their own.
+//!
+//! Such a mesh is the one collider of an ordinary body, its *frame*, which has its mass, centre and
+//! momenta. The vertices are kept relative to that. So whatever moves, parks, wakes or transfers a
+//! body does the same for a soft one, and to freeze the vertices is to make it a rigid lump.
+//!
+//! A Constraint on it ends on an *anchor*: a small body that stands for the vertices of one
+//! [patch](patch::Patch), moves as they do, and passes its impulses on to them. No Constraint knows that.
+//!
+//! An [island](island::Island) that has any is stepped by the iterative Solver in short substeps, in
+//! each of which the vertices take a turn. Contacts and joints among its rigid bodies keep their Solvers.
+
+mod anchor;
+mod bath;
+mod beads;
+mod bulk;
+mod fit;
+mod flesh;
+mod island;
+pub mod lattice;
+mod member;
+mod obstacle;
+mod patch;
+mod search;
+mod sheet;
+mod store;
+mod surface;
+mod tissue;
+mod touch;
+mod tree;
+
+pub use flesh::Flesh;
+pub(crate) use island::Island;
+pub(crate) use patch::Patch;
+pub(crate) use store::{Push, Soft, Softs};
+pub use tissue::{Cells, Fault, MAX_CELLS, MAX_ELEMENTS, Recipe, Tissue};
+
+/// The position of each of some vertices.
+#[inline(always)]
+fn at<const N: usize>(points: &[glam::DVec3], ids: [u32; N]) -> [glam::DVec3; N] {
+    std::array::from_fn(|index| points[ids[index] as usize])
+}

@@ -1,0 +1,166 @@
+//! The rigid bodies that an island's cloths and solids may touch.
+
+use crate::sim::Twist;
+use crate::sim::body::Body;
+use crate::solver::Host;
+use cold::Geometry;
+use glam::{DMat3, DQuat, DVec3};
+use s2math::Pose;
+
+/// A rigid body. Its motion is taken as linear in its displacement since the step's start.
+#[derive(Clone, Debug)]
+pub(super) struct Obstacle {
+    pub body: u32,
+    /// In the host's bundle, if it is dynamic.
+    pub slot: Option<usize>,
+    /// At the step's start, with the position relative to the island's origin.
+    pub pose: Pose,
+    pub velocity: Twist,
+    /// Now, and its displacements now and at the substep's end.
+    pub rotation: DQuat,
+    pub moved: Twist,
+    pub reached: Twist,
+    /// Its displacement and velocity at the last search.
+    pub searched: [Twist; 2],
+    pub turn_radius: f64,
+    /// What this island has added to its velocity in this substep.
+    pub effect: Twist,
+    /// Whether it has contacts or joints of its own.
+    pub is_linked: bool,
+    /// How many touches pushed it in the last substep, and how many have in this one.
+    pub pushes: [f64; 2],
+    inverse_mass: DVec3,
+    inverse_inertia: DMat3,
+}
+
+impl Obstacle {
+    pub fn new(id: u32, body: &Body, slot: Option<usize>, origin: DVec3) -> Self {
+        Self {
+            body: id,
+            slot,
+            pose: Pose::new(body.pose.position - origin, body.pose.rotation),
+            velocity: body.twist,
+            rotation: body.pose.rotation,
+            moved: Twist::ZERO,
+            reached: Twist::ZERO,
+            searched: [Twist::ZERO; 2],
+            turn_radius: body.turn_radius,
+            effect: Twist::ZERO,
+            is_linked: !body.joints.is_empty(),
+            pushes: [0.0; 2],
+            inverse_mass: slot.map_or(DVec3::ZERO, |_| body.inverse_mass()),
+            inverse_inertia: slot.map_or(DMat3::ZERO, |_| body.inverse_inertia()),
+        }
+    }
+
+    /// The host's kick repeats what was done to it in the last substep, which is taken back here.
+    pub fn begin_substep(&mut self, host: &dyn Host, time: f64, substep: f64) {
+        match self.slot {
+            Some(slot) => {
+                self.velocity = host.velocity(slot).add_scaled(self.effect, -1.0);
+                (self.moved, self.rotation) = host.placement(slot);
+            }
+            None if self.velocity == Twist::ZERO => {}
+            None => {
+                self.moved = Twist::ZERO.add_scaled(self.velocity, time);
+                self.rotation = self.velocity.advance(self.pose, time).rotation;
+            }
+        }
+        self.reached = self.moved.add_scaled(self.velocity, substep);
+        self.pushes = [self.pushes[1], 0.0];
+    }
+
+    pub fn end_substep(&mut self, host: &mut dyn Host, substep: f64) {
+        if let Some(slot) = self.slot {
+            let free = self.moved.add_scaled(self.velocity, substep);
+            self.effect =
+                Twist::ZERO.add_scaled(self.reached.add_scaled(free, -1.0), substep.recip());
+            self.velocity = self.velocity.add_scaled(self.effect, 1.0);
+            host.set_velocity(slot, self.velocity);
+        }
+    }
+
+    /// Now, or at the substep's end.
+    pub fn pose_at(&self, is_end: bool) -> Pose {
+        let pose = Pose::new(self.pose.position + self.moved.linear, self.rotation);
+        let ahead = self.reached.add_scaled(self.moved, -1.0);
+        if is_end && ahead != Twist::ZERO { ahead.advance(pose, 1.0) } else { pose }
+    }
+
+    /// How far a point is to be thought to give along a direction, for a unit impulse.
+    ///
+    /// What a linked body's links will answer with is known a substep late. If a touch took all of
+    /// its error out of such a body, the two would swing against each other; so they share half.
+    #[inline]
+    pub fn give(&self, arm: DVec3, direction: DVec3) -> f64 {
+        let lever = arm.cross(direction);
+        let own =
+            direction.dot(self.inverse_mass * direction) + lever.dot(self.inverse_inertia * lever);
+        if self.is_linked { own * 2.0 * self.pushes[0].max(1.0) } else { own }
+    }
+
+    /// The impulse is in kg·m.
+    #[inline]
+    pub fn push(&mut self, arm: DVec3, impulse: DVec3) {
+        self.reached.linear += self.inverse_mass * impulse;
+        self.reached.angular += self.inverse_inertia * arm.cross(impulse);
+        self.pushes[1] += 1.0;
+    }
+}
+
+/// What a soft body meets in one pair of colliders.
+#[derive(Clone, Debug)]
+pub(super) enum Other {
+    Rigid {
+        obstacle: usize,
+        geometry: Geometry,
+        /// In its body's frame.
+        pose: Pose,
+    },
+    /// A member of the island. One of the two is a solid.
+    Soft(usize),
+    /// Both are cloths, and may be the same one.
+    Cloth(usize),
+}
+
+/// A pair of colliders, of which the first is soft.
+#[derive(Clone, Debug)]
+pub(super) struct Meeting {
+    pub member: usize,
+    pub other: Other,
+    pub other_collider: u32,
+    /// The contact that sums it up, and whether the member is its B.
+    pub contact: Option<(u32, bool)>,
+    pub friction: f64,
+    /// Of the other's surface over the member's.
+    pub surface_velocity: DVec3,
+    /// The gap that their skins keep.
+    pub clearance: f64,
+    pub tally: Tally,
+}
+
+/// What a meeting's touches have done in a step. Vectors point to the member.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Tally {
+    /// In kg·m.
+    pub impulse: DVec3,
+    pub push: f64,
+    /// Of the couples that friction makes between beads.
+    pub moment: DVec3,
+    /// These are weighted by each push.
+    pub normal: DVec3,
+    pub point: DVec3,
+    /// Of the first touch that pushed: its pieces, and the speed at which it closed.
+    pub first: Option<([u32; 2], f64)>,
+}
+
+impl Tally {
+    #[inline]
+    pub fn add(&mut self, impulse: DVec3, normal: DVec3, point: DVec3) {
+        let push = impulse.dot(normal);
+        self.impulse += impulse;
+        self.push += push;
+        self.normal += normal * push;
+        self.point += point * push;
+    }
+}
