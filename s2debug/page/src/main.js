@@ -49,6 +49,16 @@ export class Shell {
     this.openTab(
       address.get("tab") ?? (innerWidth >= WIDE_WINDOW || address.has("object") ? "objects" : null),
     );
+    // A control that was clicked would keep the focus, and take the space bar from the player.
+    addEventListener("click", ({ detail }) => {
+      const focused = document.activeElement;
+      if (
+        detail > 0 &&
+        focused instanceof HTMLElement &&
+        focused.matches("button, [type=checkbox]")
+      )
+        focused.blur();
+    });
     addEventListener("resize", () => this.#viewer?.changed());
     this.#canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
     this.#canvas.addEventListener("webglcontextrestored", () => {

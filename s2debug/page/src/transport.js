@@ -63,9 +63,7 @@ export class Transport {
     const isTyping = target instanceof HTMLInputElement && target.type === "search";
     // Whoever came to a control by the keyboard works it with the space bar.
     const isPressing =
-      event.key === " " &&
-      target instanceof Element &&
-      target.matches("aside :focus-visible, nav :focus-visible");
+      event.key === " " && target instanceof Element && target.matches("aside *, nav *, #plots *");
     if (event.ctrlKey || event.metaKey || event.altKey || isTyping || isPressing) return undefined;
     const { viewer } = this;
     const { player } = viewer;

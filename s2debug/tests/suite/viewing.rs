@@ -100,6 +100,11 @@ fn bad_calls_are_named_and_change_nothing() {
         assert_eq!((folder.read("kept.html").as_str(), folder.file_count()), ("old", 6));
         assert!(fs::read(folder.path("a.s2rec")).unwrap() == whole);
     }
+
+    let (_, stderr) = expect(2, &folder, "view damaged.s2rec --html sound.html");
+    assert!(stderr.contains("--to 0.316667 makes"), "{stderr}");
+    expect(0, &folder, "view damaged.s2rec --html sound.html --to 0.316667");
+    assert_eq!(scene_of(&folder.read("sound.html"))["steps"][19], 19);
 }
 
 #[test]

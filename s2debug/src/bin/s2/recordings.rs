@@ -3,7 +3,7 @@
 use crate::arguments::{Diff, View};
 use crate::text::{self, counted, rounded};
 use crate::{failure::Failure, outputs};
-use s2debug::{Difference, Recording, Replay};
+use s2debug::{Difference, Error, Recording, Replay};
 use serde_json::json;
 use std::path::Path;
 use std::process::ExitCode;
@@ -23,7 +23,22 @@ pub fn view(arguments: &View) -> Result<(), Failure> {
     }
     let times = arguments.from.unwrap_or(0.0) - MARGIN..=arguments.to.unwrap_or(f64::MAX) + MARGIN;
     let mut last_time = 0.0;
-    while let Some(frame) = recording.next_frame().map_err(Failure::refused)? {
+    loop {
+        let frame = match recording.next_frame() {
+            Ok(Some(frame)) => frame,
+            Ok(None) => break,
+            Err(error @ Error::Damaged { frames: 1.., .. })
+                if *times.end() > last_time + 2.0 * MARGIN =>
+            {
+                let sound = format!("--to {last_time:.6} makes a page of those");
+                return Err(Failure::refused(format!("{error}; {sound}")));
+            }
+            Err(error @ Error::Damaged { frames: 1.., .. }) => {
+                text::notify("warning", error);
+                break;
+            }
+            Err(error) => return Err(Failure::refused(error)),
+        };
         last_time = frame.time();
         let is_chosen = arguments.universe.as_ref().is_none_or(|name| name == frame.universe());
         if is_chosen && times.contains(&frame.time()) {
