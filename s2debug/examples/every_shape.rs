@@ -92,8 +92,9 @@ fn toys() -> Result<Vec<(Object, [f64; 3])>, s2api::GeometryError> {
         Part::empty().mass_properties(weight),
         Joint::hinge("pivot", DVec3::ZERO, DVec3::Z),
     );
-    let pin = Joint::hinge("handle", [0.4, 0.0, 0.0], DVec3::Z).limits(-1.0, 1.0);
-    let flail = Object::new("handle", Shape::cube(0.4)).part("head", Shape::cube(0.3), pin);
+    let pin = Joint::hinge("handle", DVec3::X, DVec3::Z).limits(-1.0, 1.0);
+    let flail =
+        Object::new("handle", Shape::cuboid([2.0, 0.2, 0.2])).part("head", Shape::cube(0.5), pin);
     let named = |shape: Shape, name| Object::dynamic(shape).name(name).angular_velocity([3.0; 3]);
     Ok(vec![
         (named(Shape::cube(0.6), AWKWARD_NAME), [-2.0, 2.0, 2.0]),
@@ -103,6 +104,6 @@ fn toys() -> Result<Vec<(Object, [f64; 3])>, s2api::GeometryError> {
         (named(Shape::hull(tetrahedron), "hull"), [2.0, 1.5, 2.0]),
         (named(hammer, "hammer"), [3.5, 1.5, 1.5]),
         (pendulum.name("pendulum"), [0.0, 2.5, -2.0]),
-        (flail.name("flail").angular_velocity([3.0; 3]), [-1.0, 2.5, 3.0]),
+        (flail.name("flail").angular_velocity([3.0; 3]), [1.0, 2.5, -4.0]),
     ])
 }

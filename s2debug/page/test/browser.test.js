@@ -84,7 +84,8 @@ test("the view follows an Object that is chosen, until it is fitted again", asyn
   await page.click("#follow");
   // By then it has fallen by three times its radius.
   await page.fill("#scrub", "93");
-  const middle = 160 * 50 + 80;
+  // Its axes are drawn in the very middle.
+  const middle = 160 * 45 + 70;
   assert.ok(showsVisitor([(await picture(page))[middle]]));
 
   await page.fill("#scrub", "60");
@@ -170,7 +171,9 @@ test("every overlay adds to the picture", async (context) => {
  * @returns {Promise<[number, number]>}
  */
 async function placeOfReduced(page) {
-  const isBlue = (await picture(page)).map(([red, , blue]) => blue > red + 70);
+  const isBlue = (await picture(page)).map(
+    ([red, green, blue]) => blue > Math.max(red, green) + 40,
+  );
   const index = isBlue.findIndex((_, i) => [0, -1, 1, -160, 160].every((step) => isBlue[i + step]));
   assert.ok(index >= 0);
   return [((index % 160) + 0.5) / 160, (Math.floor(index / 160) + 0.5) / 100];
@@ -186,9 +189,9 @@ for (const { scene, name, model, system } of [
     assert.ok(colourfulPixels(first) > 100);
     await page.click("#play");
     await page.locator("#step", { hasText: /\d\d/ }).waitFor();
-    await page.fill("#scrub", "150");
+    await page.fill("#scrub", "120");
     assert.ok(differingPixels(first, await picture(page)) > 50);
-    assert.match((await page.textContent("#time")) ?? "", /2.500 \//);
+    assert.match((await page.textContent("#time")) ?? "", /2.000 \//);
 
     // What is picked must be what is seen, so it is found by its colour.
     await page.getByRole("button", { name: "View" }).click();

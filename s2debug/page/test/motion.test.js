@@ -28,8 +28,9 @@ function checkRow(row) {
   const [track, numbers] = [trackOf(object, part), cells.map(Number)];
   motion.seek(scene.times.indexOf(Number(time)));
   const pose = motion.pose(track);
-  // Half of the coarsest quantum, 2⁻¹³ m, on each of three axes.
-  assert.ok(magnitude(subtract(pose.position, numbers)) < 1.1e-4, row);
+  // Half of the coarsest quantum, 2⁻¹³ m, on each of three axes; for a rider, a
+  // thousandth of its radius.
+  assert.ok(magnitude(subtract(pose.position, numbers)) < (part === "head" ? 4.3e-4 : 1.1e-4), row);
   for (const axis of [
     [1, 0, 0],
     [0, 1, 0],

@@ -14,7 +14,7 @@ use std::io::{self, Write};
 /// What details fill a page up to, unless told otherwise.
 pub(super) const USUAL_BYTES: usize = 4_900_000;
 /// If the poses leave less than this, the page will be large anyway.
-const LEAST_ROOM: usize = 200_000;
+const LEAST_ROOM: usize = 500_000;
 
 macro_rules! modules {
     ($($name:literal),*) => {
