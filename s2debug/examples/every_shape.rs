@@ -2,7 +2,8 @@
 //!
 //! `cargo run -p s2debug --example every_shape -- FOLDER` writes `near.html`, and `far.html` and
 //! `far.csv` for the same scene 10,000 km from the origin. `both.html` has it as two Universes, of
-//! which one is on the Moon. The page's tests read them.
+//! which one is on the Moon. `cloth.html` has a curtain, and `cloth.json` where its vertices were.
+//! The page's tests read them all.
 
 use s2api::prelude::*;
 use s2debug::{CsvWriter, OutputFile, Replay};
@@ -17,6 +18,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     record(DVec3::ZERO, &folder.join("near"))?;
     record(DVec3::new(1e7, 0.0, -1e7), &folder.join("far"))?;
 
+    record_cloth(&folder)?;
+
     let mut replay = Replay::new("Two Universes");
     for (name, gravity) in [(AWKWARD_NAME, -9.81), ("Moon", -1.62)] {
         let mut universe = build(DVec3::ZERO)?;
@@ -28,6 +31,23 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
     }
     Ok(replay.save(folder.join("both.html"))?)
+}
+
+fn record_cloth(folder: &Path) -> Result<(), Box<dyn Error>> {
+    let mut universe = Universe::new();
+    let cloth = s2api::Cloth::grid([1.0, 1.0], [8, 8]).pin_where(|vertex| vertex.z == -0.5);
+    let cloth = Object::dynamic(Shape::from(cloth).color([255, 0, 255])).name("curtain");
+    let (mut replay, mut frames) = (Replay::new("A curtain"), Vec::new());
+    // It comes late, so that its frames are not the page's.
+    replay.record(&universe)?;
+    let cloth = universe.add(cloth.at([1e5, 2.0, 0.0]))?;
+    for _ in 0..100 {
+        replay.record(&universe)?;
+        frames.push(universe.get(cloth)?.vertices().map(|it| it.to_array()).collect::<Vec<_>>());
+        universe.step()?;
+    }
+    std::fs::write(folder.join("cloth.json"), serde_json::to_string(&frames)?)?;
+    Ok(replay.save(folder.join("cloth.html"))?)
 }
 
 fn build(origin: DVec3) -> Result<Universe, Box<dyn Error>> {

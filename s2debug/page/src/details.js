@@ -33,7 +33,7 @@ export const TOTALS = [
   ["total energy", "J"],
   ["kinetic energy", "J"],
   ["energy of gravity", "J"],
-  ["energy of springs", "J"],
+  ["elastic energy", "J"],
   ["widest joint gap", "m"],
   ["worst joint angle error", "rad"],
   ["deepest contact", "m"],

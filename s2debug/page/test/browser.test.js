@@ -244,3 +244,23 @@ test("in a narrow window, all of it stays in sight", async (context) => {
   }
   assert.ok(colourfulPixels(await picture(page)) > 100);
 });
+
+test("a cloth moves, and can be seen and picked from both sides", async (context) => {
+  const page = await open(context, "cloth.html", { address: "t=0.1" });
+  const flat = await picture(page);
+  await page.fill("#scrub", "30");
+  assert.ok(differingPixels(flat, await picture(page)) > 100);
+  for (let side = 0; side < 2; side++) {
+    await page.click("#fit");
+    assert.ok(colourfulPixels(await picture(page)) > 500);
+    await clickPicture(page, 0.5, 0.5);
+    assert.equal(await page.innerText("#chosen"), "curtain");
+    await page.click("#unpick");
+    // Half a turn.
+    const box = (await page.locator("#view").boundingBox()) ?? { width: 0, height: 0 };
+    await page.mouse.move(10, 150);
+    await page.mouse.down();
+    await page.mouse.move(10 + (Math.PI / 4) * Math.min(box.width, box.height), 150);
+    await page.mouse.up();
+  }
+});

@@ -1,15 +1,20 @@
-// Holds the page's decoders to the CSV of the same run.
+// Holds the page's decoders to the engine's own numbers.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { loadRun } from "../src/data.js";
 import { vectorAt } from "../src/details.js";
-import { magnitude, rotate, subtract } from "../src/vector.js";
+import { add, magnitude, rotate, subtract, toWorld } from "../src/vector.js";
 import { fixture } from "./fixtures.js";
 
-const html = readFileSync(fixture("far.html"), "utf8");
-const run = await loadRun((id) => new RegExp(`<script id="${id}"[^>]*>([^<]*)`).exec(html)?.[1], 0);
+/** @param {string} name */
+function load(name) {
+  const html = readFileSync(fixture(name), "utf8");
+  return loadRun((id) => new RegExp(`<script id="${id}"[^>]*>([^<]*)`).exec(html)?.[1], 0);
+}
+
+const run = await load("far.html");
 const { scene, motion, layers } = run;
 const rows = readFileSync(fixture("far.csv"), "utf8").trim().split("\n").slice(1);
 
@@ -73,4 +78,22 @@ test("the contacts of a cube at rest bear its weight, at its lower corners", () 
   assert.equal(contact.points.length, 4);
   for (const { place } of contact.points)
     assert.ok(place.every((at) => Math.abs(Math.abs(at) - 0.3) < 0.01));
+});
+
+test("every vertex of a cloth is right, in whatever order the frames are asked for", async () => {
+  const cloth = await load("cloth.html");
+  /** @type {number[][][]} */
+  const frames = JSON.parse(readFileSync(fixture("cloth.json"), "utf8"));
+  const [[shape], [skin]] = [cloth.scene.shapes, cloth.skins.values()];
+  for (let i = 0; i < 200; i++) {
+    const frame = (i * 37) % frames.length;
+    for (const stream of [cloth.motion, skin]) stream.seek(frame + 1);
+    const [pose, offsets] = [cloth.motion.shapePose(shape), [...skin.offsets()]];
+    frames[frame].forEach((expected, vertex) => {
+      const found = toWorld(pose, add(skin.geometry.origin, offsets.slice(3 * vertex)));
+      // A hundredth of an edge.
+      assert.ok(magnitude(subtract(found, expected)) < 1.25e-3, `${vertex} in ${frame}`);
+    });
+  }
+  assert.ok(skin.checkpoints.length > 2 && frames[30][80][1] < 1.5);
 });

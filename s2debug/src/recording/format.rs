@@ -72,7 +72,7 @@ pub enum Table {
     /// points. Then, as the bits of `f32`s: the normal into this part and the force on it; and
     /// for each point its place in this part's frame, separation and normal force.
     Contacts,
-    /// One row: kinetic energy, that of gravity, and that of the joints' springs.
+    /// One row: kinetic energy, that of gravity, and that of springs and strain.
     Energies,
 }
 

@@ -26,7 +26,7 @@ pub enum Detail {
     Joints,
     /// With their points and forces. In a pile, these take the most room.
     Contacts,
-    /// Kinetic, of gravity, and of the joints' springs.
+    /// Kinetic, of gravity, and of the joints' springs and the strain of deformables.
     Energy,
     /// The time in each processing block, once a stream [hears of it](DebugStream::time_blocks).
     Timings,

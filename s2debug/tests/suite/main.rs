@@ -3,6 +3,7 @@
 #[cfg(feature = "cli")]
 mod command;
 mod csv;
+mod deformables;
 mod differences;
 mod folder;
 mod output;

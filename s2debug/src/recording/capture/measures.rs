@@ -79,12 +79,14 @@ impl Capture {
     }
 }
 
-/// Kinetic; of gravity, from the world's origin; and of the springs on coordinates.
+/// Kinetic; of gravity, from the world's origin; and of the springs on coordinates and
+/// the strain of cloth and solids.
 fn energies(universe: &Universe) -> [f64; 3] {
     let [mut kinetic, mut gravity, mut springs] = [0.0; 3];
     for object in universe.objects().filter(|it| it.is_enabled() && it.motion() == Motion::Dynamic)
     {
         kinetic += object.kinetic_energy();
+        springs += object.root().shapes().map(|shape| shape.strain_energy()).sum::<f64>();
         let weight = object.mass() * object.gravity_scale() * universe.gravity();
         gravity -= weight.dot(object.center_of_mass());
     }
