@@ -3,6 +3,7 @@
 use crate::Watch;
 use s2api::Result;
 use s2api::prelude::*;
+use std::f64::consts::{FRAC_PI_2, PI};
 
 const RUNGS: usize = 14;
 /// From one rung to the next, in metres.
@@ -60,8 +61,9 @@ impl Limb {
             ((a * a + b * b - c * c) / (2.0 * a * b)).clamp(-1.0, 1.0).acos()
         };
         let reach = to.y.hypot(to.z);
-        let upper = to.z.atan2(-to.y) + self.fold * corner(a, reach, b);
-        [upper, self.fold * (corner(a, b, reach) - std::f64::consts::PI)]
+        // From straight down, with no jump overhead.
+        let upper = FRAC_PI_2 + to.y.atan2(to.z) + self.fold * corner(a, reach, b);
+        [upper, self.fold * (corner(a, b, reach) - PI)]
     }
 
     fn parts(&self) -> [String; 2] {
@@ -86,7 +88,7 @@ impl Limb {
                     .control(&name, Control::position([&name], 3000.0, 80.0).cap(cap));
             (parent, at) = (name, DVec3::NEG_Y * length);
         }
-        climber.connector(self.name, Connector::point(parent, at))
+        climber.connector(self.name, Connector::axis(parent, at, DVec3::X))
     }
 }
 
@@ -162,7 +164,7 @@ impl<'a> Climb<'a> {
 
     fn grip(&mut self, limb: &Limb, rung: usize) -> Result<ConstraintHandle> {
         let tip = self.universe.connector(self.climber, limb.name)?;
-        self.universe.add(Constraint::ball(tip, self.rungs[rung]))
+        self.universe.add(Constraint::hinge(tip, self.rungs[rung]))
     }
 
     /// In each move one limb reaches for its next rung, while the others lift by a quarter of one.

@@ -43,8 +43,8 @@ fn truck(color: [u8; 3]) -> Object {
 fn yard() -> s2api::Result<(Universe, [ObjectHandle; 2])> {
     let mut universe = Universe::new();
     universe.add(Object::fixed(Shape::half_space(DVec3::Y)).friction(0.9))?;
-    let kerb = Shape::cuboid([8.0, 0.1, 4.0]).color([170, 170, 165]).friction(0.9);
-    universe.add(Object::fixed(kerb).name("kerb").at([0.0, 0.05, 7.0]))?;
+    let kerb = Shape::cuboid([8.0, 0.1, 3.0]).color([170, 170, 165]).friction(0.9);
+    universe.add(Object::fixed(kerb).name("kerb").at([0.0, 0.05, 4.5]))?;
     let soft = truck([60, 130, 200]).name("soft").at([1.5, RADIUS, 0.0]);
     let rigid = truck([200, 80, 60]).name("rigid").at([-1.5, RADIUS, 0.0]).model(Model::Maximal);
     let trucks = [universe.add(soft)?, universe.add(rigid)?];
