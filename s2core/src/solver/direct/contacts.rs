@@ -208,6 +208,17 @@ impl ContactGroup {
         self.strikes(env, elements, nodes).for_each(|it| elements.list[it.element].slacken(1.0));
     }
 
+    /// The same for a contact that bounces at the end of the step, and has not touched yet. Slowed a
+    /// substep early, it would count as hit, and leave from mid-air.
+    pub fn spare_rebounds(&self, contact: &Contact, elements: &mut [Element]) {
+        let points = &mut elements[self.points.clone()];
+        if points.iter().all(|element| element.impulse.x + element.total.x == 0.0) {
+            let each = points.iter_mut().zip(contact.extras.rebounds);
+            each.filter(|(element, rebound)| *rebound > 0.0 && element.target.x < 0.0)
+                .for_each(|(element, _)| element.slacken(1.0));
+        }
+    }
+
     /// Aims those at their rebounds. Other points that can bounce wait for a later wave.
     pub fn aim_wave(&self, env: &Env<'_>, elements: &mut Elements, nodes: &Nodes) {
         if env.problem.contacts[self.id].restitution > 0.0 {

@@ -257,8 +257,12 @@ pub(super) fn relax(env: &Env<'_>, nodes: &mut Nodes, rows: &mut Rows, newton: &
     rows.aim_joints(env, Stage::Relax);
     for _ in 0..FRICTION_ROUNDS {
         rows.aim_contacts(env, nodes, Recovery::NONE);
-        for group in rows.contacts.iter().filter(|_| env.propagates) {
-            group.spare_strikes(env, &mut rows.elements, nodes);
+        for group in &rows.contacts {
+            if env.propagates {
+                group.spare_strikes(env, &mut rows.elements, nodes);
+            } else {
+                group.spare_rebounds(&env.problem.contacts[group.id], &mut rows.elements.list);
+            }
         }
         newton.solve(nodes, &mut rows.elements);
         if !rows.bound_friction(env) || newton.is_troubled() {
