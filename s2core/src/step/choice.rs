@@ -32,6 +32,9 @@ const ROD_RATIO: f64 = 24.0;
 /// A link buzzes once the pull on it would swing it through much of a radian in a substep. This is
 /// the square of that phase under the weight of all that hangs with it, which a whip multiplies.
 const TAUTNESS: f64 = 0.1;
+/// A machine that only the direct Solver takes brings in the rest of its island only if that has no
+/// more links than this. The rest of a heap that it pushes needs no more than it did before.
+const FEW_LOOSE_LINKS: f64 = 4.0;
 /// An island that is solved directly stays so until it is this far past a threshold.
 const HYSTERESIS: f64 = 1.5;
 
@@ -42,6 +45,8 @@ pub(super) struct Member {
     pub links: u32,
     /// The fewest contacts between it and something that can't move, if that is known yet.
     pub height: Option<u8>,
+    /// Whether it is on a joint that only the direct Solver takes.
+    pub is_exacting: bool,
     /// In the last plan, until this one has chosen.
     pub is_direct: bool,
     /// Of the bodies that joints hold together: one that is nearer to the first of them.
@@ -76,6 +81,9 @@ pub(super) struct Survey {
     pub is_demanding: bool,
     /// Whether it has a joint that only the direct Solver takes.
     pub is_exacting: bool,
+    /// Those that would be in no cluster round such joints, and whether any was solved directly.
+    loose_links: usize,
+    were_loose_direct: bool,
     /// Whether it has joints, and contacts: see [`sort_of`].
     pub has: [bool; 2],
     pub bounces: bool,
@@ -113,7 +121,9 @@ impl Survey {
     pub fn solvers(&self, settings: &Settings) -> [Solver; 2] {
         let is_smooth =
             settings.integrator.is_for_smooth_motion() && (!self.has[1] || self.is_small());
+        let few = FEW_LOOSE_LINKS * if self.were_loose_direct { HYSTERESIS } else { 1.0 };
         let is_direct = self.is_demanding
+            || (self.is_exacting && self.is_small() && self.loose_links as f64 <= few)
             || is_smooth
             || (self.bounces && settings.impacts == Impacts::Propagating);
         [settings.constraint_solver, settings.contact_solver]
@@ -135,7 +145,12 @@ impl Survey {
     }
 
     pub fn judge(&mut self, link: &Link, (ends, World { bodies, joints, settings }): Evidence<'_>) {
-        ends.iter().flatten().for_each(|member| self.judge_body(member));
+        let others = || ends.iter().flatten().filter(|member| !member.is_exacting);
+        others().for_each(|member| self.judge_body(member));
+        if others().count() == 2 {
+            self.loose_links += 1;
+            self.were_loose_direct |= others().all(|member| member.is_direct);
+        }
         self.is_demanding |= link.dynamic_bodies().any(|body| bodies[body].exact_steps > 0);
         let strikes_rod = matches!(link.class, Class::Contact(_))
             && link.dynamic_bodies().any(|body| is_jointed_rod(&bodies[body]));
@@ -146,7 +161,7 @@ impl Survey {
                 light.links > 1 && heavy.mass * self.slack() >= light.mass * CONTACT_MASS_RATIO
             }
             (Class::Contact(_), _) => false,
-            (Class::Exact | Class::Bond, _) => true,
+            (Class::Exact | Class::Bond, _) => false,
             (Class::Joint { .. }, _) => {
                 let is_between = |end: usize| ends[end].is_some_and(|member| member.links > 1);
                 let is_levered = |end: usize| {
@@ -178,6 +193,8 @@ pub(super) fn judge(
     mut visit: impl FnMut(&Link, Evidence<'_>),
 ) {
     links.iter().flat_map(Link::dynamic_bodies).for_each(|body| members[body as usize].links += 1);
+    let exact = links.iter().filter(|link| matches!(link.class, Class::Exact | Class::Bond));
+    exact.flat_map(Link::dynamic_bodies).for_each(|body| members[body as usize].is_exacting = true);
     while links.iter().filter(|link| stack(link, members)).count() > 0 {}
     join_up(links, members);
     for link in links {
