@@ -230,9 +230,22 @@ fn info_gives_the_settings_and_run_counts_departures() {
 #[test]
 fn info_lists_the_systems_and_options_reach_them_all() {
     let folder = folder();
-    let scene = r#"(version: 1, systems: {"cell": (time_step: 0.001)}, objects: [(shape: Cube(1), system: "cell")])"#;
+    let scene = r#"(
+        version: 1,
+        systems: {"cell": (preset: Precise, detection: Every(steps: 2))},
+        interactions: [OneWay(between: ["cell", "default"])],
+        objects: [(shape: Cube(1), system: "cell")],
+    )"#;
     folder.write("cell.ron", scene);
-    assert!(expect(0, &folder, "info cell.ron").0.contains("System 1 (cell): steps of 0.001 s"));
+    let text = expect(0, &folder, "info cell.ron").0;
+    for words in [
+        "System 1 (cell): steps of 0.001 s",
+        "scheme forces, integrator rk4, detection every 2 steps",
+        "contact solver direct, impacts propagating",
+        "Systems 1 and 0: one way",
+    ] {
+        assert!(text.contains(words), "{text}");
+    }
     let info = json(&folder, "info cell.ron --dt 0.005 --precision f64");
     assert_eq!(
         (&info["objects"][0]["system"], &info["systems"][1]["objects"]),

@@ -2,8 +2,9 @@
 
 use crate::failure::Failure;
 use crate::text::{self, counted, rounded};
-use s2api::{Bounds, ObjectRef, SystemRef, Universe};
+use s2api::{Bounds, Detection, Interaction, ObjectRef, SystemRef, Universe};
 use serde::Serialize;
+use std::fmt::Debug;
 use std::io::{self, Write};
 
 #[derive(Serialize)]
@@ -15,6 +16,7 @@ struct Info {
     plane: Option<String>,
     bounds: Option<BoundsInfo>,
     systems: Vec<SystemInfo>,
+    interactions: Vec<InteractionInfo>,
     objects: Vec<ObjectInfo>,
     constraints: usize,
 }
@@ -35,6 +37,28 @@ struct SystemInfo {
     time_step: f64,
     substeps: u32,
     precision: String,
+    scheme: String,
+    integrator: String,
+    constraint_solver: String,
+    contact_solver: String,
+    impacts: String,
+    detection: String,
+    region: Option<RegionInfo>,
+}
+
+#[derive(Serialize)]
+struct RegionInfo {
+    min: [f64; 3],
+    max: [f64; 3],
+    margin: f64,
+}
+
+/// Of two Systems that don't adopt.
+#[derive(Serialize)]
+struct InteractionInfo {
+    /// Their indices in `systems`, the driver first if there is one.
+    between: [usize; 2],
+    kind: String,
 }
 
 #[derive(Serialize)]
@@ -58,10 +82,25 @@ pub fn info(universe: &Universe, json: bool) -> Result<(), Failure> {
         plane: universe.plane().map(|plane| format!("{plane:?}")),
         bounds: universe.bounds().map(BoundsInfo::of),
         systems: universe.systems().map(SystemInfo::of).collect(),
+        interactions: interactions(universe),
         objects: universe.objects().map(|object| ObjectInfo::of(object, universe)).collect(),
         constraints: universe.constraints().count(),
     };
     text::print(|out| if json { text::write_json(out, &info) } else { info.write(out) })
+}
+
+fn interactions(universe: &Universe) -> Vec<InteractionInfo> {
+    let systems: Vec<_> = universe.systems().map(|system| system.handle()).collect();
+    let pairs = (0..systems.len()).flat_map(|a| (a + 1..systems.len()).map(move |b| (a, b)));
+    let describe = |(a, b): (usize, usize)| {
+        let (between, kind) = match universe.interaction(systems[a], systems[b]).ok()? {
+            Interaction::Adopt => return None,
+            Interaction::OneWay(driver) => (if driver == systems[a] { [a, b] } else { [b, a] }, "one way".to_owned()),
+            other => ([a, b], format!("{other:?}").to_lowercase()),
+        };
+        Some(InteractionInfo { between, kind })
+    };
+    pairs.filter_map(describe).collect()
 }
 
 impl BoundsInfo {
@@ -76,15 +115,43 @@ impl BoundsInfo {
 
 impl SystemInfo {
     fn of(system: SystemRef) -> Self {
-        let precision = format!("{:?}", system.precision()).to_lowercase();
+        let word = |choice: &dyn Debug| format!("{choice:?}").to_lowercase();
         Self {
             name: system.name().to_owned(),
             enabled: system.is_enabled(),
             objects: system.objects().count(),
             time_step: system.time_step(),
             substeps: system.substeps(),
-            precision,
+            precision: word(&system.precision()),
+            scheme: word(&system.scheme()),
+            integrator: word(&system.integrator()),
+            constraint_solver: word(&system.constraint_solver()),
+            contact_solver: word(&system.contact_solver()),
+            impacts: word(&system.impacts()),
+            detection: match system.detection() {
+                Detection::EachStep => "each step".to_owned(),
+                Detection::EachSubstep => "each substep".to_owned(),
+                Detection::Every(steps) => format!("every {}", counted(steps.into(), "step")),
+                other => word(&other),
+            },
+            region: system.region().map(|(bounds, margin)| RegionInfo { min: bounds.min.into(), max: bounds.max.into(), margin }),
         }
+    }
+
+    fn write(&self, index: usize, out: &mut dyn Write) -> io::Result<()> {
+        let Self { name, precision, scheme, integrator, impacts, detection, .. } = self;
+        let Self { constraint_solver, contact_solver, .. } = self;
+        let name = if name.is_empty() { String::new() } else { format!(" ({})", text::printable(name)) };
+        let (step, substeps) = (rounded(self.time_step), counted(self.substeps.into(), "substep"));
+        let objects = counted(self.objects as u64, "Object");
+        let standing = if self.enabled { "" } else { ", disabled" };
+        writeln!(out, "System {index}{name}: steps of {step} s in {substeps}, {precision}, {objects}{standing}")?;
+        writeln!(out, "  scheme {scheme}, integrator {integrator}, detection {detection}")?;
+        writeln!(out, "  constraint solver {constraint_solver}, contact solver {contact_solver}, impacts {impacts}")?;
+        if let Some(RegionInfo { min: [x0, y0, z0], max: [x1, y1, z1], margin }) = &self.region {
+            writeln!(out, "  region ({x0}, {y0}, {z0}) to ({x1}, {y1}, {z1}) m, margin {margin} m")?;
+        }
+        Ok(())
     }
 }
 
@@ -120,22 +187,11 @@ impl ObjectInfo {
 
 impl Info {
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        for (index, SystemInfo { name, enabled, objects, time_step, substeps, precision }) in
-            self.systems.iter().enumerate()
-        {
-            let (time_step, substeps) =
-                (rounded(*time_step), counted((*substeps).into(), "substep"));
-            let name = if name.is_empty() {
-                String::new()
-            } else {
-                format!(" ({})", text::printable(name))
-            };
-            let (objects, standing) =
-                (counted(*objects as u64, "Object"), if *enabled { "" } else { ", disabled" });
-            writeln!(
-                out,
-                "System {index}{name}: steps of {time_step} s in {substeps}, {precision}, {objects}{standing}"
-            )?;
+        for (index, system) in self.systems.iter().enumerate() {
+            system.write(index, out)?;
+        }
+        for InteractionInfo { between: [first, second], kind } in &self.interactions {
+            writeln!(out, "Systems {first} and {second}: {kind}")?;
         }
         let [x, y, z] = self.gravity.map(rounded);
         writeln!(out, "Gravity: ({x}, {y}, {z}) m/s²")?;
