@@ -76,6 +76,8 @@ pub(crate) struct Extras {
     /// About the tangents, in the last substep.
     pub rolling_torques: [f64; 2],
     pub give: super::tread::Give,
+    /// The share of an overlap that the iterative Solver doesn't feel, while its bodies are lent.
+    pub yielding: f64,
 }
 
 pub(crate) type Contacts = Slab<Contact>;
@@ -336,6 +338,7 @@ impl Contact {
     #[inline]
     pub fn inherit(&mut self, old: &Self, length_scale: f64) {
         self.is_new = false;
+        self.extras.yielding = old.extras.yielding;
         if old.allowance != 0.0 {
             self.set_allowance(old.allowance);
         }

@@ -67,6 +67,37 @@ impl Simulation {
         }
     }
 
+    /// Makes the contacts of proxies, with each other and with what is fixed, as soft as they are in
+    /// their lender. A stiffer borrower would undo their give in every step, and so pump them along.
+    pub(super) fn lend_softness(&mut self, group: &[u32], [lender, borrower]: [SystemId; 2]) {
+        let [old, new] = [lender, borrower].map(|it| self.system_settings(it).substep());
+        let yielding = (1.0 - (new / old).powi(2)).max(0.0);
+        let (mut network, _, contacts, _) = self.state.network_and_contacts();
+        for &id in group {
+            network.for_each_pair(id, |network, pair| {
+                let pair = &network.pairs[pair];
+                let is_lent = |&body: &u32| {
+                    network.bodies[body].is_static() || self.loans.lender(body) == Some(lender)
+                };
+                for link in
+                    network.links.chain(pair.first_link).filter(|_| pair.bodies.iter().all(is_lent))
+                {
+                    contacts[network.links[link].item].extras.yielding = yielding;
+                }
+            });
+        }
+    }
+
+    /// Undoes that, for a body that is no longer a proxy.
+    pub(super) fn return_softness(&mut self, body: u32) {
+        let (mut network, _, contacts, _) = self.state.network_and_contacts();
+        network.for_each_pair(body, |network, pair| {
+            for link in network.links.chain(network.pairs[pair].first_link) {
+                contacts[network.links[link].item].extras.yielding = 0.0;
+            }
+        });
+    }
+
     /// In the last step in which it was awake.
     fn was_solved_directly(&self, BodyId(id): BodyId) -> bool {
         self.state.plan.of(self.state.bodies[id].host).was_direct(id)

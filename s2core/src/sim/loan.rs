@@ -7,13 +7,13 @@
 //!
 //! The lender then steps the real bodies under the impulse that the borrower's bodies gave, which is
 //! exactly what those lost. An impulse doesn't say when it came, or what overlap was undone, so the
-//! bodies are also moved to where their proxies got.
+//! bodies are also moved to where their proxies got, and move among themselves as those did.
 
-use super::body::Kind;
+use super::body::{Bodies, Body, Kind};
 use super::link::{Class, Link, NONE};
 use super::migration::Tie;
 use super::{BodyId, ContactHook, Simulation, SystemId, Twist};
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 use s2math::Pose;
 use s2utils::{CloneInPlace, Codec, IdSet};
 
@@ -23,6 +23,8 @@ const PATCH: usize = 16;
 #[derive(Clone, Debug, Codec)]
 pub(super) struct Loan {
     lender: SystemId,
+    /// The body that was touched, with which this one was lent.
+    patch: u32,
     /// The real body's.
     pub pose: Pose,
     pub twist: Twist,
@@ -35,9 +37,10 @@ pub(super) struct Loan {
 #[derive(Clone, Debug, Codec)]
 struct Return {
     body: u32,
-    /// Where its proxy was at the end of that step.
+    patch: u32,
+    /// Its proxy's, at the end of that step.
     pose: Pose,
-
+    twist: Twist,
     still_time: f64,
 }
 
@@ -77,7 +80,9 @@ impl Simulation {
         if is_soft || self.is_driven(group.ids()) {
             self.resettle(&group, borrower, hook);
         } else {
+            let lender = self.state.bodies[body].host;
             self.lend(group.ids());
+            self.lend_softness(group.ids(), [lender, borrower]);
             self.migrate(group.ids(), borrower, hook);
         }
         self.scratch.group = group;
@@ -91,6 +96,7 @@ impl Simulation {
                     (body.host, body.pose, body.twist, body.applied);
                 self.loans.all.push(Loan {
                     lender,
+                    patch: group[0],
                     pose,
                     twist,
                     applied,
@@ -173,6 +179,7 @@ impl Simulation {
         let time_step = self.system_settings(lender).time_step;
         let mut loads = std::mem::take(&mut self.scratch.loads);
         for &id in &group {
+            self.return_softness(id);
             let Some(loan) = self.loans.remove(id).filter(|_| self.state.bodies.is_awake(id))
             else {
                 continue;
@@ -182,7 +189,8 @@ impl Simulation {
             let body = &mut self.state.bodies[id];
 
             let still_time = std::mem::take(&mut body.still_time);
-            self.loans.returns.push(Return { body: id, pose, still_time });
+            let (patch, twist) = (loan.patch, body.twist);
+            self.loans.returns.push(Return { body: id, patch, pose, twist, still_time });
             (body.pose, body.twist, body.applied) = (loan.pose, loan.twist, loan.applied);
             loads.push((id, loan.impulse));
         }
@@ -196,13 +204,18 @@ impl Simulation {
 
     /// Moves the bodies that a System has just stepped to where their proxies got.
     pub(super) fn settle_loans(&mut self) {
-        while let Some(Return { body: id, pose, still_time }) = self.loans.returns.pop() {
-            let body = &mut self.state.bodies[id];
-            if pose.is_finite() {
-                (body.pose, body.still_time) = (pose, still_time);
-                self.reseat(id);
-            }
+        let mut returns = std::mem::take(&mut self.loans.returns);
+        returns.retain(|it| it.pose.is_finite() && it.twist.is_sane());
+        returns.sort_unstable_by_key(|it| (it.patch, it.body));
+        for it in &returns {
+            let body = &mut self.state.bodies[it.body];
+            (body.pose, body.still_time) = (it.pose, it.still_time);
         }
+        for patch in returns.chunk_by(|a, b| a.patch == b.patch) {
+            share_out(patch, &mut self.state.bodies);
+        }
+        returns.drain(..).for_each(|it| self.reseat(it.body));
+        self.loans.returns = returns;
     }
 
     /// Calls in what a change to the Systems within a step has left out on loan.
@@ -211,5 +224,40 @@ impl Simulation {
             self.call_in_loans(loan.lender);
         }
         self.loans.returns.clear();
+    }
+}
+
+/// Gives the loose bodies of a patch their proxies' velocities, and one rigid motion more that keeps
+/// the momenta which the lender found. Its one coarse step can't pass an impulse on as well as the
+/// borrower's many have, and would leave some bodies too fast and others stuck.
+fn share_out(patch: &[Return], bodies: &mut Bodies) {
+    /// Of its greatest, the least moment that the patch counts as having: particles may be in line.
+    const LEAST_MOMENT: f64 = 1e-6;
+    let is_loose = |body: &Body| body.joints.is_empty();
+    let loose = || patch.iter().map(|it| (it, &bodies[it.body])).filter(|it| is_loose(it.1));
+    if loose().count() < 2 {
+        return;
+    }
+    let mass: f64 = loose().map(|(_, body)| body.properties.mass).sum();
+    let moments = loose().map(|(_, body)| body.pose.position * body.properties.mass);
+    let centre = moments.sum::<DVec3>() / mass;
+    let (mut inertia, mut linear, mut angular) = (DMat3::ZERO, DVec3::ZERO, DVec3::ZERO);
+    for (proxy, body) in loose() {
+        let (arm, axes) = (body.pose.position - centre, DMat3::from_quat(body.pose.rotation));
+        let own = axes.mul_diagonal_scale(body.properties.moments) * axes.transpose();
+        let (excess, mass) = (body.twist.add_scaled(proxy.twist, -1.0), body.properties.mass);
+        linear += excess.linear * mass;
+        angular += own * excess.angular + arm.cross(excess.linear) * mass;
+        let orbital = DVec3::AXES.map(|axis| arm.cross(axis.cross(arm)) * mass);
+        inertia += own + DMat3::from_cols(orbital[0], orbital[1], orbital[2]);
+    }
+    inertia += DMat3::IDENTITY * inertia.diagonal().max_element() * LEAST_MOMENT;
+    let common = Twist { linear: linear / mass, angular: inertia.inverse() * angular };
+    for proxy in patch.iter().filter(|_| common.is_sane()) {
+        let body = &mut bodies[proxy.body];
+        if is_loose(body) {
+            let more = Twist { linear: common.at(body.pose.position - centre), ..common };
+            body.twist = body.allowed(proxy.twist.add_scaled(more, 1.0));
+        }
     }
 }

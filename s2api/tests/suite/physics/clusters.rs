@@ -205,19 +205,20 @@ fn a_motor_with_no_cap_holds_such_a_load_too() -> Result<()> {
 #[test]
 fn a_tree_takes_a_few_bodies_to_the_direct_solver_but_not_a_heap() -> Result<()> {
     let mut expect = Expect::default();
-    for (layers, solver) in [(3, Solver::Direct), (6, Solver::Iterative)] {
+    for (count, solver) in [(3, Solver::Direct), (7, Solver::Iterative)] {
         let mut universe = automatic();
         let floor = universe.add(ground())?;
-        let slab = Object::dynamic(Shape::cuboid([3.0, 0.2, 1.0])).mass(10.0);
-        let height = |level: i32| 0.1 + 0.2 * f64::from(level);
-        let slabs = universe.add_all((0..layers).map(|it| slab.clone().at([1.0, height(it), 0.0])))?;
-        let snake = universe.add(snake().at([0.0, height(layers), 0.0]))?;
+        let place = |index: i32| dvec3(6.0 * f64::from(index) / f64::from(count - 1), 0.25, 0.0);
+        let props = universe.add_all((0..count).map(|it| cube().at(place(it))))?;
+        let slab = Object::dynamic(Shape::cuboid([7.0, 0.2, 1.0])).mass(5.0);
+        universe.add(slab.at([3.0, 0.6, 0.0]))?;
+        let snake = universe.add(snake().at([2.0, 0.8, 0.0]))?;
         universe.run(2.0)?;
-        assert_eq!(solver_of(&universe, slabs[0])?, Some(solver));
+        assert_eq!(solver_of(&universe, props[0])?, Some(solver));
         assert_eq!(solver_of(&universe, snake)?, Some(Solver::Direct));
-        let weight = (10.0 * f64::from(layers) + 12.0) * GRAVITY;
+        let weight = (f64::from(count) + 5.0 + 12.0) * GRAVITY;
         expect.percent("the weight", -universe.get(floor)?.contact_force().y, weight, 1.0);
-        expect.near("the height", universe.get(snake)?.position().y, height(layers), 2.0 * GIVE);
+        expect.near("the height", universe.get(snake)?.position().y, 0.8, 2.0 * GIVE);
     }
     Ok(())
 }

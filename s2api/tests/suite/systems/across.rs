@@ -149,9 +149,9 @@ fn a_long_row_is_pushed_as_a_whole() -> Result<()> {
         let start = universe.get(row[23])?.position().x;
         let efforts = universe.record(1.0, |it| Ok(-it.get(ram)?.contact_force().x))?;
         let mean = efforts.iter().sum::<f64>() / efforts.len() as f64;
-        if interaction == Interaction::Adopt {
-            expect.percent("the force", mean, 24.0 * 0.5 * GRAVITY, 5.0);
-        }
+        expect.percent("the force", mean, 24.0 * 0.5 * GRAVITY, 5.0);
+        let swing = worst(efforts.iter().map(|it| it / mean - 1.0));
+        expect.at_most("the force's unsteadiness", swing, 0.2);
         let [ram, first, last] = [ram, row[0], row[23]].map(|it| universe.get(it).unwrap());
         expect.near("the first's distance", first.position().x - ram.position().x, 0.4, GIVE);
         expect.near("the last's travel", last.position().x - start, 0.2, GIVE);
@@ -175,15 +175,16 @@ fn a_pile_that_is_larger_than_a_patch_holds_a_load_up() -> Result<()> {
     let mut alone = universe.clone();
     alone.transfer(load, alone.default_system())?;
     alone.run(10.0)?;
-    universe.run(10.0)?;
+    universe.run(3.0)?;
     let mut expect = Expect::default();
+    expect.vector("its creep", universe.travel(load, 7.0)?, DVec3::ZERO, 0.001);
     expect.near(
         "its height",
         universe.get(load)?.position().y,
         alone.get(load)?.position().y,
         GIVE,
     );
-    expect.percent("its support", universe.get(load)?.contact_force().y, 3.0 * GRAVITY, 10.0);
+    expect.percent("its support", universe.get(load)?.contact_force().y, 3.0 * GRAVITY, 2.0);
     Ok(())
 }
 

@@ -56,6 +56,7 @@ pub(super) struct ExtrasPack<V> {
     spinning: V,
     surface_velocity: [V; 2],
     rebounds: [V; MAX_POINTS],
+    yielding: V,
     roll_mass: PlaneMass<V>,
     pub roll_impulses: [V; 2],
     /// How fast a tyre slides along each tangent, per unit of impulse.
@@ -238,6 +239,13 @@ impl<V: Lanes, const N: usize> Rows<'_, V, N> {
         impulses
     }
 
+    #[inline(always)]
+    fn gap_in_push(&self, index: usize) -> V {
+        let gap = self.points[index].separation;
+        let Some(extras) = &self.extras else { return gap };
+        gap.sub_product(extras.yielding, gap.min(V::zero()))
+    }
+
     /// A contact that is about to bounce keeps its speed until it touches. Slowed a substep early,
     /// it would count as hit, and leave from mid-air.
     #[inline(always)]
@@ -257,7 +265,8 @@ impl<V: Lanes, const N: usize> Rows<'_, V, N> {
         let (mut excess, mut softening, mut old) =
             (self.openings(velocities), [[V::zero(); 2]; N], [V::zero(); N]);
         for (index, point) in self.points.iter().enumerate() {
-            let gap = if is_biased { point.separation } else { self.gap_in_relaxation(index) };
+            let gap =
+                if is_biased { self.gap_in_push(index) } else { self.gap_in_relaxation(index) };
             let (target, firmness) = tuning.contact.one_sided(gap, tuning, is_biased);
             softening[index] =
                 [firmness, point.mass * (target - V::splat(PUSH_SPEED * tuning.length_scale))];
@@ -441,7 +450,6 @@ impl<V: Lanes, const N: usize> Rows<'_, V, N> {
                     [rolling, spinning, first, second]
                 });
                 extras.rebounds = gather!(it => it.extras.rebounds);
-                let [first, second, ..] = gather!(it => [it.extras.rolling_torques[0], it.extras.rolling_torques[1], 0.0, 0.0]);
                 let [forward, side, twist_share, load] = gather!(it => {
                     let [forward, side] = it.extras.give.creep();
                     [forward, side, it.extras.give.twist_share(), it.points.iter().map(|point| point.force).sum()]
@@ -449,6 +457,8 @@ impl<V: Lanes, const N: usize> Rows<'_, V, N> {
                 let per_load = (load * substep).inverse_above(V::splat(LEAST_LOAD));
                 (extras.give, extras.twist_share) =
                     ([forward * per_load, side * per_load], twist_share);
+                let [first, second, yielding, _] = gather!(it => [it.extras.rolling_torques[0], it.extras.rolling_torques[1], it.extras.yielding, 0.0]);
+                extras.yielding = yielding;
                 extras.roll_impulses = [first * substep, second * substep];
             }
         })

@@ -95,7 +95,9 @@ fn interactions(universe: &Universe) -> Vec<InteractionInfo> {
     let describe = |(a, b): (usize, usize)| {
         let (between, kind) = match universe.interaction(systems[a], systems[b]).ok()? {
             Interaction::Adopt => return None,
-            Interaction::OneWay(driver) => (if driver == systems[a] { [a, b] } else { [b, a] }, "one way".to_owned()),
+            Interaction::OneWay(driver) => {
+                (if driver == systems[a] { [a, b] } else { [b, a] }, "one way".to_owned())
+            }
             other => ([a, b], format!("{other:?}").to_lowercase()),
         };
         Some(InteractionInfo { between, kind })
@@ -134,22 +136,36 @@ impl SystemInfo {
                 Detection::Every(steps) => format!("every {}", counted(steps.into(), "step")),
                 other => word(&other),
             },
-            region: system.region().map(|(bounds, margin)| RegionInfo { min: bounds.min.into(), max: bounds.max.into(), margin }),
+            region: system.region().map(|(bounds, margin)| RegionInfo {
+                min: bounds.min.into(),
+                max: bounds.max.into(),
+                margin,
+            }),
         }
     }
 
     fn write(&self, index: usize, out: &mut dyn Write) -> io::Result<()> {
         let Self { name, precision, scheme, integrator, impacts, detection, .. } = self;
         let Self { constraint_solver, contact_solver, .. } = self;
-        let name = if name.is_empty() { String::new() } else { format!(" ({})", text::printable(name)) };
+        let name =
+            if name.is_empty() { String::new() } else { format!(" ({})", text::printable(name)) };
         let (step, substeps) = (rounded(self.time_step), counted(self.substeps.into(), "substep"));
         let objects = counted(self.objects as u64, "Object");
         let standing = if self.enabled { "" } else { ", disabled" };
-        writeln!(out, "System {index}{name}: steps of {step} s in {substeps}, {precision}, {objects}{standing}")?;
+        writeln!(
+            out,
+            "System {index}{name}: steps of {step} s in {substeps}, {precision}, {objects}{standing}"
+        )?;
         writeln!(out, "  scheme {scheme}, integrator {integrator}, detection {detection}")?;
-        writeln!(out, "  constraint solver {constraint_solver}, contact solver {contact_solver}, impacts {impacts}")?;
+        writeln!(
+            out,
+            "  constraint solver {constraint_solver}, contact solver {contact_solver}, impacts {impacts}"
+        )?;
         if let Some(RegionInfo { min: [x0, y0, z0], max: [x1, y1, z1], margin }) = &self.region {
-            writeln!(out, "  region ({x0}, {y0}, {z0}) to ({x1}, {y1}, {z1}) m, margin {margin} m")?;
+            writeln!(
+                out,
+                "  region ({x0}, {y0}, {z0}) to ({x1}, {y1}, {z1}) m, margin {margin} m"
+            )?;
         }
         Ok(())
     }
