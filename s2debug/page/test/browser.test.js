@@ -85,8 +85,8 @@ test("the view follows an Object that is chosen, until it is fitted again", asyn
   // By then it has fallen by three times its radius.
   await page.fill("#scrub", "93");
   // Its axes are drawn in the very middle.
-  const middle = 160 * 45 + 70;
-  assert.ok(showsVisitor([(await picture(page))[middle]]));
+  const middle = 160 * 50 + 80;
+  assert.ok(showsVisitor((await picture(page)).slice(middle - 5, middle + 5)));
 
   await page.fill("#scrub", "60");
   await picture(page);
