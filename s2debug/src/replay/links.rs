@@ -15,10 +15,13 @@ pub(super) struct Links {
     /// The slot of each link that is shown in this frame, and its item in the layer of readings.
     pub shown: Vec<(u32, usize)>,
     /// By slot and generation.
-    links: Roster<(u32, u32), (usize, Option<Drawn<Link>>)>,
+    links: Roster<(u32, u32), Listed>,
     connectors: Roster<u32, Option<Drawn<Connector>>>,
     items: usize,
 }
+
+/// A link's item in the layer of readings, and its picture while it is shown.
+type Listed = (usize, Option<Drawn<Link>>);
 
 /// A record, and what stands for it in the scene.
 struct Drawn<T> {
