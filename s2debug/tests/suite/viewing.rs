@@ -123,7 +123,7 @@ fn every_time_belongs_to_one_block_of_the_graph_on_whatever_thread_it_ran() {
         .collect();
     let timed: Vec<_> =
         scene["blocks"].as_array().unwrap().iter().map(|it| it[0].as_str().unwrap()).collect();
-    assert!(timed.contains(&"solve_directly/substeps/push"), "{timed:?}");
+    assert!(timed.contains(&"solve/substeps/push"), "{timed:?}");
     for path in timed {
         assert_eq!(paths.iter().filter(|&it| it == path).count(), 1, "{path}");
     }
