@@ -58,7 +58,7 @@ function checkRow(row) {
 }
 
 test("every pose and velocity is right, 10,000 km from the origin", () => {
-  assert.ok(rows.length > 2000 && scene.tracks[trackOf("flail", "head")].rides?.length === 1);
+  assert.ok(rows.length > 2000 && scene.tracks[trackOf("flail", "head")].rides?.[0].until === 151);
   for (const row of rows) checkRow(row);
 });
 
