@@ -24,14 +24,14 @@ fn build() -> s2api::Result<(Universe, [ObjectHandle; 3])> {
     universe.add(Fluid::wind([1.0, 0.0, 0.3]).gusts(0.7, 2.0))?;
 
     let cloth = Shape::from(Cloth::grid([SIZE; 2], [CELLS; 2])).color([200, 70, 80]);
-    let cloth = Object::dynamic(cloth).name("cloth").friction(0.8).at([-0.3, 1.2, -0.1]);
-    let foam = Solid::cuboid([0.5; 3], [2; 3]).young_modulus(3e3).poisson_ratio(0.4);
+    let cloth = Object::dynamic(cloth).name("cloth").friction(0.8).at([-0.1, 0.9, 0.0]);
+    let foam = Solid::cuboid([0.4; 3], [2; 3]).young_modulus(3e3).poisson_ratio(0.4);
     let block = Object::dynamic(Shape::from(foam).density(40.0).color([235, 200, 90]));
     let ball = Shape::sphere(RADIUS).material(Material::new().rolling_resistance(0.01));
     let objects = [
         universe.add(cloth)?,
-        universe.add(block.name("block").at([-0.35, 0.4, 0.0]))?,
-        universe.add(Object::dynamic(ball).name("ball").mass(2.0).at([0.4, RADIUS, 0.1]))?,
+        universe.add(block.name("block").at([-0.3, 0.3, 0.0]))?,
+        universe.add(Object::dynamic(ball).name("ball").mass(2.0).at([0.2, RADIUS, 0.05]))?,
     ];
     Ok((universe, objects))
 }
@@ -73,7 +73,7 @@ mod tests {
                 }
             }
             let volume: f64 = universe.get(block)?.root().shapes().map(|it| it.volume()).sum();
-            assert!((volume / 0.125 - 1.0).abs() < 0.05, "{time} s: the block has {volume} m³");
+            assert!((volume / 0.064 - 1.0).abs() < 0.05, "{time} s: the block has {volume} m³");
         }
         for object in [block, ball] {
             let top = universe.get(object)?.center_of_mass().with_y(2.0);

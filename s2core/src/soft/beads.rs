@@ -92,7 +92,7 @@ pub(super) fn solve(
             vertices.ends[a] += impulse * vertices.inverse_masses[a];
             vertices.ends[b] -= impulse * vertices.inverse_masses[b];
             tally.add(impulse, normal, vertices.ends[a]);
-            tally.moment += start.cross(impulse);
+
             tally.first.get_or_insert(([0; 2], -opening / pace.substep));
         }
     }

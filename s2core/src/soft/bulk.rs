@@ -19,7 +19,7 @@ use s2math::sparse::{BlockMatrix, Vector6};
 /// The search ends when the square of its step is this share of that of the whole correction.
 const TOLERANCE: f64 = 1e-3;
 const MOST_ITERATIONS: usize = 16;
-/// The matrix is made again if the search has not ended after this many.
+/// The matrix is made again each time that the search has taken this many.
 const PATIENCE: usize = 4;
 /// Or if elements have turned by more than one over the highest frequency times the substep, but
 /// never for less than this. It is the square of an angle.
@@ -291,9 +291,11 @@ impl Bulk {
                 self.factor(search, &nodes);
             }
         }
+        // A stiff solid turns a small error of place into a large energy.
+        let tolerance = TOLERANCE / (1.0 + stiffness).min(1e4);
         self.measure(search, &nodes);
         for iteration in 0..MOST_ITERATIONS {
-            if iteration == PATIENCE && !is_gentle {
+            if iteration > 0 && iteration.is_multiple_of(PATIENCE) && !is_gentle {
                 nodes.guide.copy_from_slice(nodes.places);
                 search.rotation = DQuat::IDENTITY;
                 self.factor(search, &nodes);
@@ -305,7 +307,7 @@ impl Bulk {
             let slope = search.slope();
             search.advance(&mut nodes, 1.0);
             if -slope
-                <= TOLERANCE * search.effort(&nodes) + nodes.mass * nodes.slight * nodes.slight
+                <= tolerance * search.effort(&nodes) + nodes.mass * nodes.slight * nodes.slight
                 || slope.is_nan()
             {
                 break;

@@ -5,7 +5,7 @@ use super::beads::{self, Beads};
 use super::member::{Arrays, Member};
 use super::obstacle::{Meeting, Obstacle, Other, Tally};
 use super::search::{Finder, Search};
-use super::touch::{Pace, Touch, Vertices};
+use super::touch::{Pace, Touch};
 use super::{Patch, Softs};
 use crate::sim::body::{Bodies, Kind};
 use crate::sim::collider::Colliders;
@@ -227,6 +227,12 @@ impl Island {
             self.search(self.settings.time_step - time);
         }
         let Self { members, arrays, anchors, obstacles, finder, settings, .. } = self;
+        members.iter_mut().for_each(|member| member.predict(arrays, self.done, substep));
+        let pace = Pace { substep, most_push: PUSH_SPEED * settings.length_scale * substep };
+        // Threads have their say after beads, so that a cloth which is caught pulls free and doesn't stretch.
+        for (meeting, beads) in self.meetings.iter_mut().zip(&self.beads) {
+            beads::solve(beads, &mut arrays.vertices(), meeting.friction, pace, &mut meeting.tally);
+        }
         members.iter_mut().for_each(|member| member.deform(arrays, self.done, substep, settings));
         for anchor in anchors.iter().filter(|it| !members[it.member].tissue.is_solid()) {
             let range = members[anchor.member].range();
@@ -234,19 +240,10 @@ impl Island {
         }
         let solids = || members.iter().filter(|it| it.tissue.is_solid()).flat_map(Member::range);
         solids().for_each(|index| arrays.dents[index] -= arrays.ends[index]);
-        let pace = Pace { substep, most_push: PUSH_SPEED * settings.length_scale * substep };
-        let mut vertices = Vertices {
-            starts: &arrays.places,
-            ends: &mut arrays.ends,
-            inverse_masses: &arrays.inverse_masses,
-        };
-        for ((meeting, touches), beads) in
-            self.meetings.iter_mut().zip(&mut self.touches).zip(&self.beads)
-        {
+        let mut vertices = arrays.vertices();
+        for (meeting, touches) in self.meetings.iter_mut().zip(&mut self.touches) {
             match meeting.other {
-                Other::Cloth(_) => {
-                    beads::solve(beads, &mut vertices, meeting.friction, pace, &mut meeting.tally)
-                }
+                Other::Cloth(_) => {}
                 Other::Soft(_) => touches.iter_mut().for_each(|it| {
                     it.solve(meeting, &mut vertices, None, pace, &mut finder.prober)
                 }),
@@ -379,8 +376,9 @@ impl Island {
                 let load = Twist::ZERO.add_scaled(std::mem::take(effect), substep.recip());
                 member.soft.loads.extend((load != Twist::ZERO).then_some((*body, load)));
             }
-            if meeting.contact.is_none() {
-                member.stray_moment += meeting.tally.moment / member.mass;
+            member.is_loaded |= meeting.tally.push > 0.0;
+            if let Other::Soft(other) = meeting.other {
+                self.members[other].is_loaded |= meeting.tally.push > 0.0;
             }
             if let Some((id, is_second)) = meeting.contact {
                 let centres = contacts[id]
@@ -395,6 +393,7 @@ impl Island {
             }
         }
         for member in &mut self.members {
+            member.is_loaded |= !member.soft.anchors.is_empty();
             member.store(
                 &mut self.arrays,
                 &mut bodies[member.body],

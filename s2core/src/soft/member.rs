@@ -5,6 +5,7 @@ use super::bulk::Nodes;
 use super::fit::{Cloud, covariance, refine};
 use super::store::{Scratch, Soft};
 use super::tissue::Body as Material;
+use super::touch::Vertices;
 use super::tree::{Bounds, Fitted};
 use super::{Flesh, Tissue, at};
 use crate::sim::body::{Body, zero_where};
@@ -45,6 +46,16 @@ pub(super) struct Arrays {
     pub dents: Vec<DVec3>,
 }
 
+impl Arrays {
+    pub fn vertices(&mut self) -> Vertices<'_> {
+        Vertices {
+            starts: &self.places,
+            ends: &mut self.ends,
+            inverse_masses: &self.inverse_masses,
+        }
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct Member {
     pub body: u32,
@@ -67,8 +78,12 @@ pub(super) struct Member {
     /// Of all of it, by gravity and what was applied to its frame.
     acceleration: Twist,
     /// The moment of its own forces so far, which should have had none, in m² for each kilogram.
-    pub stray_moment: DVec3,
+    stray_moment: DVec3,
+    /// Over a cloth's threads, in this step.
+    sweeps: usize,
     last_surprise: f64,
+    /// Whether anything has touched or held it in this step.
+    pub is_loaded: bool,
 }
 
 impl Member {
@@ -131,6 +146,8 @@ impl Member {
             mass,
             margin,
             leeway: 0.0,
+            is_loaded: false,
+            sweeps: 0,
             drift,
             frame,
             start,
@@ -161,9 +178,13 @@ impl Member {
 
     /// The substeps in a second that it asks for, if things may strike it at this speed.
     pub fn rate(&self, speed: f64) -> f64 {
-        /// The share of an edge by which they may move in one.
-        const STRIDE: f64 = 0.1;
-        rung(self.soft.rate.max(speed / (STRIDE * self.tissue.surface.spacing)))
+        // The share of an edge by which they may move in one. Friction can stretch a thread by as much.
+        let stride = if self.tissue.is_solid() {
+            0.1
+        } else {
+            (2.0 * self.tissue.recipe.tolerance).clamp(0.02, 0.1)
+        };
+        rung(self.soft.rate.max(speed / (stride * self.tissue.surface.spacing)))
     }
 
     /// How far a vertex may leave its path before touches are looked for again.
@@ -215,8 +236,8 @@ impl Member {
         most.sqrt()
     }
 
-    /// Finds where its vertices go in a substep, by the forces on it and its own.
-    pub fn deform(&mut self, arrays: &mut Arrays, done: usize, substep: f64, settings: &Settings) {
+    /// Finds where its vertices go in a substep, by the forces on it and its bending.
+    pub fn predict(&mut self, arrays: &mut Arrays, done: usize, substep: f64) {
         let (range, tissue) = (self.range(), &self.tissue);
         let (places, inverse_masses) =
             (&arrays.places[range.clone()], &arrays.inverse_masses[range.clone()]);
@@ -227,7 +248,7 @@ impl Member {
             velocities[push.vertex as usize] += push.acceleration * push.time.clamp(0.0, substep);
         }
         self.soft.pushes.iter_mut().for_each(|push| push.time -= substep);
-        let Soft { scratch, slack, guide, correction, is_grounded, .. } = &mut self.soft;
+        let scratch = &mut self.soft.scratch;
         if let Material::Sheet(sheet) = &tissue.body {
             sheet.tune(&mut scratch.gains, inverse_masses, self.mass, substep);
             if done.is_multiple_of(scratch.gains.bending_period) {
@@ -261,8 +282,19 @@ impl Member {
         for vertex in tissue.recipe.pinned.iter().map(|&it| it as usize) {
             (velocities[vertex], ends[vertex]) = (DVec3::ZERO, places[vertex]);
         }
+    }
+
+    /// Moves those ends by its own forces.
+    pub fn deform(&mut self, arrays: &mut Arrays, done: usize, substep: f64, settings: &Settings) {
+        let (range, tissue) = (self.range(), &self.tissue);
+        let (places, inverse_masses) =
+            (&arrays.places[range.clone()], &arrays.inverse_masses[range.clone()]);
+        let (velocities, ends) = (&arrays.velocities[range.clone()], &mut arrays.ends[range]);
+        let Soft { scratch, slack, guide, correction, is_grounded, .. } = &mut self.soft;
         match &tissue.body {
-            Material::Sheet(sheet) => sheet.project(&scratch.gains, slack, ends),
+            Material::Sheet(sheet) => {
+                self.sweeps += sheet.project(&scratch.gains, slack, ends, tissue.recipe.tolerance)
+            }
             Material::Bulk(bulk) => {
                 let (mass, shares) = (self.mass, &tissue.shares[..]);
                 // A hundredth of a fall in one substep, on Earth.
@@ -333,11 +365,13 @@ impl Member {
     fn pace(&mut self, arrays: &Arrays, settings: &Settings) {
         let (rate, tolerance) = (settings.substep().recip(), self.tissue.recipe.tolerance);
         let strain = match &self.tissue.body {
-            Material::Sheet(sheet) => sheet.excess_strain(
-                &self.soft.scratch.gains,
-                &self.soft.slack,
-                &arrays.places[self.range()],
-            ),
+            Material::Sheet(sheet) => {
+                sheet.excess_strain(
+                    &self.soft.scratch.gains,
+                    &self.soft.slack,
+                    &arrays.places[self.range()],
+                ) * (self.sweeps as f64 / settings.substeps() as f64)
+            }
             Material::Bulk(_) => {
                 let deepest =
                     arrays.dents[self.range()].iter().map(|it| it.length()).fold(0.0, f64::max);
@@ -416,7 +450,10 @@ impl Member {
         let (tissue, properties) = (&self.tissue, self.frame.properties);
         let fading = decay(tissue.recipe.damping, time);
         let kept = if tissue.has_pins() { fading } else { 1.0 };
-        let spin = rough.angular - cloud.spin(self.stray_moment / settings.substep());
+        // Under a load, that is no small error of a spin, and to put it right could add energy.
+        let is_free = !tissue.is_solid() || !self.is_loaded;
+        let spin =
+            rough.angular - cloud.spin(self.stray_moment / settings.substep()) * f64::from(is_free);
         let twist = Twist {
             linear: rough.linear * (kept * decay(properties.linear_damping, time)),
             angular: spin * (kept * decay(properties.angular_damping, time)),

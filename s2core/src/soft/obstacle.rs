@@ -145,8 +145,6 @@ pub(super) struct Tally {
     /// In kg·m.
     pub impulse: DVec3,
     pub push: f64,
-    /// Of the couples that friction makes between beads.
-    pub moment: DVec3,
     /// These are weighted by each push.
     pub normal: DVec3,
     pub point: DVec3,

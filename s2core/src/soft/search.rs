@@ -243,6 +243,16 @@ impl Search<'_> {
         if least > clearance + if is_idle { 0.0 } else { margin } {
             return;
         }
+        // Edges can't tell which is outside. Those that have crossed are left to the vertices.
+        let outward = |it: &Member, triangle: u32| {
+            let [a, b, c] = at(self.places, it.triangle(triangle));
+            (b - a).cross(c - a).normalize_or_zero()
+        };
+        let are_solids = member.tissue.is_solid() && other.tissue.is_solid();
+        let parting = || outward(other, name.pieces[1]) - outward(member, name.pieces[0]);
+        if name.form == Form::Edges && are_solids && nearest.normal.dot(parting()) < 0.0 {
+            return;
+        }
         // A solid has an inside, so a vertex just behind its face has gone in, and is to come out.
         let [a, b, c, d] = corners;
         let outward = match name.form {

@@ -10,6 +10,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// However soft an edge is, it is rigid past this strain, so that no triangle is crushed flat.
 const MOST_CRUSH: f32 = 0.3;
+/// Past this many times the tolerance, threads get more sweeps in a substep, up to so many.
+const JERK: f64 = 1.2;
+const MOST_SWEEPS: usize = 4;
 /// The greatest (ω·h)² of a hinge over the time for which its force is held, and the longest such time, in seconds.
 const GENTLE: f64 = 0.02;
 const LONGEST_BEND: f64 = 1.001 / 240.0;
@@ -38,6 +41,8 @@ struct Hinge {
 #[derive(Debug)]
 pub(super) struct Sheet {
     edges: Vec<Edge>,
+    /// Those on the bias come before it.
+    first_thread: usize,
     hinges: Vec<Hinge>,
 }
 
@@ -212,7 +217,7 @@ impl Sheet {
         interleave(&mut edges, rest.len(), |it| &it.ends);
         edges.sort_by_key(|edge| edge.is_thread);
         interleave(&mut hinges, rest.len(), |it| &it.corners);
-        Ok(Self { edges, hinges })
+        Ok(Self { first_thread: edges.partition_point(|edge| !edge.is_thread), edges, hinges })
     }
 
     pub fn threads(&self) -> Vec<[u32; 2]> {
@@ -296,10 +301,34 @@ impl Sheet {
     }
 
     /// Moves the places that the vertices are about to reach.
-    pub fn project(&self, gains: &Gains, slack: &mut Vec<Vec4>, places: &mut [DVec3]) {
+    /// Rigid threads are gone over again while a jerk has them past the tolerance. Returns how often they were.
+    pub fn project(
+        &self,
+        gains: &Gains,
+        slack: &mut Vec<Vec4>,
+        places: &mut [DVec3],
+        tolerance: f64,
+    ) -> usize {
         slack.resize(gains.edges.len(), Vec4::ZERO);
-        for (pack, &slack) in gains.edges.iter().zip(&*slack) {
+        let (bias, threads) = gains.edges.split_at(self.first_thread.div_ceil(4));
+        Self::sweep(bias, slack, places);
+        let is_rigid = self.edges.last().is_some_and(|edge| edge.stiffnesses[1].is_infinite());
+        let mut sweeps = 1;
+        while f64::from(Self::sweep(threads, &slack[bias.len()..], places)) > JERK * tolerance
+            && is_rigid
+            && sweeps < MOST_SWEEPS
+        {
+            sweeps += 1;
+        }
+        sweeps
+    }
+
+    /// Returns the greatest strain that it met.
+    fn sweep(packs: &[Pack], slack: &[Vec4], places: &mut [DVec3]) -> f32 {
+        let mut most = Vec4::ZERO;
+        for (pack, &slack) in packs.iter().zip(slack) {
             let (ways, strain) = pack.measure(places);
+            most = most.max(strain);
             let strain = strain - strain.min(slack).max(Vec4::ZERO);
             let elastic = strain.max(Vec4::splat(-MOST_CRUSH)).min(pack.most_stretch);
             let gain = Vec4::select(strain.cmpgt(Vec4::ZERO), pack.gains[1], pack.gains[0]);
@@ -310,6 +339,7 @@ impl Sheet {
                 places[b as usize] -= ways[lane] * (undone * pack.shares[lane][1]);
             }
         }
+        most.max_element()
     }
 
     /// The greatest strain of a thread that is the solver's doing, and not the material's.
