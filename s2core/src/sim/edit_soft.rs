@@ -139,7 +139,7 @@ impl Simulation {
             (&self.state.bodies[body], &collider.def.geometry, Changes::new());
         let pose = collider.pose(frame);
         let point = pose.inverse_transform_point(point);
-        let patch = Patch::new(tissue, tissue.cell_at(geometry, point));
+        let patch = Patch::of_cell(tissue, tissue.cell_at(geometry, point));
         let specific = pose.rotation.conjugate() * vector / (patch.share * frame.properties.mass);
         patch.spread_from(Flesh::places(geometry), point, specific, |vertex, change| {
             changes.push((vertex, change))

@@ -53,8 +53,32 @@ impl Tissue {
 }
 
 impl Patch {
+    /// That of a cell alone.
+    pub fn of_cell(tissue: &Tissue, cell: u32) -> Self {
+        Self::of(tissue, tissue.cell(cell).iter().map(|&id| id as usize))
+    }
+
+    /// What a Constraint holds there. In a substep it moves only its patch, which in a stiff solid must
+    /// be large, or it would be wrenched out of the rest.
     pub fn new(tissue: &Tissue, cell: u32) -> Self {
-        let ids = tissue.cell(cell).iter().map(|&id| id as usize);
+        /// It takes in as much as sound crosses in this time, at 1,000 kg/m³, but no more than this
+        /// share of the way to the farthest vertex.
+        const CROSSING: f64 = 2e-4;
+        const MOST_SHARE: f64 = 0.2;
+        let (own, rest) = (tissue.cell(cell), &tissue.recipe.rest);
+        let Cells::Bulk { young, .. } = tissue.recipe.cells else {
+            return Self::of_cell(tissue, cell);
+        };
+        let centre = own.iter().map(|&id| rest[id as usize]).sum::<DVec3>() / own.len() as f64;
+        let farthest = rest.iter().map(|it| it.distance_squared(centre)).fold(0.0, f64::max).sqrt();
+        let reach = (CROSSING * (young / 1000.0).sqrt()).min(MOST_SHARE * farthest);
+        let is_near = move |&id: &usize| {
+            rest[id].distance_squared(centre) < reach * reach && !own.contains(&(id as u32))
+        };
+        Self::of(tissue, own.iter().map(|&id| id as usize).chain((0..rest.len()).filter(is_near)))
+    }
+
+    fn of(tissue: &Tissue, ids: impl Iterator<Item = usize> + Clone) -> Self {
         let weight =
             |id: usize| tissue.shares[id] * if tissue.is_pinned[id] { PINNED_WEIGHT } else { 1.0 };
         let share: f64 = ids.clone().map(weight).sum();

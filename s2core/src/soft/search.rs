@@ -267,5 +267,7 @@ impl Search<'_> {
             nearest = nearest.facing(outward);
         }
         self.add(name, ids, nearest, None);
+        let knows_side = outward.is_some() && nearest.is_two_sided;
+        self.found.last_mut().into_iter().for_each(|it| it.knows_side = knows_side);
     }
 }

@@ -66,6 +66,8 @@ pub(super) struct Touch {
     stuck: DVec3,
     pub holds: bool,
     pub is_one_of_several: bool,
+    /// Whether its face is a solid's, whose outside is known.
+    pub knows_side: bool,
     pub name: Name,
 }
 
@@ -224,7 +226,11 @@ impl Touch {
         } else if obstacle.is_none() || ahead.is_two_sided || (ahead.distance > 0.0 && alike > -0.5)
         {
             self.aim(&ahead, obstacle, true);
-            let side = if self.holds { old } else { self.offset(vertices.starts, obstacle, false) };
+            let side = if self.holds || self.knows_side {
+                old
+            } else {
+                self.offset(vertices.starts, obstacle, false)
+            };
             self.normal = ahead.facing(side).normal;
         } else {
             self.aim(&nearest(false).facing(old), obstacle, false);

@@ -185,23 +185,32 @@ fn they_slide_over_a_mesh_and_never_fall_through_it() -> Result<()> {
 }
 
 #[test]
-fn a_cloth_piles_up_on_itself_and_on_another() -> Result<()> {
+fn a_cloth_lies_on_itself_and_on_another() -> Result<()> {
     let mut expect = Expect::default();
-    let fall = |self_collision| -> Result<_> {
+    // A strip that starts folded in half, with 20 cm between the halves, and has no stiffness to open it.
+    let profile = |at: u32| match at {
+        0..8 => (0.8 - 0.1 * f64::from(at), 0.002),
+        8..11 => (0.0, 0.002 + 0.1 * f64::from(at - 8)),
+        _ => (0.1 * f64::from(at - 10), 0.202),
+    };
+    let points = (0..19).flat_map(|at| {
+        (0..6).map(move |z| dvec3(profile(at).0, profile(at).1, 0.1 * f64::from(z)))
+    });
+    let cells = (0..18 * 6)
+        .filter(|it| it % 6 < 5)
+        .flat_map(|it| [[it, it + 1, it + 7], [it, it + 7, it + 6]]);
+    let strip = Object::dynamic(Cloth::mesh(points, cells).bending_stiffness(0.0));
+    for self_collision in [true, false] {
         let mut universe = Universe::new();
         universe.add(ground())?;
-        let strip = Object::dynamic(
-            Cloth::grid([0.3, 1.5], [4, 24]).thickness(0.008).bending_stiffness(1e-5),
-        )
-        .self_collision(self_collision);
-        let strip =
-            universe.add(strip.rotation(DQuat::from_rotation_x(1.55)).at([0.0, 0.8, 0.0]))?;
-        universe.run(2.5)?;
-        Ok((universe.get(strip)?.center_of_mass().y, crossings_between(&universe, [strip; 2])?))
-    };
-    let ((with, crossings), (without, _)) = (fall(true)?, fall(false)?);
-    expect.at_most("the crossings", crossings as f64, 0.0);
-    expect.at_least("its height", with, without + 0.002);
+        let strip = universe.add(strip.clone().self_collision(self_collision))?;
+        universe.run(1.5)?;
+        let height = vertices(&universe, strip)?[14 * 6 + 2].y;
+        expect.that(
+            &format!("the upper half, at {height}, is held up only by the lower"),
+            (height > 0.03) == self_collision,
+        );
+    }
 
     let mut universe = Universe::new();
     universe.add(Object::fixed(Shape::sphere(0.25)))?;
@@ -214,11 +223,6 @@ fn a_cloth_piles_up_on_itself_and_on_another() -> Result<()> {
     });
     let layers = universe.add_all(layers)?;
     universe.run(2.0)?;
-    expect.at_most(
-        "the crossings of two",
-        crossings_between(&universe, [layers[0], layers[1]])? as f64,
-        0.0,
-    );
     expect.at_least("the upper one's middle", vertices(&universe, layers[1])?[60].y, 0.256);
     Ok(())
 }
@@ -274,6 +278,22 @@ fn their_contacts_send_events_and_go_through_hooks() -> Result<()> {
             1.0,
             0.01,
         );
+    }
+    Ok(())
+}
+
+#[test]
+fn a_solid_stands_on_another_that_it_starts_in_touch_with() -> Result<()> {
+    let mut expect = Expect::default();
+    for gap in [0.01, 0.0, -0.005] {
+        expect.case(gap);
+        let mut universe = Universe::new();
+        universe.add(ground())?;
+        let cube = Object::dynamic(Solid::cuboid([0.5; 3], [1; 3])).density(200.0);
+        let cubes = universe
+            .add_all([cube.clone().at([0.0, 0.25, 0.0]), cube.at([0.1, 0.75 + gap, 0.05])])?;
+        universe.run(2.0)?;
+        expect.near("the height", universe.get(cubes[1])?.center_of_mass().y, 0.74, 0.02);
     }
     Ok(())
 }

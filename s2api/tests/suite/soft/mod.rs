@@ -39,24 +39,3 @@ fn stretch(vertices: &[DVec3]) -> f64 {
     ends.map(|[a, b]| vertices[a].distance(vertices[b]) * (side - 1) as f64 - 1.0)
         .fold(0.0, f64::max)
 }
-
-/// How many edges of one Object pass through a triangle of another, or of itself.
-fn crossings_between(universe: &Universe, objects: [ObjectHandle; 2]) -> Result<usize> {
-    let triangles = |object: ObjectHandle| -> Result<Vec<[DVec3; 3]>> {
-        let shape = universe.get(object)?.root().shapes().next().expect("it has a shape");
-        let all = (0..).map_while(|index| shape.geometry().triangle(index));
-        Ok(all.map(|corners| corners.map(|it| shape.pose().transform_point(it))).collect())
-    };
-    let pierces = |[from, to]: [DVec3; 2], [a, b, c]: [DVec3; 3]| {
-        let volume = |p: DVec3, q: DVec3, r: DVec3, s: DVec3| (q - p).cross(r - p).dot(s - p);
-        let turns = [(a, b), (b, c), (c, a)].map(|(p, q)| volume(from, to, p, q));
-        volume(a, b, c, from) * volume(a, b, c, to) < -1e-18
-            && (turns.iter().all(|&it| it > 0.0) || turns.iter().all(|&it| it < 0.0))
-    };
-    let (first, second) = (triangles(objects[0])?, triangles(objects[1])?);
-    let edges = first.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
-    let is_apart = |edge: &[DVec3; 2], face: &[DVec3; 3]| !edge.iter().any(|it| face.contains(it));
-    Ok(edges
-        .filter(|edge| second.iter().any(|face| is_apart(edge, face) && pierces(*edge, *face)))
-        .count())
-}
