@@ -12,6 +12,9 @@ const TARGET: f64 = 20.0;
 /// The scenes that are there to be large, and have no target.
 const LARGE: [&str; 3] = ["traffic", "workcell", "sweep"];
 
+/// It is not in the gallery, and need only keep up.
+const LARGE_CLOTH: &str = "cloth-64";
+
 /// One scene's run.
 pub struct Pace {
     scene: String,
@@ -46,7 +49,12 @@ impl Pace {
     }
 
     fn passes(&self) -> Option<bool> {
-        (!LARGE.contains(&self.scene.as_str())).then(|| self.ratio() >= TARGET)
+        self.target().map(|target| self.ratio() >= target)
+    }
+
+    fn target(&self) -> Option<f64> {
+        let target = if self.scene == LARGE_CLOTH { 1.0 } else { TARGET };
+        (!LARGE.contains(&self.scene.as_str())).then_some(target)
     }
 
     pub fn json(&self) -> Value {
@@ -57,7 +65,7 @@ impl Pace {
             "simulated_seconds": self.simulated_seconds,
             "seconds": self.seconds,
             "ratio": self.ratio(),
-            "target": self.passes().map(|_| json!({"at_least": TARGET})),
+            "target": self.target().map(|target| json!({"at_least": target})),
             "passes": self.passes(),
         })
     }
@@ -67,7 +75,7 @@ impl Pace {
             &self.scene,
             &format!("{:.1} s", self.simulated_seconds),
             &format!("{:.1}", self.ratio()),
-            &self.passes().map_or(String::new(), |_| format!("≥ {TARGET}")),
+            &self.target().map_or(String::new(), |target| format!("≥ {target}")),
             self.passes().map_or("", |passes| if passes { "pass" } else { "FAIL" }),
         ])
     }

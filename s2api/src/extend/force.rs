@@ -11,6 +11,7 @@ use s2utils::Key;
 
 /// One that has been checked, as it was described and as the core takes it.
 #[derive(Clone, PartialEq)]
+#[allow(clippy::large_enum_variant, reason = "a Universe has a few at most")]
 pub(crate) enum Force {
     Fluid(Fluid, field::Fluid),
     Gravity(PointGravity, Attractor),

@@ -264,12 +264,6 @@ impl Plate {
     fn flatten(&self, facet: Facet) -> Facet {
         let facing = facet.normal.dot(self.normal).abs();
         let area = if facing > 1e-9 { facet.area * facing * facet.gain } else { 0.0 };
-        Facet {
-            position: facet.position + self.shift,
-            normal: self.normal,
-            area,
-            gain: 1.0,
-            ..facet
-        }
+        Facet { position: facet.position + self.shift, normal: self.normal, area, gain: 1.0 }
     }
 }

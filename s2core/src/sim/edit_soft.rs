@@ -5,7 +5,7 @@ use super::collider::Collider;
 use super::{BodyId, BodyProperties, JointDef, JointEnd, Law, Locks, Simulation, Twist};
 use crate::constraint::SixAxis;
 use crate::model::PartState;
-use crate::soft::{Flesh, Patch, Push, Soft};
+use crate::soft::{Flesh, Patch, Push};
 use glam::DVec3;
 use s2math::Pose;
 use std::sync::{Arc, LazyLock};
@@ -46,7 +46,7 @@ impl Simulation {
         let Collider { def, body, .. } = &self.state.colliders[collider];
         if def.flesh.as_ref().is_some_and(|it| it.is_live) {
             self.state.bodies[*body].kind = Kind::Frame;
-            self.state.softs.entry(*body).or_insert_with(Soft::default);
+            self.state.softs.entry(*body).or_default();
         }
     }
 

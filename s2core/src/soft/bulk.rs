@@ -173,8 +173,8 @@ impl Bulk {
                 let swelling = deformation.x_axis.dot(cofactors.x_axis) - 1.0;
                 let pressure = (self.lambda + self.mu) * swelling - self.mu;
                 let stress = deformation * (self.mu * weight) + cofactors * (pressure * weight);
-                for index in 0..10 {
-                    sums[index] += stress * sample.gradients[index];
+                for (sum, gradient) in sums.iter_mut().zip(&sample.gradients) {
+                    *sum += stress * *gradient;
                 }
             }
             for index in 0..10 {

@@ -44,7 +44,10 @@ impl Island {
     pub fn load(&mut self, problem: &Problem<'_>, colliders: &Colliders, softs: &mut Softs) {
         let (bundle, bodies) = (problem.plan.bundle(problem.bundles.start), problem.bodies);
         let Arrays { places, velocities, inverse_masses, .. } = &mut self.arrays;
-        (places.clear(), velocities.clear(), inverse_masses.clear(), self.anchors.clear());
+        places.clear();
+        velocities.clear();
+        inverse_masses.clear();
+        self.anchors.clear();
         self.origin = bodies[bundle.bodies[0]].pose.position;
         for &id in bundle.bodies.iter().filter(|&&id| bodies[id].kind == Kind::Frame) {
             let (body, collider) = (&bodies[id], &colliders[bodies[id].colliders[0]]);

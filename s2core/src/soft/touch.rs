@@ -290,10 +290,11 @@ impl Touch {
         let count = if self.name.form == Form::VertexOnRigid { 1 } else { 4 };
         let mut moves = [0.0; 4];
         let mut own = 0.0;
-        for index in 0..count {
-            moves[index] =
-                self.weights[index] * vertices.inverse_masses[self.vertices[index] as usize];
-            own += self.weights[index] * moves[index];
+        for ((moved, weight), &vertex) in
+            moves[..count].iter_mut().zip(&self.weights).zip(&self.vertices)
+        {
+            *moved = weight * vertices.inverse_masses[vertex as usize];
+            own += weight * *moved;
         }
         let movable = obstacle.as_deref().filter(|it| it.slot.is_some());
         let give = |direction| own + movable.map_or(0.0, |it| it.give(self.arm, direction));
@@ -311,8 +312,8 @@ impl Touch {
         slip = slip.clamp_length_max(meeting.friction * push * give);
         impulse -= slip * give.recip();
         self.stuck = offset - slip;
-        for index in 0..count {
-            vertices.ends[self.vertices[index] as usize] += impulse * moves[index];
+        for (moved, &vertex) in moves[..count].iter().zip(&self.vertices) {
+            vertices.ends[vertex as usize] += impulse * moved;
         }
         if let Some(obstacle) = obstacle.take().filter(|it| it.slot.is_some()) {
             obstacle.push(self.arm, -impulse);

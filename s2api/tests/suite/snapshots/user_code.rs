@@ -6,7 +6,8 @@ use super::*;
 #[test]
 fn a_file_names_each_piece_of_code_that_it_lacks() -> Outcome {
     let bytes = busy::scene()?.save()?.to_bytes()?;
-    let steps: [(&str, fn(UserCode) -> UserCode); 5] = [
+    type Addition = fn(UserCode) -> UserCode;
+    let steps: [(&str, Addition); 5] = [
         ("custom Constraint `level`", |code| code.constraint("level", level)),
         ("Object `cart`: no file holds its level-of-detail rule", |code| code.rule("*", flicker)),
         ("Object `cart`: no file holds its drive law for the rigid Model", |code| {
