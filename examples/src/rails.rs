@@ -49,7 +49,7 @@ fn build(track: &Curve) -> s2api::Result<(Universe, Vec<ConstraintHandle>)> {
     for (name, place) in [("front", 4.8), ("middle", 2.4), ("back", 0.0)] {
         let pose = track.pose_at(place)?;
         let wagon = Object::dynamic(Shape::cuboid([1.8, 0.9, 0.9])).name(name).mass(450.0);
-        let wagon = universe.add(wagon.pose(pose).velocity(pose.rotation * DVec3::X * 3.0))?;
+        let wagon = universe.add(wagon.pose(pose).velocity(pose.rotation * DVec3::X * 6.0))?;
         rides.push(universe.add(Constraint::rail(rail, wagon).start(place))?);
         if let Some(ahead) = ahead.replace(wagon) {
             let hooks =

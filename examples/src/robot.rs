@@ -51,7 +51,7 @@ pub(crate) fn play(watch: Watch) -> s2api::Result<()> {
     for ((name, _, _, start), swing) in JOINTS.into_iter().zip([0.9, 0.3, 0.5, 1.0, 0.6, -1.2]) {
         let keys = [(0.0, start), (0.8, start + swing), (1.7, start - 0.3 * swing), (2.5, start)];
         greeting = greeting.dof(name, Keyframes::cubic(keys));
-        universe.get_mut(arm)?.set_stance(name, Stance::servo(1e6, 1e4).cap(300.0), 0.0)?;
+        universe.get_mut(arm)?.set_stance(name, Stance::servo(1e6, 5e4).cap(300.0), 0.0)?;
     }
     universe.get_mut(arm)?.play(&greeting)?;
     run(&mut universe, 2.2)?;
@@ -66,24 +66,22 @@ pub(crate) fn play(watch: Watch) -> s2api::Result<()> {
     let approach = path(&[(1.2, above), (2.0, DVec3::ZERO)]).relative_to(carton);
     universe.get_mut(arm)?.reach("hand", approach.fade(1.0))?;
     run(&mut universe, 4.3)?;
-    universe.set_control(grip, -0.1)?;
-    run(&mut universe, 4.8)?;
 
+    // From here on the hand moves the box, and so can no longer follow it.
     let (from, speed) = (universe.get(carton)?.position(), universe.get(carton)?.velocity());
-    let via = [from + above + speed * 0.7, DVec3::new(0.5, 0.6, 0.55), PLACE + above];
-    let carry = [
-        (-0.5, from - speed * 0.5),
-        (0.0, from),
-        (0.7, via[0]),
-        (1.5, via[1]),
-        (2.3, via[2]),
-        (3.0, PLACE),
+    let ride = [-0.3, 0.0, 0.3, 0.6].map(|time| (time, from + speed * time));
+    let lift = [
+        (1.4, from + above + speed * 1.3),
+        (2.1, DVec3::new(0.5, 0.6, 0.55)),
+        (2.9, PLACE + above),
+        (3.6, PLACE),
     ];
-    universe.get_mut(arm)?.reach("hand", path(&carry))?;
+    universe.get_mut(arm)?.reach("hand", path(&[ride, lift].concat()))?;
+    universe.set_control(grip, -0.1)?;
     run(&mut universe, 8.0)?;
     universe.set_control(grip, 0.1)?;
     run(&mut universe, 8.4)?;
-    universe.get_mut(arm)?.reach("hand", path(&[(0.0, PLACE), (0.6, via[2])]))?;
+    universe.get_mut(arm)?.reach("hand", path(&[(0.0, PLACE), (0.6, PLACE + above)]))?;
     run(&mut universe, 9.0)?;
     universe.get_mut(arm)?.stop_reaching("hand", 1.5)?;
     run(&mut universe, 11.0)

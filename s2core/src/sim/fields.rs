@@ -41,6 +41,8 @@ impl Simulation {
             return;
         }
         let settings = *self.system_settings(system);
+        // So that a step in which a body first needs it allocates nothing.
+        self.scratch.steadied.reserve(self.state.bodies.awake.of(system).ids().len());
         for place in 0..self.state.bodies.awake.of(system).ids().len() {
             let id = self.state.bodies.awake.of(system).ids()[place];
             let (body, time) = (&self.state.bodies[id], self.system_time(system));
@@ -113,7 +115,11 @@ impl Simulation {
         let mass = own.mass.max(least_mass.max_element());
         let moments = match own.locks.rotation {
             [true, true, true] => own.moments,
-            _ => own.moments.max(least_moments),
+            // The same about each axis, or a torque that holds as the body turns would spin it about its lightest.
+            _ if least_moments.cmpgt(own.moments).any() => {
+                own.moments.max(DVec3::splat(least_moments.max_element()))
+            }
+            _ => own.moments,
         };
         if (mass, moments) == (own.mass, own.moments) || !(mass + moments.element_sum()).is_finite()
         {

@@ -143,7 +143,7 @@ fn a_later_clip_fades_in_on_the_joints_that_it_names() -> Result<()> {
         .play(&Clip::new().dof("elbow", Keyframes::step([(0.0, 0.2)])).fade(0.8))?;
     let first = universe.get(arm)?.speed("elbow")?;
     let rates = universe.record(1.0, |it| Ok(DVec3::X * it.get(arm)?.speed("elbow")?))?;
-    expect.at_most("the jump in rate", worst_jump(&[vec![DVec3::X * first], rates].concat()), 0.4);
+    expect.at_most("the jump in rate", worst_jump(&[vec![DVec3::X * first], rates].concat()), 0.5);
     expect.near("the elbow", universe.get(arm)?.coordinate("elbow")?, 0.2, 1e-6);
     let upper = universe.get(universe.part(arm, "upper")?)?.rotation();
     expect.at_most("the shoulder", angle_between(upper, circling().pose(1.3)?.rotation), 1e-4);

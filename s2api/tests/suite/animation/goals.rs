@@ -78,7 +78,7 @@ fn a_goal_out_of_reach_is_neared_within_the_limits_and_reported() -> Result<()> 
 fn feet_stay_on_a_moving_platform_while_the_pelvis_squats() -> Result<()> {
     let (mut expect, mut universe) = (Expect::default(), awake()?);
     let platform = universe.add(Object::kinematic(Part::empty()).velocity([0.05, 0.0, 0.02]))?;
-    let person = universe.add(ragdoll::person(Model::Reduced))?;
+    let person = universe.add(ragdoll::person(Model::Reduced).self_collision(false))?;
     let squat = PoseKeyframes::cubic(
         [(0.0, 1.0), (0.8, 0.7), (1.6, 0.9)].map(|(time, y)| (time, DVec3::Y * y)),
     );

@@ -3,7 +3,7 @@
 use super::{Animation, Limb, Past, Stance};
 use crate::constraint::{Guide, MAX_FREEDOMS};
 use crate::model::PartState;
-use crate::sim::{Axis, Drive, JointKind, Locks, Prescription, Twist};
+use crate::sim::{Axis, Drive, JointKind, Locks, Prescription, Settings, Twist};
 use crate::tree::{Element, UNLIMITED};
 use crate::universe::{Holder, JointSpec, MAX_TILT, Site, Universe};
 use glam::{DQuat, DVec3};
@@ -13,6 +13,9 @@ use std::f64::consts::PI;
 
 /// How fast a limb follows halfway between limp and kinematic, in rad/s: about as fast as it falls.
 const HALFWAY_FREQUENCY: f64 = 10.0;
+/// The gains of a blend have a damping of at least this many steps times their stiffness, or the
+/// limb would follow its target in a jerk at each step.
+const SMOOTHING: f64 = 4.0;
 /// How far a root is asked to turn before its guide is set to zero again, in radians. That keeps
 /// the guide's angles far from their singularity.
 const LEASH: f64 = 0.5;
@@ -51,20 +54,38 @@ impl Stride {
         Prescription { positions: Some(self.positions), velocities, cap: f64::INFINITY }
     }
 
-    /// `lead` is when a target that holds through the step is to be taken.
-    fn servo(&self, stance: Stance, inertia: f64, lead: f64) -> Drive {
+    /// `inertias` are about those of all that it moves, and of the two bodies alone.
+    fn servo(&self, stance: Stance, [inertia, own]: [f64; 2], settings: &Settings) -> Drive {
         let growth = stance.exactness / (1.0 - stance.exactness);
         let frequency = HALFWAY_FREQUENCY * growth;
         let added = inertia * frequency * frequency;
+        let stiffness = stance.stiffness + added;
+        let damping = stance.damping
+            + (2.0 * inertia * frequency).max(added * SMOOTHING * settings.time_step);
         Drive {
-            stiffness: stance.stiffness + added,
-            damping: stance.damping + 2.0 * inertia * frequency,
-            position: self.positions[0] + self.mean * lead,
+            stiffness,
+            damping,
+            position: self.positions[0] + self.mean * lead(stiffness, damping, own, settings),
             velocity: self.mean,
             feed_forward: 0.0,
             cap: stance.weakness.recip() + added * growth,
         }
     }
+}
+
+/// When in a step a moving target is to be taken, for a servo that holds it through the step to end
+/// on the motion. A stiff one acts at the end of each substep, and forgets the earlier ones.
+fn lead(stiffness: f64, damping: f64, inertia: f64, settings: &Settings) -> f64 {
+    let (soft, substep) = (settings.sampling_lead(), settings.substep());
+    if stiffness == 0.0 {
+        return soft;
+    }
+    let kept = damping / (damping + stiffness * substep);
+    let (sum, weights) = (1..=settings.substeps()).fold((0.0, 0.0), |(sum, weights), index| {
+        (sum * kept + index as f64 * substep, weights * kept + 1.0)
+    });
+    let phase = stiffness * substep * substep;
+    soft + (sum / weights - soft) * phase / (phase + inertia)
 }
 
 impl Universe {
@@ -203,7 +224,14 @@ impl Universe {
             postures.map(|it| if has_ball { angles(it.rotation * zero) } else { DVec3::ZERO });
         let host =
             self.joints[joint].sites[1].part.map(|part| self.part_host(part)).unwrap_or_default();
-        let lead = self.sim.system_settings(host).sampling_lead();
+        let settings = *self.sim.system_settings(host);
+        let bodies =
+            self.joints[joint].sites.iter().filter_map(|site| self.dynamic_body(site.part?));
+        let own = bodies
+            .map(|it| self.sim.properties(it))
+            .fold([f64::INFINITY; 2], |[mass, moment], it| {
+                [mass.min(it.mass), moment.min(it.moments.element_sum() / 3.0)]
+            });
         for coordinate in 0..screws + if has_ball { 3 } else { 0 } {
             let turn = coordinate.checked_sub(screws);
             let ends = match turn {
@@ -213,10 +241,10 @@ impl Universe {
             let stride = Stride::new(ends, step, &mut rates[coordinate]);
             let is_driven = limb.driven[turn.map_or(coordinate, |_| 3)];
             let acts = is_driven && self.is_left_to_animation(object, limb.joint, coordinate, turn);
-            let inertia =
-                inertias[usize::from(self.joints[joint].law.coordinates()[coordinate].angular)];
+            let kind = usize::from(self.joints[joint].law.coordinates()[coordinate].angular);
             let is_exact = stance.exactness == 1.0;
-            let muscle = (acts && !is_exact).then(|| stride.servo(stance, inertia, lead));
+            let muscle = (acts && !is_exact)
+                .then(|| stride.servo(stance, [inertias[kind], own[kind]], &settings));
             self.set_muscle(
                 joint,
                 coordinate,
