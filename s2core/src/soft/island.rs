@@ -232,15 +232,30 @@ impl Island {
         let Self { members, arrays, anchors, obstacles, finder, settings, .. } = self;
         members.iter_mut().for_each(|member| member.predict(arrays, self.done, substep));
         let pace = Pace { substep, most_push: PUSH_SPEED * settings.length_scale * substep };
-        // Threads have their say after beads, so that a cloth which is caught pulls free and doesn't stretch.
-        for (meeting, beads) in self.meetings.iter_mut().zip(&self.beads) {
-            beads::solve(beads, &mut arrays.vertices(), meeting.friction, pace, &mut meeting.tally);
-        }
+        // A cloth's threads have their say after its own beads, so that it pulls free where it is caught.
+        let mut solve_beads = |arrays: &mut Arrays, are_own: bool| {
+            for (meeting, beads) in self
+                .meetings
+                .iter_mut()
+                .zip(&self.beads)
+                .filter(|it| it.0.contact.is_none() == are_own)
+            {
+                beads::solve(
+                    beads,
+                    &mut arrays.vertices(),
+                    meeting.friction,
+                    pace,
+                    &mut meeting.tally,
+                );
+            }
+        };
+        solve_beads(arrays, true);
         members.iter_mut().for_each(|member| member.deform(arrays, self.done, substep, settings));
         for anchor in anchors.iter().filter(|it| !members[it.member].tissue.is_solid()) {
             let range = members[anchor.member].range();
             anchor.stiffen(host, &mut arrays.ends[range.clone()], &arrays.inverse_masses[range]);
         }
+        solve_beads(arrays, false);
         let solids = || members.iter().filter(|it| it.tissue.is_solid()).flat_map(Member::range);
         solids().for_each(|index| arrays.dents[index] -= arrays.ends[index]);
         let mut vertices = arrays.vertices();

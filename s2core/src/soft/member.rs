@@ -178,13 +178,13 @@ impl Member {
 
     /// The substeps in a second that it asks for, if things may strike it at this speed.
     pub fn rate(&self, speed: f64) -> f64 {
-        // The share of an edge by which they may move in one. Friction can stretch a thread by as much.
-        let stride = if self.tissue.is_solid() {
-            0.1
-        } else {
-            (2.0 * self.tissue.recipe.tolerance).clamp(0.02, 0.1)
+        // How far they may move in one. Friction can stretch a thread by as much.
+        let (surface, tolerance) = (&self.tissue.surface, self.tissue.recipe.tolerance);
+        let stride = match self.tissue.is_solid() {
+            true => 0.03 * surface.shortest,
+            false => (2.0 * tolerance).clamp(0.02, 0.1) * surface.spacing,
         };
-        rung(self.soft.rate.max(speed / (stride * self.tissue.surface.spacing)))
+        rung(self.soft.rate.max(speed / stride))
     }
 
     /// How far a vertex may leave its path before touches are looked for again.
