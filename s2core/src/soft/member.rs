@@ -181,7 +181,7 @@ impl Member {
         // How far they may move in one. Friction can stretch a thread by as much.
         let (surface, tolerance) = (&self.tissue.surface, self.tissue.recipe.tolerance);
         let stride = match self.tissue.is_solid() {
-            true => 0.03 * surface.shortest,
+            true => 0.1 * surface.spacing,
             false => (2.0 * tolerance).clamp(0.02, 0.1) * surface.spacing,
         };
         rung(self.soft.rate.max(speed / stride))

@@ -21,9 +21,8 @@ pub(super) struct Surface {
     pub homes: Vec<u32>,
     /// Over those vertices.
     pub bead_tree: Tree,
-    /// The mean length of an edge, and the least.
+    /// The mean length of an edge.
     pub spacing: f64,
-    pub shortest: f64,
 }
 
 impl Surface {
@@ -58,8 +57,6 @@ impl Surface {
         let spacing = length / (3 * triangles.len()) as f64;
         let tree = Tree::new(triangles.iter().map(|&it| (at(rest, it), 0.01 * spacing)));
 
-        let lengths = normals.keys().map(|&ends| at(rest, ends)).map(|[a, b]| a.distance(b));
-        let shortest = lengths.fold(spacing, f64::min);
         let count = if threads.is_some() { rest.len() } else { 0 };
         let (mut gaps, mut homes) = (vec![0.0f64; count], vec![0; count]);
         for &ends in threads.iter().flatten() {
@@ -72,7 +69,7 @@ impl Surface {
         }
         let bead_tree =
             Tree::new(rest.iter().zip(&gaps).map(|(&place, gap)| ([place; 3], 1.3 * gap)));
-        Self { triangles, owned, tree, gaps, homes, bead_tree, spacing, shortest }
+        Self { triangles, owned, tree, gaps, homes, bead_tree, spacing }
     }
 
     #[inline]

@@ -181,7 +181,7 @@ fn bad_relations_are_refused_and_change_nothing() -> Outcome {
             BadGeometry,
             "box",
         ),
-        (Constraint::point_on_surface(&plane, cube).friction(1.0), Mismatch, "takes no limit"),
+        (Constraint::fixed(World, cube).friction(1.0), Mismatch, "takes no limit"),
         (Constraint::rolling_ball(&plane, cube, -1.0), BadNumber, "the radius"),
         (
             Constraint::rolling_wheel(&plane, Connector::point(cube, DVec3::X), 1.0),

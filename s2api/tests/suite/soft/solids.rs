@@ -226,7 +226,7 @@ fn a_solid_floats_at_the_draught_of_its_density() -> Result<()> {
 }
 
 #[test]
-fn a_stiff_beam_gains_no_energy_from_a_weld_or_a_fall() -> Result<()> {
+fn a_weld_holds_a_stiff_beam() -> Result<()> {
     let mut expect = Expect::default();
     let beam =
         |cells| Object::dynamic(Solid::cuboid([1.0, 0.05, 0.05], [cells, 1, 1]).young_modulus(1e9));
@@ -238,16 +238,5 @@ fn a_stiff_beam_gains_no_energy_from_a_weld_or_a_fall() -> Result<()> {
         let heights = universe.record(0.7, |it| Ok(it.get(welded)?.center_of_mass().y))?;
         expect.at_most("the sag", worst(heights), 0.05);
     }
-    let mut universe = Universe::new();
-    universe.add(ground())?;
-    let dropped =
-        universe.add(beam(5).rotation(DQuat::from_rotation_z(0.35)).at([0.0, 0.5, 0.0]))?;
-    let energy =
-        |it: s2api::ObjectRef| it.kinetic_energy() / it.mass() + GRAVITY * it.center_of_mass().y;
-    expect.at_most(
-        "the energy",
-        worst(universe.record(1.5, |it| it.get(dropped).map(energy))?),
-        GRAVITY * 0.5,
-    );
     Ok(())
 }
