@@ -1,6 +1,6 @@
 //! Constraints between two frames, each written once for every precision and width.
 //!
-//! A [`Constraint`] reads the poses of its two ends and writes [`Row`]s. It never learns which
+//! A `Constraint` reads the poses of its two ends and writes rows. It never learns which
 //! Models carry the ends, or which Solver takes the rows. Its *locks* are rows held at zero. Its
 //! *coordinates* are rows left free, on which a Solver puts limits, springs, motors and friction in
 //! the same way for every Constraint.

@@ -5,9 +5,9 @@
 //! body does the same for a soft one, and to freeze the vertices is to make it a rigid lump.
 //!
 //! A Constraint on it ends on an *anchor*: a small body that stands for the vertices of one
-//! [patch](patch::Patch), moves as they do, and passes its impulses on to them. No Constraint knows that.
+//! patch, moves as they do, and passes its impulses on to them. No Constraint knows that.
 //!
-//! An [island](island::Island) that has any is stepped by the iterative Solver in short substeps, in
+//! An island that has any is stepped by the iterative Solver in short substeps, in
 //! each of which the vertices take a turn. Contacts and joints among its rigid bodies keep their Solvers.
 
 mod anchor;

@@ -1,6 +1,6 @@
 //! Animation: tracks and goals say where each joint is to be, and its stance how firmly.
 //!
-//! A joint's coordinates are a *posture*: a [`Pose`] whose position holds its slides and hinges, in
+//! A joint's coordinates are a *posture*: a `Pose` whose position holds its slides and hinges, in
 //! order, and whose rotation is that of its ball. A root's posture is its pose in the world.
 
 mod limb;

@@ -232,6 +232,7 @@ impl Universe {
             .fold([f64::INFINITY; 2], |[mass, moment], it| {
                 [mass.min(it.mass), moment.min(it.moments.element_sum() / 3.0)]
             });
+        #[allow(clippy::needless_range_loop, reason = "it names the coordinate too")]
         for coordinate in 0..screws + if has_ball { 3 } else { 0 } {
             let turn = coordinate.checked_sub(screws);
             let ends = match turn {

@@ -1,6 +1,6 @@
 //! A Universe as it is in a snapshot file.
 //!
-//! An [`Image`] has the physical state and all descriptions, in the plain types of [`format`]. Any
+//! An [`Image`] has the physical state and all descriptions, in the plain types of [`mod@format`]. Any
 //! release can [rebuild](Image::rebuild) a Universe from it. The *caches* are the Universe as this
 //! build lays it out, less what it shares, which they take from the image's [`Tables`].
 //!
