@@ -80,5 +80,9 @@ mod universes {}
 mod snapshots {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../conversions.md")]
+mod conversions {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 mod readme {}

@@ -1,8 +1,9 @@
-//! Poses, mass properties and SIMD lanes for the Saphyre2 physics engine.
+//! Poses, mass properties, conversions and SIMD lanes for the Saphyre2 physics engine.
 //!
-//! [`Pose`] and [`MassProperties`] are stable. The kernels are internal to the engine, and may
-//! change in any release.
+//! [`Pose`], [`MassProperties`] and [`convert`] are stable. The kernels are internal to the engine,
+//! and may change in any release.
 
+pub mod convert;
 #[doc(hidden)]
 pub mod curve;
 #[doc(hidden)]
@@ -20,6 +21,6 @@ pub mod sparse;
 #[doc(hidden)]
 pub mod spatial;
 
-pub use glam;
 pub use mass::{MassProperties, PrincipalAxes};
 pub use pose::Pose;
+pub use {glam, mint, nalgebra};
