@@ -46,13 +46,13 @@ impl Clipper {
     ) -> Option<DVec3> {
         let (&Convex::Cuboid { half_size: a }, &Convex::Cuboid { half_size: b }) = (pair.a, pair.b)
         else {
-            self.along(pair, slab);
+            self.along(pair, slab, pair.scale());
             return Some(slab.normal);
         };
         if cache.on_face() {
             self.clip_cuboids([a, b], pair.frame, slab.normal, cache);
         } else {
-            self.clip_features(pair, slab.normal, slab.distance, DVec3::ZERO);
+            self.clip_features(pair, slab.normal, slab.distance, DVec3::ZERO, pair.scale());
         }
         if self.least_separation() <= slab.distance + 4.0 * SLOP * pair.scale() {
             return Some(slab.normal);
@@ -61,23 +61,28 @@ impl Clipper {
         let reach = reach();
         let exact = separation::general(pair, reach, polytope);
         (exact.distance <= reach).then(|| {
-            self.along(pair, &exact);
+            self.along(pair, &exact, pair.scale());
             exact.normal
         })
     }
 
     /// Finds the points across a slab. There is at least one, as deep as the slab says.
+    /// Tolerances are fractions of `scale`.
     #[inline]
-    pub fn along(&mut self, pair: Pair<'_>, slab: &Separation) {
+    pub fn along(&mut self, pair: Pair<'_>, slab: &Separation, scale: f64) {
         let Separation { normal, distance: separation, on_a } = *slab;
         if let Convex::Sphere { radius } = *pair.b {
-            let position = pair.frame.origin - normal * (radius + 0.5 * separation);
+            let position = match pair.a {
+                // A normal that was snapped to a face would swing a long radius off a small hull.
+                Convex::Hull(hull) if hull.thickness < radius => on_a + normal * (0.5 * separation),
+                _ => pair.frame.origin - normal * (radius + 0.5 * separation),
+            };
             self.points.clear();
             self.points.push(ContactPoint { position, separation, feature: SPHERE });
             return;
         }
-        self.clip_features(pair, normal, separation, on_a);
-        if self.least_separation() > separation + SLOP * pair.scale() {
+        self.clip_features(pair, normal, separation, on_a, scale);
+        if self.least_separation() > separation + SLOP * scale {
             let position = on_a + normal * (0.5 * separation);
             self.points.push(ContactPoint { position, separation, feature: CLOSEST });
         }
@@ -86,7 +91,14 @@ impl Clipper {
     /// Finds the points where the features overlap when seen along `normal`: perhaps none. None
     /// is deeper than `gap`. A cylinder's cap is most accurate toward `focus`, if the other piece
     /// is too small to cover it.
-    pub fn clip_features(&mut self, pair: Pair<'_>, normal: DVec3, gap: f64, focus: DVec3) {
+    pub fn clip_features(
+        &mut self,
+        pair: Pair<'_>,
+        normal: DVec3,
+        gap: f64,
+        focus: DVec3,
+        scale: f64,
+    ) {
         let Pair { a, b, frame } = pair;
         let focused = |cap: &Convex<'_>, other: &Convex<'_>| match (*cap, other) {
             (_, Convex::Triangle(_)) => false,
@@ -104,14 +116,19 @@ impl Clipper {
             ..=2 => feature.corners.len() as f64 - 2.0,
             _ => feature.normal.dot(normal).abs(),
         };
-        let (reference, incident, up, rounding) = if squareness(of_b) > squareness(of_a) + SLOP {
+        // A line that is cut square to a tilted one slips by the tilt times its radius.
+        let dwarfs_a = matches!(a, Convex::Cylinder { .. } | Convex::Capsule { .. })
+            && !of_a.is_polygon()
+            && b.rounding() > a.outer_radius();
+        let is_on_b = dwarfs_a || squareness(of_b) > squareness(of_a) + SLOP;
+        let (reference, incident, up, rounding) = if is_on_b {
             (of_b, of_a, -normal, a.rounding())
         } else {
             (of_a, of_b, normal, b.rounding())
         };
         // Slack keeps the ids of flush faces steady, but would stretch a triangle's tip too far.
         let is_triangle = reference.corners.len() == 3 || matches!(a, Convex::Triangle(_));
-        let slack = SLOP * pair.scale() * if is_triangle { 1e-4 } else { 1.0 };
+        let slack = SLOP * scale * if is_triangle { 1e-4 } else { 1.0 };
         let point = |corner: &Corner, height: f64| {
             let separation = (height - pair.rounding()).max(gap);
             let position = corner.point - up * (rounding + 0.5 * separation);

@@ -5,6 +5,7 @@
 
 use super::closest::{blend, triangle_weights};
 use super::gjk::{Probe, TETRAHEDRON, Vertex};
+use super::pair::SLOP;
 use glam::DVec3;
 
 /// Enough for full accuracy, unless round pieces are so deep that all directions are about equal.
@@ -38,25 +39,27 @@ impl Polytope {
     }
 
     /// Leaves the direction of least overlap in `probe`, given a simplex that holds or touches
-    /// the origin.
-    pub(super) fn expand(&mut self, simplex: &[Vertex], probe: &mut Probe<'_>, scale: f64) {
+    /// the origin. Returns false if rounding tore the surface before that was found.
+    pub(super) fn expand(&mut self, simplex: &[Vertex], probe: &mut Probe<'_>, scale: f64) -> bool {
         let tolerance = TOLERANCE * scale;
         // If B − A is flat, the overlap is zero along a direction that has now been tried.
         if self.start(simplex, probe, tolerance).is_none() {
-            return;
+            return true;
         }
         while let Some(&face) = self.faces.iter().min_by(|a, b| a.depth.total_cmp(&b.depth)) {
             let vertex = probe.lowest(-face.outward);
             let done = -probe.best.distance - face.depth <= tolerance;
             if done || self.vertices.len() == MAX_VERTICES {
                 probe.best.on_a = self.witness(-probe.best.normal * face.depth);
-                return;
+                return true;
             }
             if self.insert(vertex, 0.01 * tolerance).is_none() {
-                break;
+                probe.best.on_a = self.witness(probe.best.normal * probe.best.distance);
+                return -probe.best.distance - face.depth <= SLOP * scale;
             }
         }
         probe.best.on_a = self.witness(probe.best.normal * probe.best.distance);
+        false
     }
 
     /// Grows the simplex into a tetrahedron.

@@ -47,16 +47,30 @@ impl Probe<'_> {
 
 /// The widest slab between the cores, or any that is wider than `limit`.
 pub(super) fn separate_cores(pair: Pair<'_>, limit: f64, polytope: &mut Polytope) -> Separation {
-    let scale = pair.scale();
-    let mut normal = (pair.center_b() - pair.a.center()).normalize_or(DVec3::Y);
+    let normal = (pair.center_b() - pair.a.center()).normalize_or(DVec3::Y);
     let best = Separation { normal, distance: f64::NEG_INFINITY, on_a: pair.a.center() };
     let mut probe = Probe { pair, best };
+    // Slivers between a large piece and a small one may wreck a search. Another start has others.
+    let mut start = normal;
+    for nudge in DVec3::AXES {
+        if search(&mut probe, start, limit, polytope) {
+            break;
+        }
+        start = (probe.best.normal + 0.01 * nudge).normalize();
+    }
+    probe.best
+}
+
+/// Improves the probe's best slab. Returns false if it may still be far from the widest.
+#[inline]
+fn search(probe: &mut Probe<'_>, mut normal: DVec3, limit: f64, polytope: &mut Polytope) -> bool {
+    let scale = probe.pair.scale();
     let mut simplex = Simplex::default();
     let mut upper_bound = f64::INFINITY;
     for _ in 0..MAX_ITERATIONS {
         let vertex = probe.lowest(normal);
         if probe.best.distance > limit || upper_bound - probe.best.distance <= TOLERANCE * scale {
-            return probe.best;
+            return true;
         }
         let Some(nearest) = simplex.add(vertex) else { break };
         let distance = nearest.point.length();
@@ -69,10 +83,7 @@ pub(super) fn separate_cores(pair: Pair<'_>, limit: f64, polytope: &mut Polytope
         }
         (upper_bound, normal) = (distance, nearest.point / distance);
     }
-    if probe.best.distance <= 0.0 {
-        polytope.expand(&simplex.vertices[..simplex.count], &mut probe, scale);
-    }
-    probe.best
+    probe.best.distance > 0.0 || polytope.expand(&simplex.vertices[..simplex.count], probe, scale)
 }
 
 /// The corners of each face of a tetrahedron, in the order of the corner that it lacks. They all

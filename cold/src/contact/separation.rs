@@ -80,6 +80,7 @@ pub(crate) fn general(pair: Pair<'_>, limit: f64, polytope: &mut Polytope) -> Se
     if found.distance > limit || matches!(pair.a, Convex::Triangle(_)) {
         return found;
     }
+    let found = if found.distance < -pair.scale() { squared_to_side(pair, found) } else { found };
     // Against a curved surface the search only comes near a face's normal.
     let of_a = || face_normal(pair.a, found.normal);
     let of_b = || {
@@ -96,6 +97,21 @@ pub(crate) fn general(pair: Pair<'_>, limit: f64, polytope: &mut Polytope) -> Se
     } else {
         of_b().and_then(snap).or_else(|| of_a().and_then(snap)).unwrap_or(found)
     }
+}
+
+/// Deep in a cylinder the search may run out of vertices, with a normal that leans along the axis.
+/// Over a long cylinder, that overstates the depth by far more than the other piece's size.
+#[cold]
+fn squared_to_side(pair: Pair<'_>, mut best: Separation) -> Separation {
+    for (piece, axis) in [(pair.a, DVec3::Y), (pair.b, pair.frame.axes.y_axis)] {
+        if let Convex::Cylinder { .. } = piece
+            && let Some(normal) = best.normal.reject_from_normalized(axis).try_normalize()
+            && pair.gap_along(normal) > best.distance + SLOP * pair.scale()
+        {
+            best = Separation { normal, distance: pair.gap_along(normal), ..best };
+        }
+    }
+    best
 }
 
 #[inline]

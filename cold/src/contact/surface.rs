@@ -92,7 +92,8 @@ impl<'a> TrianglePair<'a> {
             }
             _ => None,
         };
-        let scale = Pair { a: &of_a.convex, b: &of_b.convex, frame }.scale();
+        // A solid that dwarfs the whole surface would make tolerances that swallow it.
+        let scale = Pair { a: &of_a.convex, b: &of_b.convex, frame }.scale().min(radius);
         let approach = Approach { a: &of_a.motion, b: &of_b.motion, query, scale };
         Some(Self { facet, pieces, approach, radius, outward_b })
     }
@@ -176,7 +177,7 @@ impl<'a> TrianglePair<'a> {
         };
         if self.facet.faces(slab.normal, tolerance) {
             let normal = if on_face { up } else { slab.normal };
-            clipper.along(pair, &Separation { normal, ..*slab });
+            clipper.along(pair, &Separation { normal, ..*slab }, self.approach.scale);
             return Some(normal);
         }
         let cores_apart = slab.distance + pair.rounding() > 0.0;
@@ -241,7 +242,8 @@ impl<'a> TrianglePair<'a> {
 
     /// Whether any of B's lowest feature is over the face.
     fn clip_to_face(&self, moment: &Moment, up: DVec3, clipper: &mut Clipper) -> bool {
-        clipper.clip_features(self.pair(&moment.frame), up, f64::NEG_INFINITY, DVec3::ZERO);
+        let (pair, scale) = (self.pair(&moment.frame), self.approach.scale);
+        clipper.clip_features(pair, up, f64::NEG_INFINITY, DVec3::ZERO, scale);
         !clipper.points.is_empty()
     }
 

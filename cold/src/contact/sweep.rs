@@ -34,7 +34,7 @@ impl Sweep {
 
     /// The same motion, with `origin` as the world's.
     #[inline]
-    pub(super) fn measured_from(&self, origin: DVec3) -> Self {
+    pub(crate) fn measured_from(&self, origin: DVec3) -> Self {
         let pose = Pose::new(self.pose.position - origin, self.pose.rotation);
         Self { pose, pivot: self.pivot - origin, ..*self }
     }

@@ -76,19 +76,19 @@ fn cast_piece(
         let gap = Gap::between(&moving, target, f64::INFINITY);
         let hit =
             |distance, normal| ShapeHit { distance, point: gap.on_b, normal, piece: target.index };
-        if gap.distance == 0.0 {
+        if gap.clearance == 0.0 {
             return Some(hit(travelled, estimate.map_or(-direction, |last: ShapeHit| last.normal)));
         }
         let closing = gap.normal.dot(direction);
-        let remaining = gap.distance / closing;
+        let remaining = gap.clearance / closing;
         if !(closing > 0.0 && travelled + remaining <= max.min(MAX_COORDINATE)) {
             return None;
         }
         estimate = Some(hit(travelled + remaining, -gap.normal));
-        if gap.distance <= 2.0 * skin && remaining <= LAST_STEP * skin {
+        if gap.clearance <= 2.0 * skin && remaining <= LAST_STEP * skin {
             break;
         }
-        travelled += (gap.distance - skin).max(0.5 * gap.distance) / closing;
+        travelled += (gap.clearance - skin).max(0.5 * gap.clearance) / closing;
         moving.pose.position = start.pose.position + direction * travelled;
     }
     estimate
@@ -119,7 +119,7 @@ fn face_normal(
 
 /// How far short of touching the steps aim. The normal comes from the gap, which must stay well
 /// above the rounding of the larger piece's coordinates.
-fn skin(a: &Piece<'_>, b: &Piece<'_>) -> f64 {
+pub(super) fn skin(a: &Piece<'_>, b: &Piece<'_>) -> f64 {
     let size = |piece: &Piece<'_>| match piece.solid {
         Solid::Bounded(convex) => Some(convex.outer_radius()),
         Solid::HalfSpace { .. } => None,

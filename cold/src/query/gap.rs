@@ -21,6 +21,9 @@ pub(super) struct Gap {
     pub on_b: DVec3,
     /// Zero if they overlap, and then both points are one that is in both pieces.
     pub distance: f64,
+    /// The width of the slab across the normal that is known to be empty. It is the distance,
+    /// unless the search for that stalled, and is not negative.
+    pub clearance: f64,
     /// From A to B. Of unit length, unless they overlap.
     pub normal: DVec3,
 }
@@ -58,7 +61,7 @@ impl Gap {
     }
 
     fn overlapping_at(point: DVec3) -> Self {
-        Self { on_a: point, on_b: point, distance: 0.0, normal: DVec3::ZERO }
+        Self { on_a: point, on_b: point, distance: 0.0, clearance: 0.0, normal: DVec3::ZERO }
     }
 
     fn swapped(self) -> Self {
@@ -70,10 +73,11 @@ impl Gap {
         let rounding = a.rounding() + b.rounding();
         let touching = TOUCHING * (a.outer_radius() + b.outer_radius());
         let projection = matches!(b, Convex::Sphere { .. }).then(|| project(a, pose.position));
-        let CoreGap { points: [core_a, core_b], normal } = match projection.flatten() {
+        let CoreGap { points: [core_a, core_b], normal, doubt } = match projection.flatten() {
             Some(on_a) => CoreGap {
                 points: [on_a, pose.position],
                 normal: (pose.position - on_a).normalize_or_zero(),
+                doubt: 0.0,
             },
             None => nearest_of_cores(a, b, pose, max + rounding + touching),
         };
@@ -82,8 +86,11 @@ impl Gap {
             let share = if rounding > 0.0 { a.rounding() / rounding } else { 0.0 };
             return Self::overlapping_at(core_a + (core_b - core_a) * share);
         }
-        let (on_a, on_b) = (core_a + normal * a.rounding(), core_b - normal * b.rounding());
-        Self { on_a, on_b, distance: length - rounding, normal }
+        // By a cylinder's rim, the normal is not quite the line between the points.
+        let line = (core_b - core_a) / length;
+        let (on_a, on_b) = (core_a + line * a.rounding(), core_b - line * b.rounding());
+        let distance = length - rounding;
+        Self { on_a, on_b, distance, clearance: (distance - doubt).max(0.0), normal }
     }
 
     /// From a half-space at the origin to the lowest point of B.
@@ -92,12 +99,19 @@ impl Gap {
         if distance <= 0.0 {
             return Self::overlapping_at(lowest);
         }
-        Self { on_a: lowest - normal * distance, on_b: lowest, distance, normal }
+        Self {
+            on_a: lowest - normal * distance,
+            on_b: lowest,
+            distance,
+            clearance: distance,
+            normal,
+        }
     }
 
     /// From a half-space at the origin to one at `position`.
     fn of_half_spaces(normal: DVec3, other_normal: DVec3, position: DVec3) -> Self {
-        let uphill = normal.reject_from_normalized(other_normal);
+        // If they are nearly parallel, the rounding of a difference would lead off the plane.
+        let uphill = other_normal.cross(normal.cross(other_normal));
         let height = normal.dot(position).max(0.0);
         if uphill.length() > PARALLEL {
             Self::overlapping_at(position - uphill * (height / uphill.length_squared()))

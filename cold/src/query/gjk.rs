@@ -20,12 +20,22 @@ const EXACT: f64 = 1e-9;
 /// Polyhedra take a few. A cylinder's rim is approached by halves, and takes up to 40.
 const MAX_ITERATIONS: usize = 64;
 
+/// A long edge and a short chord of a rim make a sliver, on which the search may stall. It then
+/// starts again from elsewhere.
+const MAX_ATTEMPTS: usize = 6;
+
+/// Bounds on the distance that differ by this fraction of it, or of the working size, agree.
+const SETTLED: f64 = 1e-9;
+
 /// The nearest points of two cores.
 #[derive(Clone, Copy)]
 pub(super) struct CoreGap {
     pub points: [DVec3; 2],
     /// From the first point to the second, and of unit length unless they are the same.
     pub normal: DVec3,
+    /// By how much the empty slab across the normal is narrower than the points are apart. It is
+    /// zero unless the search stalled.
+    pub doubt: f64,
 }
 
 /// In the frame of `a`, where `b` is at `pose`. If the cores overlap, both points are one that is
@@ -42,39 +52,90 @@ pub(super) fn nearest_of_cores(a: &Convex<'_>, b: &Convex<'_>, pose: &Pose, max:
     };
     let toward_b = (pose.transform_point(b.center()) - a.center()).normalize_or(DVec3::X);
     let gap = descend(support, toward_b, max * scale);
-    CoreGap { points: gap.points.map(|point| point / scale), ..gap }
+    CoreGap { points: gap.points.map(|point| point / scale), doubt: gap.doubt / scale, ..gap }
 }
 
 /// Looks for the point of a Minkowski difference that is nearest to the origin.
 fn descend(support: impl Fn(DVec3) -> CsoPoint, first_direction: DVec3, max: f64) -> CoreGap {
-    let mut simplex = VoronoiSimplex::new();
-    simplex.reset(support(first_direction));
-    let mut best = CoreGap { points: [DVec3::ZERO; 2], normal: first_direction };
-    let (mut lower_bound, mut upper_bound, mut reach) = (0.0_f64, f64::INFINITY, 0.0_f64);
-    for _ in 0..MAX_ITERATIONS {
-        simplex.project_origin_and_reduce();
-        let points = witnesses(&simplex);
-        let offset = points[1] - points[0];
-        let (distance, normal) = (offset.length(), toward_origin(&simplex, offset));
-        reach = reach.max(simplex.point(simplex.dimension()).point.abs().max_element());
-        let rounding = 8.0 * f64::EPSILON * reach;
-        if distance.is_nan() || distance > upper_bound + rounding {
-            break;
+    let mut search = Descent {
+        best: CoreGap { points: [DVec3::ZERO; 2], normal: first_direction, doubt: 0.0 },
+        distance: f64::INFINITY,
+        width: f64::NEG_INFINITY,
+        widest: (f64::NEG_INFINITY, first_direction),
+        reach: 0.0,
+    };
+    let mut start = first_direction;
+    for attempt in 0..MAX_ATTEMPTS {
+        search.run(&support, start, max);
+        let Descent { best, distance, width, widest, reach } = search;
+        if widest.0 <= 0.0 && distance <= 1e-11 * reach {
+            return CoreGap { points: [best.points[0]; 2], ..best };
         }
-        upper_bound = distance;
-        best = CoreGap { points, normal: normal.unwrap_or(best.normal) };
-        let Some(normal) = normal.filter(|_| distance > rounding) else { break };
-        let vertex = support(normal);
-        lower_bound = lower_bound.max(-normal.dot(vertex.point) - rounding);
-        let has_converged = distance - lower_bound <= 1e-13 * distance + 4.0 * rounding;
-        if has_converged || lower_bound > max || !simplex.add_point(vertex) {
-            break;
+        if widest.0 > max || distance - width <= SETTLED * (distance + WORKING_SIZE) + 1e-14 * reach
+        {
+            return best;
+        }
+        // The same start would lead to the same sliver.
+        start = widest.1 + DVec3::AXES[attempt % 3] * 0.3;
+    }
+    let (width, normal) = search.widest;
+    CoreGap { normal, doubt: (search.distance - width).max(0.0), ..search.best }
+}
+
+/// What is known so far of the distance from the origin to a Minkowski difference.
+#[derive(Clone, Copy)]
+struct Descent {
+    best: CoreGap,
+    /// Between the best points: an upper bound.
+    distance: f64,
+    /// Of the empty slab across the best points' normal.
+    width: f64,
+    /// The widest such slab of all, which is a lower bound, and its normal.
+    widest: (f64, DVec3),
+    /// The largest coordinate met, which decides the rounding.
+    reach: f64,
+}
+
+impl Descent {
+    #[inline]
+    fn run(&mut self, support: impl Fn(DVec3) -> CsoPoint, start: DVec3, max: f64) {
+        let mut simplex = VoronoiSimplex::new();
+        simplex.reset(support(start));
+        let mut last_distance = f64::INFINITY;
+        for _ in 0..MAX_ITERATIONS {
+            simplex.project_origin_and_reduce();
+            let points = witnesses(&simplex);
+            let offset = points[1] - points[0];
+            let (distance, normal) = (offset.length(), toward_origin(&simplex, offset));
+            self.reach =
+                self.reach.max(simplex.point(simplex.dimension()).point.abs().max_element());
+            let rounding = 8.0 * f64::EPSILON * self.reach;
+            if distance.is_nan() || distance > last_distance + rounding {
+                break;
+            }
+            last_distance = distance;
+            let is_best = distance <= self.distance + rounding;
+            if is_best {
+                self.best =
+                    CoreGap { points, normal: normal.unwrap_or(self.best.normal), doubt: 0.0 };
+                (self.distance, self.width) = (distance, f64::NEG_INFINITY);
+            }
+            let Some(normal) = normal.filter(|_| distance > rounding) else { break };
+            let vertex = support(normal);
+            let width = -normal.dot(vertex.point) - rounding;
+            if is_best {
+                self.width = width;
+            }
+            if width > self.widest.0 {
+                self.widest = (width, normal);
+            }
+            let lower_bound = self.widest.0.max(0.0);
+            let has_converged = distance - lower_bound <= 1e-13 * distance + 4.0 * rounding;
+            if has_converged || lower_bound > max || !simplex.add_point(vertex) {
+                break;
+            }
         }
     }
-    if lower_bound <= 0.0 && upper_bound <= 1e-11 * reach {
-        best.points[1] = best.points[0];
-    }
-    best
 }
 
 /// The unit direction from a simplex to the origin, which `offset` is but for rounding.
