@@ -72,6 +72,13 @@ impl Aabb {
         Self::from_center(pose.transform_point(self.center()), half_extents)
     }
 
+    /// Holds this box all through a turn about a pivot, given as its axis times its angle. The room
+    /// that is added suffices also if the box first moves up to `travel` farther from the pivot.
+    pub(crate) fn turned_about(&self, pivot: DVec3, rotation: DVec3, travel: f64) -> Self {
+        let lever = (self.min - pivot).abs().max((self.max - pivot).abs()).length() + travel;
+        self.grown(rotation.length().min(2.0) * lever)
+    }
+
     /// Whether all of `other` is in this box.
     #[inline]
     pub fn contains(&self, other: &Self) -> bool {

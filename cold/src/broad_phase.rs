@@ -30,7 +30,7 @@ impl Proxy {
 }
 
 /// A changing set of boxes, called proxies, that reports the pairs that begin to overlap and
-/// answers spatial queries.
+/// answers spatial queries. Internal to the engine.
 ///
 /// Ids are the caller's, and should be small and dense: memory follows the largest. Boxes are kept
 /// as given but rounded outward to `f32`, so far from the origin they grow (by up to 1 m at
@@ -210,8 +210,13 @@ impl BroadPhase {
     }
 
     /// Calls `visit` with each proxy within `max` of `point`, in the manner of [`Self::cast`].
-    pub fn nearest(&self, point: DVec3, mut max: f64, mut visit: impl FnMut(u32, f64) -> f64) {
-        let region = Region::new(Bounds::enclosing(&Aabb { min: point, max: point }));
+    pub fn nearest(&self, point: DVec3, max: f64, visit: impl FnMut(u32, f64) -> f64) {
+        self.near(&Aabb::new(point, point), max, visit);
+    }
+
+    /// The same for the proxies within `max` of a box.
+    pub(crate) fn near(&self, aabb: &Aabb, mut max: f64, mut visit: impl FnMut(u32, f64) -> f64) {
+        let region = Region::new(Bounds::enclosing(aabb));
         for tree in [&self.moving_tree, &self.static_tree] {
             max = tree.nearest_first(&region, max, &mut visit);
         }

@@ -93,4 +93,16 @@ pub enum GeometryError {
         /// The rule that the factors break.
         reason: &'static str,
     },
+    /// Another kind of geometry was given where a mesh is needed.
+    #[error("a mesh is needed, but this is a {kind}")]
+    NotAMesh {
+        /// What it is.
+        kind: &'static str,
+    },
+    /// A mesh has no inside to decompose.
+    #[error("the mesh encloses no volume: it is flat, has holes, or is not wound all one way")]
+    OpenMesh,
+    /// The tolerance of a decomposition is negative, or not finite.
+    #[error("the tolerance of a decomposition is {0:?}, but must be finite and not negative")]
+    Tolerance(f64),
 }

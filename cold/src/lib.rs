@@ -7,17 +7,29 @@ mod contact;
 mod error;
 mod filter;
 mod geometry;
-#[doc(hidden)]
-pub mod probe;
-pub mod query;
+pub mod shapes;
+mod world;
 
 pub use aabb::Aabb;
+pub use error::GeometryError;
+pub use filter::Filter;
+pub use geometry::{Decomposition, Geometry, GeometryView};
+pub use glam;
+pub use s2math::{MassProperties, Pose, convert};
+pub use world::{
+    Collider, ColliderId, ColliderRef, CollisionWorld, Contact, Error, Hit, Impact, Motion,
+    Nearest, Query, Touch,
+};
+
+// What follows is for the engine, which checks its own input. It may change in any release.
+#[doc(hidden)]
+pub mod probe;
+#[doc(hidden)]
+pub mod query;
+
+#[doc(hidden)]
 pub use broad_phase::BroadPhase;
+#[doc(hidden)]
 pub use contact::{
     ContactPoint, ContactQuery, ContactScratch, Manifold, PairCache, Sweep, manifolds,
 };
-pub use error::GeometryError;
-pub use filter::Filter;
-pub use geometry::{Geometry, GeometryView};
-pub use glam;
-pub use s2math::{MassProperties, Pose};

@@ -152,7 +152,11 @@ impl Hull {
 
 /// The first of the candidates that is farthest along `direction`.
 #[inline]
-fn highest(points: &[DVec3], among: impl IntoIterator<Item = usize>, direction: DVec3) -> usize {
+pub(super) fn highest(
+    points: &[DVec3],
+    among: impl IntoIterator<Item = usize>,
+    direction: DVec3,
+) -> usize {
     let mut among = among.into_iter();
     let mut best = among.next().unwrap_or(0);
     let mut best_height = points[best].dot(direction);

@@ -1,8 +1,10 @@
 //! Shapes, as immutable values that are cheap to clone.
 
 mod build;
+mod cell;
 mod compound;
 mod convex;
+mod decompose;
 mod fans;
 mod height_field;
 mod hull;
@@ -13,6 +15,7 @@ mod scale;
 mod sharing;
 
 pub(crate) use convex::Convex;
+pub use decompose::Decomposition;
 pub(crate) use hull::Hull;
 pub(crate) use mesh::triangle_normal;
 
@@ -181,6 +184,7 @@ impl Geometry {
 
     /// The radius of a ball that fits inside: for a compound, inside each child. Zero for a mesh
     /// or a height field, and infinite for a half-space.
+    #[doc(hidden)]
     #[inline]
     pub fn thickness(&self) -> f64 {
         match &self.0 {
@@ -191,6 +195,7 @@ impl Geometry {
     }
 
     /// Whether it may sit on a dynamic body: all but half-spaces and height fields may.
+    #[doc(hidden)]
     #[inline]
     pub fn can_move(&self) -> bool {
         !matches!(self.0, Kind::HalfSpace { .. } | Kind::HeightField(_))
@@ -218,6 +223,7 @@ impl Geometry {
 
     /// The triangle across the edge that runs from one corner of another to its next, unless the
     /// surface ends there. Triangles that face opposite ways are not neighbours.
+    #[doc(hidden)]
     pub fn neighbor(&self, index: usize, corner: usize) -> Option<usize> {
         let found = match &self.0 {
             _ if index >= self.triangle_count() || corner > 2 => None,

@@ -1,4 +1,5 @@
 //! Rays, shape casts, overlaps and nearest points, on posed geometries of any kind.
+//! Internal to the engine: it is no part of this crate's stable API.
 //!
 //! Points, directions and results are in the frame that the poses are given in. The work is done
 //! in a frame of the geometry, so it stays accurate far from the origin. Nothing here allocates.
@@ -22,12 +23,15 @@
 mod cast;
 mod gap;
 mod gjk;
+mod impact;
 mod nearest;
 mod pieces;
 mod ray;
 mod ray_kinds;
+mod slab;
 
 pub use cast::{ShapeHit, cast_shape};
+pub(crate) use impact::time_of_impact;
 pub use nearest::{NearestPoint, NearestPoints, intersects, nearest_point, nearest_points};
 pub use ray::{RayHit, cast_ray};
 

@@ -32,6 +32,8 @@ pub struct NearestPoints {
     pub on_b: DVec3,
     /// In metres. Zero if they overlap, and then both points are one that is in both.
     pub distance: f64,
+    /// From the first geometry to the second. Of unit length, or zero if they overlap.
+    pub normal: DVec3,
     /// The triangle or child of each geometry that its point belongs to.
     pub pieces: [u32; 2],
 }
@@ -76,6 +78,7 @@ pub fn nearest_points(
         on_a: pose_b.transform_point(gap.on_a),
         on_b: pose_b.transform_point(gap.on_b),
         distance: gap.distance,
+        normal: pose_b.rotation * gap.normal,
         pieces,
     })
 }

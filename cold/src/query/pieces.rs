@@ -106,7 +106,7 @@ impl<'a> Piece<'a> {
         Some(Self { index, solid, pose })
     }
 
-    fn aabb(&self) -> Aabb {
+    pub fn aabb(&self) -> Aabb {
         match self.solid {
             Solid::Bounded(convex) => convex.aabb(&self.pose),
             Solid::HalfSpace { normal } => Geometry(Kind::HalfSpace { normal }).aabb(&self.pose),
