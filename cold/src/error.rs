@@ -64,9 +64,6 @@ pub enum GeometryError {
     /// The points of a hull enclose no volume.
     #[error("the points of a convex hull must enclose a volume, but lie in one plane")]
     FlatHull,
-    /// The hull algorithm gave up.
-    #[error("the convex hull of the points could not be computed: {0}")]
-    Hull(String),
     /// A child of a compound is a mesh, a height field or a half-space.
     #[error(
         "child {index} of a compound is a {kind}, but must be convex and finite, or a compound"

@@ -1,11 +1,12 @@
-//! Convex hulls: parry finds the triangles, and coplanar ones are joined into faces here.
+//! Convex hulls: their triangles, with the coplanar ones joined into faces.
 
 use super::convex::farthest;
 use super::fans::Fans;
 use super::mass::enclosed;
-use super::{Geometry, triangle_normal};
-use crate::{Aabb, GeometryError};
-use glam::{DMat3, DVec2, DVec3};
+use super::quickhull::triangulate;
+use super::triangle_normal;
+use crate::GeometryError;
+use glam::{DVec2, DVec3};
 use s2math::MassProperties;
 use std::ops::Range;
 
@@ -44,7 +45,7 @@ pub(crate) struct Face {
 
 impl Hull {
     pub(super) fn new(points: &[DVec3]) -> Result<Self, GeometryError> {
-        let (vertices, triangles) = triangulate(points)?;
+        let (vertices, triangles) = triangulate(points).ok_or(GeometryError::FlatHull)?;
         Self::of_surface(vertices, triangles)
     }
 
@@ -84,9 +85,16 @@ impl Hull {
         }
         let mut best = highest(&self.vertices, self.extremes, direction);
         loop {
-            let ring = self.fans.around(best).iter().flat_map(|&one| self.triangles[one as usize]);
-            let candidates = std::iter::once(best).chain(ring.map(|vertex| vertex as usize));
-            let next = highest(&self.vertices, candidates, direction);
+            let (from, mut next, mut most) = (self.vertices[best], best, 0.0);
+            for vertex in self.fans.around(best).iter().flat_map(|&it| self.triangles[it as usize])
+            {
+                // Heights would round away the gain along a tiny edge, and end the walk there.
+                let parts = (self.vertices[vertex as usize] - from) * direction;
+                let gain = parts.element_sum();
+                if gain > most && gain > 4.0 * f64::EPSILON * parts.abs().element_sum() {
+                    (next, most) = (vertex as usize, gain);
+                }
+            }
             if next == best {
                 return best;
             }
@@ -167,51 +175,6 @@ pub(super) fn highest(
         }
     }
     best
-}
-
-/// The vertices and triangles of the hull.
-fn triangulate(points: &[DVec3]) -> Result<(Vec<DVec3>, Vec<[u32; 3]>), GeometryError> {
-    // Sorting makes the result independent of the order of the points. Adding zero mends a -0.
-    let bits = |point: &DVec3| (point + DVec3::ZERO).to_array().map(f64::to_bits);
-    let mut points = points.to_vec();
-    points.sort_unstable_by_key(bits);
-
-    // Parry takes a thin cloud for a flat one, so it gets a plump one, which has the same hull.
-    let stretch = plumping(&points).ok_or(GeometryError::FlatHull)?;
-    let mut plump: Vec<(DVec3, DVec3)> =
-        points.iter().map(|&point| (stretch * (point - points[0]), point)).collect();
-    plump.sort_by_key(|(image, _)| bits(image));
-    plump.dedup_by_key(|(image, _)| bits(image));
-    let images: Vec<DVec3> = plump.iter().map(|&(image, _)| image).collect();
-    let (corners, triangles) = parry3d_f64::transformation::try_convex_hull(&images)
-        .map_err(|error| GeometryError::Hull(error.to_string()))?;
-
-    let original =
-        |corner: &DVec3| Some(plump[images.binary_search_by_key(&bits(corner), bits).ok()?].1);
-    let vertices: Option<Vec<DVec3>> = corners.iter().map(original).collect();
-    Ok((vertices.filter(|found| found.len() >= 4).ok_or(GeometryError::FlatHull)?, triangles))
-}
-
-/// A linear map that makes the points about as wide in every direction, unless they are flat.
-fn plumping(points: &[DVec3]) -> Option<DMat3> {
-    const LEAST_ASPECT: f64 = 1e-6;
-    let size = 2.0 * Aabb::from_points(points.iter().copied()).half_extents().length();
-    let least = (LEAST_ASPECT * size).max(0.5 * Geometry::MIN_LENGTH);
-    // Each span is the longest offset that is left when those before it are taken out.
-    let mut spans = Vec::with_capacity(3);
-    while spans.len() < 3 {
-        let rest = |point: &DVec3| {
-            spans.iter().fold(point - points[0], |rest, &span| rest.reject_from(span))
-        };
-        let longest = points
-            .iter()
-            .map(rest)
-            .max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
-        spans.push(longest.filter(|span| span.length() >= least)?);
-    }
-    let [x, y, z] = [0, 1, 2].map(|index| spans[index] / spans[index].length_squared());
-    // A mirror would turn the triangles inside out.
-    Some(DMat3::from_cols(x, y, z * z.dot(x.cross(y)).signum()).transpose())
 }
 
 /// The convex outline of coplanar vertices, anticlockwise about `normal`, by Andrew's monotone chain.

@@ -11,6 +11,7 @@ mod hull;
 mod mass;
 mod mesh;
 mod pieces;
+mod quickhull;
 mod scale;
 mod sharing;
 

@@ -6,6 +6,7 @@ mod contrasts;
 mod decomposition;
 mod dependencies;
 mod geometry;
+mod hulls;
 mod impacts;
 mod oracle;
 mod query;
