@@ -1,11 +1,11 @@
 //! Running and printing the comparisons of Saphyre2 with itself.
 
 use bench_runner::Result;
-use bench_scenes::{Comparison, Target};
+use bench_scenes::Comparison;
 use serde_json::{Map, Value, json};
 
 use crate::engines::COMPARER;
-use crate::output::duration;
+use crate::output::{duration, target_json};
 
 /// The sides' times in one run of a comparison.
 pub struct Outcome {
@@ -42,11 +42,8 @@ impl Outcome {
             "threads": self.threads,
             "step_seconds": sides.collect::<Map<_, _>>(),
             "ratio": ratio,
-            "target": match self.comparison.target {
-                Target::AtMost(most) => json!({"at_most": most}),
-                Target::AtLeast(least) => json!({"at_least": least}),
-            },
-            "passes": self.comparison.passes(ratio),
+            "target": target_json(self.comparison.target),
+            "passes": self.comparison.target.is_met_by(ratio),
         })
     }
 
@@ -57,11 +54,8 @@ impl Outcome {
             self.comparison.name,
             &self.threads.to_string(),
             &format!("{ratio:.3}"),
-            &match self.comparison.target {
-                Target::AtMost(most) => format!("≤ {most}"),
-                Target::AtLeast(least) => format!("≥ {least}"),
-            },
-            if self.comparison.passes(ratio) { "pass" } else { "FAIL" },
+            &self.comparison.target.to_string(),
+            if self.comparison.target.is_met_by(ratio) { "pass" } else { "FAIL" },
             &sides.join(", "),
         ])
     }

@@ -1,102 +1,44 @@
 //! Builds the benchmark's engines, runs each in a process of its own, and judges the results.
-//! It expects to be started in the benchmark's folder, as `bench/run` does.
 
+mod arguments;
+mod chart;
 mod comparisons;
+mod contest;
 mod engines;
 mod gallery;
+mod outcome;
 mod output;
 mod quality;
+mod targets;
+mod wheels;
 
-use std::num::NonZeroUsize;
 use std::process::ExitCode;
+use std::{env, fs, path};
 
-use bench_runner::{Report, Result};
-use bench_scenes::{COMPARISONS, Check, Comparison, SCENES, Scene};
+use bench_runner::Result;
+use bench_scenes::{COMPARISONS, Comparison, Purpose, SCENES, Scene};
 use clap::Parser;
 
-use engines::{COMPARER, ENGINES, Engine};
-
-/// Times Saphyre2 and its peers on the same scenes, and measures the quality of the results.
-#[derive(Parser)]
-#[command(name = "bench/run", bin_name = "bench/run")]
-struct Arguments {
-    /// The scenes and comparisons to run [default: all]
-    #[arg(value_name = "NAME", value_parser = Task::named)]
-    tasks: Vec<Task>,
-    /// The thread counts to run at
-    #[arg(long, value_delimiter = ',', default_value = "1,2")]
-    threads: Vec<NonZeroUsize>,
-    /// Runs of each engine; the fastest counts
-    #[arg(long, value_name = "N", default_value = "3")]
-    repeats: NonZeroUsize,
-    /// The engines to run the scenes on [default: all]
-    #[arg(long, value_delimiter = ',', value_parser = Engine::named)]
-    engines: Vec<&'static Engine>,
-    /// Prints a line of JSON for each row, in place of the tables
-    #[arg(long)]
-    json: bool,
-}
-
-#[derive(Clone, Copy)]
-enum Task {
-    Scene(&'static Scene),
-    Comparison(&'static Comparison),
-    Gallery,
-}
-
-impl Task {
-    fn named(name: &str) -> std::result::Result<Self, String> {
-        if name == gallery::NAME {
-            return Ok(Self::Gallery);
-        }
-        if let Some(comparison) = Comparison::named(name) {
-            return Ok(Self::Comparison(comparison));
-        }
-        Scene::named(name).map(Self::Scene).map_err(|error| {
-            let names: Vec<_> = COMPARISONS.iter().map(|comparison| comparison.name).collect();
-            format!("{error}; the comparisons are {}, gallery", names.join(", "))
-        })
-    }
-}
-
-/// An engine's best run of one scene at one thread count.
-struct Outcome {
-    engine: &'static Engine,
-    step_seconds: f64,
-    peak_bytes: Option<u64>,
-    figures: Vec<(Check, f64)>,
-}
-
-impl Outcome {
-    fn of(scene: &Scene, engine: &'static Engine, runs: Vec<Report>) -> Option<Self> {
-        let time = |report: &Report| report.summary.step_seconds;
-        let best = runs.into_iter().min_by(|a, b| time(a).total_cmp(&time(b)))?;
-        let run = quality::Run::new(scene.world(), &best);
-        let figures = scene.checks.iter().map(|&check| (check, run.figure(check.figure))).collect();
-        Some(Self {
-            engine,
-            step_seconds: time(&best),
-            peak_bytes: best.summary.peak_bytes,
-            figures,
-        })
-    }
-
-    fn passes(&self) -> bool {
-        self.figures.iter().all(|(check, value)| check.passes(*value))
-    }
-}
+use arguments::{Arguments, Task};
+use engines::COMPARER;
 
 fn main() -> ExitCode {
     let mut arguments = Arguments::parse();
     if arguments.tasks.is_empty() {
         arguments.tasks.extend(SCENES.iter().map(Task::Scene));
-        arguments.tasks.extend(COMPARISONS.iter().map(Task::Comparison));
-        arguments.tasks.push(Task::Gallery);
+        if !arguments.varies() {
+            arguments.tasks.extend(COMPARISONS.iter().map(Task::Comparison));
+            arguments.tasks.push(Task::Gallery);
+        }
     }
-    if arguments.engines.is_empty() {
-        arguments.engines.extend(ENGINES);
+    let scenes = arguments.scenes();
+    if (arguments.varies() || arguments.chart.is_some())
+        && scenes.iter().all(|scene| scene.purpose != Purpose::Speed)
+    {
+        eprintln!("error: --vary and --chart need a speed scene");
+        return ExitCode::from(2);
     }
-    match benchmark(&arguments) {
+    match benchmark(&arguments, &scenes) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error}");
@@ -105,19 +47,27 @@ fn main() -> ExitCode {
     }
 }
 
-fn benchmark(arguments: &Arguments) -> Result<()> {
-    let (mut scenes, mut comparisons) = (Vec::new(), Vec::new());
-    for task in &arguments.tasks {
-        match *task {
-            Task::Scene(scene) => scenes.push(scene),
-            Task::Comparison(comparison) => comparisons.push(comparison),
-            Task::Gallery => {}
-        }
+fn benchmark(arguments: &Arguments, scenes: &[Scene]) -> Result<()> {
+    let comparisons = arguments.tasks.iter().filter_map(|task| match task {
+        Task::Comparison(comparison) => Some(*comparison),
+        _ => None,
+    });
+    let comparisons: Vec<_> = comparisons.collect();
+    // A relative path is the user's, so it is fixed before leaving their folder.
+    let chart_path = arguments.chart.as_ref().map(path::absolute).transpose()?;
+    if let Some(folder) = chart_path.as_ref().and_then(|it| it.parent()).filter(|it| !it.is_dir()) {
+        return Err(format!("there is no folder {} for the chart", folder.display()).into());
     }
+    env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))?;
     let mut missing = 0;
     if !scenes.is_empty() {
-        arguments.engines.iter().try_for_each(|engine| engine.build())?;
-        missing += run_scenes(arguments, &scenes);
+        let results = contest::run(arguments, scenes)?;
+        missing += results.missing;
+        print_targets(arguments, &targets::standings(&results.outcomes));
+        if let Some(path) = chart_path {
+            fs::write(&path, chart::svg(&results.outcomes)?)
+                .map_err(|error| format!("can't write {}: {error}", path.display()))?;
+        }
     }
     if !comparisons.is_empty() {
         COMPARER.build()?;
@@ -131,6 +81,17 @@ fn benchmark(arguments: &Arguments) -> Result<()> {
         return Err(format!("failed runs left out {missing} of the results").into());
     }
     Ok(())
+}
+
+/// Scripts expect a line for each scene and no more, so JSON has the targets only on request.
+fn print_targets(arguments: &Arguments, standings: &[targets::Standing]) {
+    if !arguments.json && !standings.is_empty() {
+        println!("\n{}", targets::heading());
+        standings.iter().for_each(|standing| println!("{}", standing.row()));
+        println!();
+    } else if arguments.asks_for_targets() {
+        standings.iter().for_each(|standing| println!("{}", standing.json()));
+    }
 }
 
 fn run_gallery(arguments: &Arguments) -> Result<()> {
@@ -162,39 +123,4 @@ fn run_comparisons(arguments: &Arguments, all: &[&'static Comparison]) -> usize 
         }
     }
     missing
-}
-
-/// Returns the number of results that are missing.
-fn run_scenes(arguments: &Arguments, scenes: &[&Scene]) -> usize {
-    if !arguments.json {
-        println!("{}", output::heading());
-    }
-    let mut missing = 0;
-    for scene in scenes {
-        for threads in arguments.threads.iter().map(|threads| threads.get()) {
-            let outcomes = compare(arguments, scene, threads);
-            missing += arguments.engines.len() - outcomes.len();
-            for outcome in &outcomes {
-                if arguments.json {
-                    println!("{}", output::json(scene, threads, outcome));
-                } else {
-                    println!("{}", output::row(scene, threads, outcome, &outcomes));
-                }
-            }
-        }
-    }
-    missing
-}
-
-/// Runs the engines in turn, so that a slow spell of the machine falls on all of them. An engine
-/// that fails is named, and has no outcome.
-fn compare(arguments: &Arguments, scene: &Scene, threads: usize) -> Vec<Outcome> {
-    let mut entries: Vec<_> = arguments.engines.iter().map(|&engine| (engine, vec![])).collect();
-    for _ in 0..arguments.repeats.get() {
-        entries.retain_mut(|(engine, runs)| {
-            let run = engine.run(scene, threads).map(|report| runs.push(report));
-            run.inspect_err(|error| eprintln!("error: {error}")).is_ok()
-        });
-    }
-    entries.into_iter().filter_map(|(engine, runs)| Outcome::of(scene, engine, runs)).collect()
 }

@@ -1,21 +1,32 @@
 //! The table, and the lines of JSON.
 
-use bench_scenes::{Check, Scene};
+use bench_scenes::{Check, Target};
 use serde_json::{Map, Value, json};
 
-use crate::Outcome;
+use crate::outcome::Outcome;
 
-pub fn json(scene: &Scene, threads: usize, outcome: &Outcome) -> Value {
+pub fn json(outcome: &Outcome) -> Value {
     let entry = |&(check, value): &(Check, f64)| (check.figure.name().to_owned(), json!(value));
-    json!({
-        "scene": scene.name,
+    let mut line = json!({
+        "scene": outcome.scene.name,
         "engine": outcome.engine.name,
-        "threads": threads,
+        "threads": outcome.threads,
         "step_seconds": outcome.step_seconds,
         "peak_bytes": outcome.peak_bytes,
         "quality": outcome.figures.iter().map(entry).collect::<Map<_, _>>(),
         "passes": outcome.passes(),
-    })
+    });
+    if let Some(variation) = outcome.scene.variation {
+        line["variation"] = variation.name().into();
+    }
+    line
+}
+
+pub fn target_json(target: Target) -> Value {
+    match target {
+        Target::AtMost(most) => json!({"at_most": most}),
+        Target::AtLeast(least) => json!({"at_least": least}),
+    }
 }
 
 pub fn heading() -> String {
@@ -23,12 +34,11 @@ pub fn heading() -> String {
 }
 
 /// The ratio is the outcome's time over that of the fastest peer in `all`.
-pub fn row(scene: &Scene, threads: usize, outcome: &Outcome, all: &[Outcome]) -> String {
-    let peers = all.iter().filter(|other| other.engine.is_peer);
-    let fastest = peers.map(|peer| peer.step_seconds).reduce(f64::min);
-    let ratio = fastest.map(|fastest| format!("{:.2}", outcome.step_seconds / fastest));
+pub fn row(outcome: &Outcome, all: &[Outcome]) -> String {
+    let fastest = outcome.fastest_peer(all);
+    let ratio = fastest.map(|peer| format!("{:.2}", outcome.step_seconds / peer.step_seconds));
     let memory = outcome.peak_bytes.map(|bytes| format!("{:.1} MB", bytes as f64 / 1e6));
-    let gated = scene.checks.iter().any(|check| check.gate.is_some());
+    let gated = outcome.scene.checks().any(|check| check.gate.is_some());
     let verdict = match (outcome.passes(), gated) {
         (false, _) => "FAIL",
         (true, true) => "pass",
@@ -36,8 +46,8 @@ pub fn row(scene: &Scene, threads: usize, outcome: &Outcome, all: &[Outcome]) ->
     };
     let figures: Vec<_> = outcome.figures.iter().map(figure).collect();
     columns([
-        scene.name,
-        &threads.to_string(),
+        &outcome.scene.label(),
+        &outcome.threads.to_string(),
         outcome.engine.name,
         &duration(outcome.step_seconds),
         ratio.as_deref().unwrap_or("-"),
@@ -49,13 +59,17 @@ pub fn row(scene: &Scene, threads: usize, outcome: &Outcome, all: &[Outcome]) ->
 
 fn columns([scene, threads, engine, step, ratio, memory, gates, quality]: [&str; 8]) -> String {
     format!(
-        "{scene:<15} {threads:>7}  {engine:<8} {step:>9} {ratio:>6} {memory:>9}  {gates:<5}  {quality}"
+        "{scene:<20} {threads:>7}  {engine:<8} {step:>9} {ratio:>6} {memory:>9}  {gates:<5}  {quality}"
     )
 }
 
 fn figure(&(check, value): &(Check, f64)) -> String {
     let missed = check.gate.filter(|&gate| value > gate).map(|gate| format!(" (over {gate})"));
     format!("{} {}{}", check.figure.name(), three_digits(value), missed.unwrap_or_default())
+}
+
+pub fn thread_count(threads: usize) -> String {
+    format!("{threads} thread{}", if threads == 1 { "" } else { "s" })
 }
 
 pub fn duration(seconds: f64) -> String {
@@ -80,28 +94,25 @@ fn three_digits(value: f64) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engines::Engine;
 
     fn joint_grid(engine: &str, step_seconds: f64, gap: f64) -> Outcome {
-        let figures = vec![(Scene::named("joint-grid").unwrap().checks[0], gap)];
-        let engine = Engine::named(engine).unwrap();
-        Outcome { engine, step_seconds, peak_bytes: Some(20_000_000), figures }
+        let mut outcome = Outcome::example("joint-grid", 1, engine, step_seconds);
+        outcome.figures[0].1 = gap;
+        outcome
     }
 
     #[test]
     fn a_row_gives_the_ratio_to_the_peer_and_names_a_missed_gate() {
-        let scene = Scene::named("joint-grid").unwrap();
         let all = [joint_grid("saphyre2", 0.0055, 0.04), joint_grid("rapier", 0.011, 0.105)];
-        let words = |index: usize| {
-            row(scene, 2, &all[index], &all).split_whitespace().collect::<Vec<_>>().join(" ")
-        };
-        assert_eq!(words(0), "joint-grid 2 saphyre2 5.50 ms 0.50 20.0 MB pass gap 0.0400");
+        let words =
+            |index: usize| row(&all[index], &all).split_whitespace().collect::<Vec<_>>().join(" ");
+        assert_eq!(words(0), "joint-grid 1 saphyre2 5.50 ms 0.50 20.0 MB pass gap 0.0400");
         assert!(words(1).ends_with("1.00 20.0 MB FAIL gap 0.105 (over 0.05)"), "{}", words(1));
     }
 
     #[test]
     fn json_has_the_keys_that_scripts_rely_on() {
-        let line = json(Scene::named("joint-grid").unwrap(), 1, &joint_grid("rapier", 0.01, 0.1));
+        let line = json(&joint_grid("rapier", 0.01, 0.1));
         let expected = json!({
             "scene": "joint-grid", "engine": "rapier", "threads": 1, "step_seconds": 0.01,
             "peak_bytes": 20_000_000, "quality": {"gap": 0.1}, "passes": false,

@@ -5,7 +5,9 @@
 
 mod options;
 mod report;
+mod threads;
 mod workloads;
+mod worlds;
 
 use std::io::{self, BufWriter};
 use std::process::ExitCode;
@@ -15,12 +17,16 @@ use glam::DVec3;
 
 use options::{Options, USAGE};
 pub use report::{Report, Sample, Summary};
+pub use worlds::{Separate, Worlds};
 
 /// Any engine's error, or the runner's.
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 /// One world, in one engine.
 pub trait Engine: Sized + Send + Sync {
+    /// How it steps many worlds: [`Separate<Self>`], unless it has a way of its own.
+    type Worlds: Worlds;
+
     /// Runs `work`, which builds or steps worlds on `threads` threads. An engine whose steps are
     /// fastest when called from inside its thread pool enters the pool here.
     fn enter<R: Send>(_threads: usize, work: impl FnOnce() -> Result<R> + Send) -> Result<R> {
@@ -39,6 +45,10 @@ pub trait Engine: Sized + Send + Sync {
     /// The distance to the closest hit within [`RAY_RANGE`](bench_scenes::RAY_RANGE), and the
     /// normal there.
     fn cast(&self, ray: Ray) -> Result<Option<(f64, DVec3)>>;
+
+    /// Removes the body that had this index in the world, and has no joints. After that, only
+    /// steps and other removals are asked for.
+    fn remove(&mut self, body: usize) -> Result<()>;
 }
 
 /// Runs the scene that the command line names.
@@ -61,12 +71,12 @@ pub fn main<E: Engine>() -> ExitCode {
 
 fn run<E: Engine>(options: &Options) -> Result<()> {
     if options.report {
-        let mut writer = report::Writer(Some(BufWriter::new(io::stdout())));
+        let mut writer = report::Writer::new(Some(BufWriter::new(io::stdout())));
         let summary = workloads::run::<E>(options, &mut writer)?;
         return Ok(writer.finish(summary)?);
     }
-    let summary = workloads::run::<E>(options, &mut report::Writer(None::<io::Sink>))?;
-    let (name, milliseconds) = (options.scene.name, 1e3 * summary.step_seconds);
+    let summary = workloads::run::<E>(options, &mut report::Writer::new(None::<io::Sink>))?;
+    let (name, milliseconds) = (options.scene.label(), 1e3 * summary.step_seconds);
     let memory = peak_bytes().map(|bytes| format!(", {:.1} MB", bytes as f64 / 1e6));
     println!("{name}: {milliseconds:.4} ms a step{}", memory.unwrap_or_default());
     Ok(())

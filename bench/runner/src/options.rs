@@ -2,12 +2,13 @@
 
 use std::num::NonZeroUsize;
 
-use bench_scenes::Scene;
+use bench_scenes::{Scene, Variation};
 
 pub(crate) const USAGE: &str = "\
-usage: RUNNER SCENE [--threads N] [--steps N] [--each-step] [--report]
+usage: RUNNER SCENE [--threads N] [--vary NAME] [--steps N] [--each-step] [--report]
 
   --threads N  threads in all; 1 by default
+  --vary NAME  changes a speed scene in this way
   --steps N    replaces the scene's number of steps
   --each-step  prints each step's number and milliseconds to standard error
   --report     writes states and totals to standard output, in the driver's binary format";
@@ -31,6 +32,11 @@ impl Options {
             match flag.as_str() {
                 "--threads" => options.threads = count()?,
                 "--steps" => options.scene.steps = count()?,
+                "--vary" => {
+                    let variation = Variation::named(&arguments.next().unwrap_or_default())?;
+                    let varied = options.scene.varied(variation);
+                    options.scene = varied.ok_or("only the speed scenes have variations")?;
+                }
                 "--each-step" => options.each_step = true,
                 "--report" => options.report = true,
                 _ => return Err(format!("there is no option `{flag}`")),

@@ -1,7 +1,7 @@
 //! What a runner tells the driver: a stream of little-endian `f64`s.
 //!
 //! Each sample is its step, its number of bodies, and 13 numbers for each body. After the last
-//! come `END` and the four numbers of the [`Summary`].
+//! come `END`, the four numbers of the [`Summary`], the number of step times, and those.
 
 use std::io::{self, Write};
 
@@ -25,7 +25,7 @@ pub struct Sample {
 /// A run's totals.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Summary {
-    /// The mean time of a step of one world, or the time of the batch of rays.
+    /// The mean time of a step of one world, or the whole time of a batch of rays or a world's life.
     pub step_seconds: f64,
     /// The process's peak resident memory, where the system tells.
     pub peak_bytes: Option<u64>,
@@ -40,6 +40,8 @@ pub struct Summary {
 pub struct Report {
     /// In order of time, and then of world. The final states are always there.
     pub samples: Vec<Sample>,
+    /// The seconds of each timed step, for a scene of one world.
+    pub step_times: Vec<f64>,
     /// The totals.
     pub summary: Summary,
 }
@@ -56,7 +58,9 @@ impl Report {
                 let peak_bytes = (peak > 0.0).then_some(peak as u64);
                 let summary =
                     Summary { step_seconds, peak_bytes, hits: hits as usize, hit_distance };
-                return Some(Self { samples, summary });
+                let steps = numbers.next()? as usize;
+                let step_times = (0..steps).map(|_| numbers.next()).collect::<Option<_>>()?;
+                return Some(Self { samples, step_times, summary });
             }
             let bodies = numbers.next()? as usize;
             let states = (0..bodies).map(|_| take_state(numbers)).collect::<Option<_>>()?;
@@ -82,15 +86,22 @@ fn take_state(numbers: &mut impl Iterator<Item = f64>) -> Option<State> {
 }
 
 /// Writes a report as the run goes, or nothing if it has nowhere to write.
-pub(crate) struct Writer<W>(pub Option<W>);
+pub(crate) struct Writer<W> {
+    output: Option<W>,
+    pub step_times: Vec<f64>,
+}
 
 impl<W: Write> Writer<W> {
+    pub fn new(output: Option<W>) -> Self {
+        Self { output, step_times: Vec::new() }
+    }
+
     pub fn sample(
         &mut self,
         step: usize,
         states: impl ExactSizeIterator<Item = Result<State>>,
     ) -> Result<()> {
-        let Some(output) = &mut self.0 else { return Ok(()) };
+        let Some(output) = &mut self.output else { return Ok(()) };
         put(output, [step as f64, states.len() as f64])?;
         for state in states {
             let State { frame, velocity, spin } = state?;
@@ -103,10 +114,12 @@ impl<W: Write> Writer<W> {
     }
 
     pub fn finish(self, summary: Summary) -> io::Result<()> {
-        let Some(mut output) = self.0 else { return Ok(()) };
+        let Some(mut output) = self.output else { return Ok(()) };
         let Summary { step_seconds, peak_bytes, hits, hit_distance } = summary;
         let peak = peak_bytes.unwrap_or(0) as f64;
         put(&mut output, [END, step_seconds, peak, hits as f64, hit_distance])?;
+        put(&mut output, [self.step_times.len() as f64])?;
+        self.step_times.iter().try_for_each(|&seconds| put(&mut output, [seconds]))?;
         output.flush()
     }
 }
@@ -127,12 +140,16 @@ mod tests {
         let summary =
             Summary { step_seconds: 0.25, peak_bytes: Some(4096), hits: 3, hit_distance: 7.5 };
         let mut bytes = Vec::new();
-        let mut writer = Writer(Some(&mut bytes));
+        let mut writer = Writer::new(Some(&mut bytes));
+        writer.step_times = vec![0.2, 0.3];
         writer.sample(10, states.iter().copied().map(Ok)).unwrap();
         writer.finish(summary).unwrap();
 
         let samples = vec![Sample { step: 10, states }];
-        assert_eq!(Report::decode(&bytes), Some(Report { samples, summary }));
+        assert_eq!(
+            Report::decode(&bytes),
+            Some(Report { samples, step_times: vec![0.2, 0.3], summary })
+        );
         assert!((0..bytes.len()).all(|length| Report::decode(&bytes[..length]).is_none()));
     }
 }

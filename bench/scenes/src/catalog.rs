@@ -2,15 +2,15 @@
 
 use glam::{DVec3, dvec3};
 
-use crate::{World, layouts, ragdolls::ragdolls};
+use crate::{Crowd, Variation, World, layouts, ragdolls::ragdolls};
 
 /// A measure of quality, taken from poses and velocities alone. "Worst" figures cover every
 /// [`SAMPLE_INTERVAL`](crate::SAMPLE_INTERVAL)th step; the rest describe the end.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Figure {
-    /// How far the last body has moved down.
+    /// How far the followed body has moved down.
     Sink,
-    /// How far the last body has moved sideways.
+    /// How far the followed body has moved sideways.
     Slide,
     /// The root mean square of the dynamic bodies' speeds.
     Speed,
@@ -18,8 +18,8 @@ pub enum Figure {
     DepthP99,
     /// The largest of those depths.
     DepthMax,
-    /// The number of centres under y = -0.5, or with |x| or |z| over this.
-    Escaped(f64),
+    /// The number of centres under y = -0.5, or with |x| or |z| beyond the world's reach.
+    Escaped,
     /// The worst distance between a joint's two anchors.
     Gap,
     /// The worst sum of those distances, over this length.
@@ -28,7 +28,7 @@ pub enum Figure {
     Limits,
     /// A chain's worst change of energy, over what it would lose by coming to hang at rest.
     Energy,
-    /// The relative error in the last body's displacement.
+    /// The relative error in the followed body's displacement.
     Tip {
         /// The number of steps after which it is taken.
         step: usize,
@@ -37,7 +37,7 @@ pub enum Figure {
     },
     /// The worst relative change in the angular momentum vector.
     Momentum,
-    /// The largest distance, over the worlds, of the last body from this point.
+    /// The largest distance, over the worlds, of the followed body from this point.
     Top(DVec3),
     /// The number of rays that hit nothing.
     Misses,
@@ -54,7 +54,7 @@ impl Figure {
             Self::Speed => "speed",
             Self::DepthP99 => "depth_p99",
             Self::DepthMax => "depth_max",
-            Self::Escaped(_) => "escaped",
+            Self::Escaped => "escaped",
             Self::Gap => "gap",
             Self::Stretch(_) => "stretch",
             Self::Limits => "limits",
@@ -91,13 +91,16 @@ impl Check {
     }
 }
 
+/// Lays out a world.
+pub type Layout = fn(Crowd) -> World;
+
 /// What is timed.
 #[derive(Clone, Copy, Debug)]
 pub enum Workload {
     /// The steps of this world.
-    Steps(fn() -> World),
+    Steps(Layout),
     /// One batch of rays, once this world has taken its steps.
-    Rays(fn() -> World),
+    Rays(Layout),
     /// The steps of many worlds, which are split over the threads. After every ten steps, all wait.
     Worlds {
         /// How many there are.
@@ -105,6 +108,20 @@ pub enum Workload {
         /// Builds one, given its index and the count.
         build: fn(usize, usize) -> World,
     },
+    /// Building this world, one step, removing its dynamic bodies one by one, and one more step.
+    /// The steps are there for engines that put work off until then.
+    Lifetime(Layout),
+}
+
+/// Why a scene is in the benchmark.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Purpose {
+    /// To compare the engines' times.
+    Speed,
+    /// To compare their errors.
+    Quality,
+    /// To show how one engine's cost grows with the number of bodies.
+    Growth,
 }
 
 /// One row of the benchmark.
@@ -112,14 +129,17 @@ pub enum Workload {
 pub struct Scene {
     /// Its name on the command line and in the output.
     pub name: &'static str,
+    /// Why it is there.
+    pub purpose: Purpose,
+    /// How it differs from the scene as written.
+    pub variation: Option<Variation>,
     /// What is built and timed.
     pub workload: Workload,
     /// The number of untimed steps that come first.
     pub warm_up: usize,
     /// The number of steps after those.
     pub steps: usize,
-    /// How the result is judged.
-    pub checks: &'static [Check],
+    checks: &'static [Check],
 }
 
 impl Scene {
@@ -134,17 +154,63 @@ impl Scene {
         })
     }
 
+    /// The scene with one change, if it is one that measures speed.
+    pub fn varied(&self, variation: Variation) -> Option<Self> {
+        (self.purpose == Purpose::Speed).then_some(Self { variation: Some(variation), ..*self })
+    }
+
+    /// Its name, with its variation if it has one.
+    pub fn label(&self) -> String {
+        let variation = self.variation.map(|variation| format!("/{}", variation.name()));
+        format!("{}{}", self.name, variation.unwrap_or_default())
+    }
+
     /// Its world, or the first of them. The others have the same bodies and joints.
     pub fn world(&self) -> World {
+        self.world_numbered(0)
+    }
+
+    /// All its worlds, each laid out when it is asked for.
+    pub fn worlds(&self) -> impl ExactSizeIterator<Item = World> {
+        (0..self.world_count()).map(|index| self.world_numbered(index))
+    }
+
+    /// How many worlds it has.
+    pub fn world_count(&self) -> usize {
         match self.workload {
-            Workload::Steps(build) | Workload::Rays(build) => build(),
-            Workload::Worlds { count, build } => build(0, count),
+            Workload::Worlds { count, .. } => self.crowd().side(count, 1),
+            _ => 1,
         }
+    }
+
+    fn world_numbered(&self, index: usize) -> World {
+        let mut world = match self.workload {
+            Workload::Steps(build) | Workload::Rays(build) | Workload::Lifetime(build) => {
+                build(self.crowd())
+            }
+            Workload::Worlds { build, .. } => build(index, self.world_count()),
+        };
+        if let Some(variation) = self.variation {
+            variation.apply(&mut world);
+        }
+        world
+    }
+
+    fn crowd(&self) -> Crowd {
+        self.variation.map_or(Crowd::USUAL, Variation::crowd)
+    }
+
+    /// How the result is judged. The true path of a chain's tip is known only for the chain as written.
+    pub fn checks(&self) -> impl Iterator<Item = Check> {
+        let moves_as_written = matches!(self.variation, None | Some(Variation::Order));
+        let applies =
+            move |it: &Check| moves_as_written || !matches!(it.figure, Figure::Tip { .. });
+        self.checks.iter().copied().filter(applies)
     }
 
     /// Whether its figures need states from before the end.
     pub fn needs_history(&self) -> bool {
-        self.checks.iter().any(|check| check.figure.needs_history())
+        self.checks().any(|check| check.figure.needs_history())
     }
 }
 
@@ -158,17 +224,38 @@ const fn reported(figure: Figure) -> Check {
 
 const fn stepped(
     name: &'static str,
-    build: fn() -> World,
+    build: Layout,
     steps: usize,
     checks: &'static [Check],
 ) -> Scene {
-    Scene { name, workload: Workload::Steps(build), warm_up: 0, steps, checks }
+    let workload = Workload::Steps(build);
+    Scene { name, purpose: Purpose::Speed, variation: None, workload, warm_up: 0, steps, checks }
 }
 
-/// Every scene: those that measure speed, then the five that measure quality alone.
+const fn quality(
+    name: &'static str,
+    build: Layout,
+    steps: usize,
+    checks: &'static [Check],
+) -> Scene {
+    Scene { purpose: Purpose::Quality, ..stepped(name, build, steps, checks) }
+}
+
+const fn lifetime(name: &'static str, build: Layout, checks: &'static [Check]) -> Scene {
+    let workload = Workload::Lifetime(build);
+    Scene { purpose: Purpose::Growth, workload, ..stepped(name, build, 1, checks) }
+}
+
+/// Every scene: those that measure speed, then quality, then growth.
 pub static SCENES: &[Scene] = {
     use Figure::*;
     const AT_REST: &[Check] = &[reported(Speed)];
+    const SETTLED: &[Check] = &[
+        at_most(DepthP99, 0.02),
+        at_most(DepthMax, 0.06),
+        at_most(Speed, 0.01),
+        at_most(Escaped, 0.0),
+    ];
     // From converged Runge-Kutta integrations of the joints' angles.
     const SHORT_TIP: Figure = Tip { step: 500, expected: dvec3(-0.58105, -0.21987, -0.00002) };
     const LONG_TIP: Figure = Tip { step: 20, expected: dvec3(-0.000_850_50, -0.000_488_89, 0.0) };
@@ -180,20 +267,12 @@ pub static SCENES: &[Scene] = {
             300,
             &[at_most(Sink, 0.015), at_most(Slide, 0.015), at_most(Speed, 0.001)],
         ),
-        stepped(
-            "pile",
-            layouts::pile,
-            500,
-            &[
-                at_most(DepthP99, 0.02),
-                at_most(DepthMax, 0.06),
-                at_most(Speed, 0.01),
-                at_most(Escaped(10.5), 0.0),
-            ],
-        ),
+        stepped("pile", layouts::pile, 500, SETTLED),
         Scene {
             name: "rays",
             workload: Workload::Rays(layouts::pile),
+            purpose: Purpose::Speed,
+            variation: None,
             warm_up: 0,
             steps: 500,
             checks: &[at_most(Misses, 0.0), reported(MeanDistance)],
@@ -207,7 +286,7 @@ pub static SCENES: &[Scene] = {
                 at_most(Gap, 0.09),
                 at_most(Limits, 5.0),
                 at_most(DepthP99, 0.02),
-                at_most(Escaped(16.0), 0.0),
+                at_most(Escaped, 0.0),
             ],
         ),
         stepped(
@@ -225,22 +304,30 @@ pub static SCENES: &[Scene] = {
         Scene {
             name: "many-worlds",
             workload: Workload::Worlds { count: 1024, build: layouts::small_world },
+            purpose: Purpose::Speed,
+            variation: None,
             warm_up: 0,
             steps: 240,
             checks: &[at_most(Top(dvec3(0.08, 2.25, 0.0)), 0.007)],
         },
         Scene { warm_up: 120, ..stepped("sleeping", layouts::sleeping, 2000, AT_REST) },
         Scene { warm_up: 120, ..stepped("sleeping-base", layouts::sleeping_base, 2000, AT_REST) },
-        stepped("heavy-box", layouts::heavy_box, 600, &[at_most(Sink, 0.01)]),
-        stepped("heavy-chain", layouts::heavy_chain, 600, &[at_most(Stretch(5.0), 0.01)]),
-        stepped("column", layouts::column, 3600, &[at_most(Sink, 0.025)]),
-        stepped(
+        quality("heavy-box", |_| layouts::heavy_box(), 600, &[at_most(Sink, 0.01)]),
+        quality("heavy-chain", |_| layouts::heavy_chain(), 600, &[at_most(Stretch(5.0), 0.01)]),
+        quality("column", |_| layouts::column(), 3600, &[at_most(Sink, 0.025)]),
+        quality(
             "double-pendulum",
-            layouts::double_pendulum,
+            |_| layouts::double_pendulum(),
             600,
             &[at_most(Energy, 0.02), at_most(PENDULUM_TIP, 0.02)],
         ),
-        stepped("spinner", layouts::spinner, 600, &[at_most(Momentum, 0.001)]),
+        quality("spinner", |_| layouts::spinner(), 600, &[at_most(Momentum, 0.001)]),
+        Scene {
+            purpose: Purpose::Growth,
+            ..stepped("pile-wide", |_| layouts::pit(40, 64), 500, SETTLED)
+        },
+        lifetime("build-10k", |_| layouts::stacks(25, 40), AT_REST),
+        lifetime("build-100k", |_| layouts::stacks(100, 100), AT_REST),
     ]
 };
 
@@ -265,6 +352,9 @@ mod tests {
             ("column", 25, 1, 0),
             ("double-pendulum", 2, 0, 2),
             ("spinner", 1, 0, 0),
+            ("pile-wide", 46_080, 5, 0),
+            ("build-10k", 10_000, 1, 0),
+            ("build-100k", 100_000, 1, 0),
         ] {
             let world = Scene::named(name).unwrap().world();
             let moving = world.bodies.iter().filter(|body| body.dynamic).count();

@@ -1,12 +1,33 @@
 //! The list of comparisons, in which Saphyre2 is timed against itself.
 
-/// The bound that a comparison's ratio should keep.
+use std::fmt;
+
+/// The bound that a ratio should keep.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Target {
     /// For a cost.
     AtMost(f64),
     /// For a gain.
     AtLeast(f64),
+}
+
+impl Target {
+    /// Whether `ratio` keeps it. NaN never does.
+    pub fn is_met_by(self, ratio: f64) -> bool {
+        match self {
+            Self::AtMost(most) => ratio <= most,
+            Self::AtLeast(least) => ratio >= least,
+        }
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::AtMost(most) => write!(formatter, "≤ {most}"),
+            Self::AtLeast(least) => write!(formatter, "≥ {least}"),
+        }
+    }
 }
 
 /// Several ways to do some work, which are its sides.
@@ -29,14 +50,6 @@ impl Comparison {
     /// The first side's time over the sum of the others'.
     pub fn ratio(seconds: &[f64]) -> f64 {
         seconds[0] / seconds[1..].iter().sum::<f64>()
-    }
-
-    /// Whether `ratio` meets the target. NaN never does.
-    pub fn passes(&self, ratio: f64) -> bool {
-        match self.target {
-            Target::AtMost(most) => ratio <= most,
-            Target::AtLeast(least) => ratio >= least,
-        }
     }
 }
 

@@ -1,17 +1,21 @@
 //! Where each scene's bodies and joints go. Where a figure follows one body, it is added last.
 
-use glam::{DQuat, DVec3, dvec3};
+use glam::{DQuat, DVec3, dvec2, dvec3};
 
-use crate::{Body, Frame, JointKind, Shape, World};
+use crate::{Body, Crowd, Frame, JointKind, Shape, World};
 
 /// The place of item `index` in a row of `count` that is centred on zero.
 pub(crate) fn centred(index: usize, count: usize, spacing: f64) -> f64 {
     (index as f64 - (count - 1) as f64 / 2.0) * spacing
 }
 
-/// Every pair of indices under `count`, the second running fastest.
+/// Every pair of indices under these counts, the second running fastest.
+fn rectangle(rows: usize, columns: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..rows).flat_map(move |i| (0..columns).map(move |j| (i, j)))
+}
+
 pub(crate) fn square(count: usize) -> impl Iterator<Item = (usize, usize)> {
-    (0..count).flat_map(move |i| (0..count).map(move |j| (i, j)))
+    rectangle(count, count)
 }
 
 /// A cube of side 1 in layer `layer` of a stack.
@@ -45,10 +49,11 @@ fn add_links(
     }
 }
 
-pub(crate) fn pyramid() -> World {
+pub(crate) fn pyramid(crowd: Crowd) -> World {
+    let layers = crowd.side(22, 3);
     let mut world = on_ground();
-    for layer in 0..22 {
-        let side = 22 - layer;
+    for layer in 0..layers {
+        let side = layers - layer;
         for (i, j) in square(side) {
             world.add(cube(centred(i, side, 1.125), layer, centred(j, side, 1.125)));
         }
@@ -56,12 +61,18 @@ pub(crate) fn pyramid() -> World {
     world
 }
 
-pub(crate) fn pile() -> World {
-    let mut world = on_ground();
-    for side in [-11.0, 11.0] {
+pub(crate) fn pile(crowd: Crowd) -> World {
+    pit(crowd.side(16, 2), crowd.side(16, 2))
+}
+
+/// Eighteen layers of bodies, between four walls.
+pub(crate) fn pit(rows: usize, columns: usize) -> World {
+    let reach = 0.625 * dvec2(rows as f64, columns as f64) + 0.5;
+    let mut world = World { reach, ..on_ground() };
+    for side in [-1.0, 1.0] {
         let wall = |half, centre: [f64; 3]| Body::fixed(Shape::Cuboid(half), Frame::at(centre));
-        world.add(wall(dvec3(0.5, 15.0, 11.5), [side, 15.0, 0.0]));
-        world.add(wall(dvec3(11.5, 15.0, 0.5), [0.0, 15.0, side]));
+        world.add(wall(dvec3(0.5, 15.0, reach.y + 1.0), [side * (reach.x + 0.5), 15.0, 0.0]));
+        world.add(wall(dvec3(reach.x + 1.0, 15.0, 0.5), [0.0, 15.0, side * (reach.y + 0.5)]));
     }
     let shapes = [
         Shape::Sphere(0.5),
@@ -69,12 +80,13 @@ pub(crate) fn pile() -> World {
         Shape::Capsule { half_length: 0.3, radius: 0.25 },
     ];
     let axis = dvec3(1.0, 2.0, 3.0).normalize();
-    let places = (0..18).flat_map(|layer| square(16).map(move |(i, j)| (layer, i, j)));
+    let places =
+        (0..18).flat_map(|layer| rectangle(rows, columns).map(move |(i, j)| (layer, i, j)));
     for (number, (layer, i, j)) in places.enumerate() {
         let position = dvec3(
-            centred(i, 16, 1.25) + 0.25 * (layer % 2) as f64,
+            centred(i, rows, 1.25) + 0.25 * (layer % 2) as f64,
             1.0 + 1.25 * layer as f64,
-            centred(j, 16, 1.25) + 0.25 * (layer / 2 % 2) as f64,
+            centred(j, columns, 1.25) + 0.25 * (layer / 2 % 2) as f64,
         );
         let rotation = DQuat::from_axis_angle(axis, (37.0 * number as f64).to_radians());
         world.add(Body::dynamic(shapes[(layer + i + j) % 3].clone(), Frame { position, rotation }));
@@ -82,16 +94,16 @@ pub(crate) fn pile() -> World {
     world
 }
 
-pub(crate) fn joint_grid() -> World {
-    const SIDE: usize = 80;
+pub(crate) fn joint_grid(crowd: Crowd) -> World {
+    let side = crowd.side(80, 2);
     let mut world = World::default();
-    for (i, j) in square(SIDE) {
+    for (i, j) in square(side) {
         let centre = dvec3(0.5 * i as f64, 0.0, 0.5 * j as f64);
         let sphere = Body::dynamic(Shape::Sphere(0.2), Frame::at(centre));
         let body = world.add(Body { dynamic: i > 0, collides: false, ..sphere });
         if i > 0 {
             let midway = |axis: DVec3| Frame::at(centre - 0.25 * axis);
-            world.join(JointKind::Ball, Some(body - SIDE), body, midway(DVec3::X));
+            world.join(JointKind::Ball, Some(body - side), body, midway(DVec3::X));
             if j > 0 {
                 world.join(JointKind::Ball, Some(body - 1), body, midway(DVec3::Z));
             }
@@ -100,14 +112,14 @@ pub(crate) fn joint_grid() -> World {
     world
 }
 
-pub(crate) fn chain<const LINKS: usize>() -> World {
+pub(crate) fn chain<const LINKS: usize>(crowd: Crowd) -> World {
     let mut world = World { time_step: 0.001, is_reduced: true, ..World::default() };
     let rotation =
         DQuat::from_rotation_z(-60f64.to_radians()) * DQuat::from_rotation_x(30f64.to_radians());
     let root = Frame { position: DVec3::ZERO, rotation };
     add_links(
         &mut world,
-        LINKS,
+        crowd.side(LINKS, 1),
         dvec3(0.05, 0.01, 0.01),
         root,
         JointKind::Hinge(None),
@@ -130,21 +142,31 @@ pub(crate) fn small_world(index: usize, count: usize) -> World {
     world
 }
 
-pub(crate) fn sleeping_base() -> World {
+pub(crate) fn sleeping_base(crowd: Crowd) -> World {
     let mut world = on_ground();
-    for layer in 0..5 {
+    for layer in 0..crowd.side(5, 1) {
         world.bodies.extend((0..20).map(|i| cube(centred(i, 20, 2.0), layer, 110.0)));
     }
     world
 }
 
-pub(crate) fn sleeping() -> World {
-    let mut world = sleeping_base();
-    for layer in 0..5 {
+pub(crate) fn sleeping(crowd: Crowd) -> World {
+    let mut world = sleeping_base(crowd);
+    for layer in 0..crowd.side(5, 1) {
         for (i, j) in square(100) {
             let cube = cube(centred(i, 100, 2.0), layer, centred(j, 100, 2.0));
             world.add(Body { can_sleep: true, ..cube });
         }
+    }
+    world
+}
+
+/// Stacks of ten cubes, so that each body has contacts to lose, and the ground has many.
+pub(crate) fn stacks(rows: usize, columns: usize) -> World {
+    let mut world = on_ground();
+    for layer in 0..10 {
+        let place = |(i, j)| cube(centred(i, rows, 2.0), layer, centred(j, columns, 2.0));
+        world.bodies.extend(rectangle(rows, columns).map(place));
     }
     world
 }

@@ -9,11 +9,13 @@ mod comparisons;
 mod layouts;
 mod ragdolls;
 mod rays;
+mod variation;
 mod world;
 
-pub use catalog::{Check, Figure, SCENES, Scene, Workload};
+pub use catalog::{Check, Figure, Layout, Purpose, SCENES, Scene, Workload};
 pub use comparisons::{COMPARISONS, Comparison, Target};
-pub use rays::{RAY_COUNT, RAY_RANGE, Ray};
+pub use rays::{RAY_COUNT, RAY_RANGE, Rain, Ray};
+pub use variation::{Crowd, Variation};
 pub use world::{Body, Frame, Joint, JointKind, Mesh, Shape, State, World};
 
 /// The coefficient of friction between any two bodies.

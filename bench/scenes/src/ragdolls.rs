@@ -5,14 +5,15 @@ use std::sync::Arc;
 use glam::{DQuat, DVec2, DVec3, dvec3};
 
 use crate::layouts::{centred, square};
-use crate::{Body, Frame, JointKind, Mesh, Shape, World};
+use crate::{Body, Crowd, Frame, JointKind, Mesh, Shape, World};
 
-pub(crate) fn ragdolls() -> World {
-    let mut world = World::default();
+pub(crate) fn ragdolls(crowd: Crowd) -> World {
+    let mut world = World { reach: DVec2::splat(16.0), ..World::default() };
+    let side = crowd.side(5, 2);
     world.add(Body::fixed(Shape::Mesh(Arc::new(terrain())), Frame::default()));
-    let places = (0..8).flat_map(|layer| square(5).map(move |(i, j)| (f64::from(layer), i, j)));
+    let places = (0..8).flat_map(|layer| square(side).map(move |(i, j)| (f64::from(layer), i, j)));
     for (number, (layer, i, j)) in places.enumerate() {
-        let position = dvec3(centred(i, 5, 2.25), 1.5 + 2.25 * layer, centred(j, 5, 2.25));
+        let position = dvec3(centred(i, side, 2.25), 1.5 + 2.25 * layer, centred(j, side, 2.25));
         let rotation = DQuat::from_rotation_x((20.0 + 37.0 * number as f64).to_radians());
         Doll { world: &mut world, frame: Frame { position, rotation } }.assemble();
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{DQuat, DVec3};
+use glam::{DQuat, DVec2, DVec3};
 
 /// A position and an orientation.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -60,6 +60,8 @@ pub enum Shape {
         /// Of the caps and the side.
         radius: f64,
     },
+    /// The convex hull of these corners, whose centre of mass is the origin.
+    Hull(Arc<[DVec3]>),
     /// Static ground.
     Mesh(Arc<Mesh>),
 }
@@ -161,6 +163,12 @@ pub struct World {
     pub bodies: Vec<Body>,
     /// The joints.
     pub joints: Vec<Joint>,
+    /// The turn that its layout has been given. Figures and rays go by the turned axes.
+    pub tilt: DQuat,
+    /// The |x| and |z| beyond which a body has escaped.
+    pub reach: DVec2,
+    /// The body that figures follow, if it is not the last.
+    pub followed: Option<usize>,
 }
 
 impl Default for World {
@@ -171,6 +179,9 @@ impl Default for World {
             is_reduced: false,
             bodies: Vec::new(),
             joints: Vec::new(),
+            tilt: DQuat::IDENTITY,
+            reach: DVec2::INFINITY,
+            followed: None,
         }
     }
 }
@@ -180,6 +191,11 @@ impl World {
     pub fn add(&mut self, body: Body) -> usize {
         self.bodies.push(body);
         self.bodies.len() - 1
+    }
+
+    /// The body that figures such as the sink follow.
+    pub fn followed_body(&self) -> usize {
+        self.followed.unwrap_or(self.bodies.len() - 1)
     }
 
     /// Joins two bodies where they stand, at the world frame `frame`.

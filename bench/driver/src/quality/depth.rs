@@ -13,6 +13,7 @@ pub fn parry_shape(shape: &Shape) -> SharedShape {
         Shape::Sphere(radius) => SharedShape::ball(*radius),
         Shape::Cuboid(half) => SharedShape::cuboid(half.x, half.y, half.z),
         Shape::Capsule { half_length, radius } => SharedShape::capsule_y(*half_length, *radius),
+        Shape::Hull(corners) => SharedShape::convex_hull(corners).expect("a scene's hull is solid"),
         Shape::Mesh(mesh) => SharedShape::trimesh(mesh.vertices.clone(), mesh.triangles.clone())
             .expect("a scene's mesh has triangles"),
     }

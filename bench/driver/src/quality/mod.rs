@@ -41,8 +41,9 @@ impl<'a> Run<'a> {
 
     fn measure(&self, figure: Figure, end: &[State]) -> f64 {
         let (world, summary) = (&self.world, &self.report.summary);
-        let last = world.bodies.len() - 1;
-        let moved = |now: &[State]| now[last].frame.position - world.bodies[last].frame.position;
+        let followed = world.followed_body();
+        let level = |state: &State| world.tilt.inverse() * state.frame.position;
+        let moved = |now: &[State]| level(&now[followed]) - level(&world.bodies[followed].start());
         let depths = || self.depths.get_or_init(|| depth::overlaps(world, end));
         match figure {
             Figure::Sink => -moved(end).y,
@@ -50,10 +51,9 @@ impl<'a> Run<'a> {
             Figure::Speed => motion::root_mean_square_speed(world, end),
             Figure::DepthP99 => percentile(depths(), 99),
             Figure::DepthMax => percentile(depths(), 100),
-            Figure::Escaped(reach) => {
-                let outside = |at: DVec3| at.y < -0.5 || at.xz().abs().max_element() > reach;
-                motion::moving(world, end).filter(|(_, at)| outside(at.frame.position)).count()
-                    as f64
+            Figure::Escaped => {
+                let outside = |at: DVec3| at.y < -0.5 || at.xz().abs().cmpgt(world.reach).any();
+                motion::moving(world, end).filter(|(_, state)| outside(level(state))).count() as f64
             }
             Figure::Gap => self.worst(|now| joints::gaps(world, now).fold(0.0, f64::max)),
             Figure::Stretch(length) => self.worst(|now| joints::gaps(world, now).sum()) / length,
@@ -65,7 +65,7 @@ impl<'a> Run<'a> {
                 error / expected.length()
             }
             Figure::Momentum => self.worst(|now| motion::momentum_error(world, now)),
-            Figure::Top(point) => self.worst(|now| now[last].frame.position.distance(point)),
+            Figure::Top(point) => self.worst(|now| level(&now[followed]).distance(point)),
             Figure::Misses => RAY_COUNT as f64 - summary.hits as f64,
             Figure::MeanDistance => summary.hit_distance / summary.hits as f64,
         }

@@ -18,9 +18,10 @@ pub fn root_mean_square_speed(world: &World, states: &[State]) -> f64 {
     (sum / moving(world, states).count() as f64).sqrt()
 }
 
-/// For a chain that starts straight and at rest, with its first joint on the world.
+/// For a chain that starts straight and at rest, with one joint on the world.
 pub fn energy_error(world: &World, states: &[State]) -> f64 {
-    let pivot = world.joints[0].frames[0].position;
+    let root = world.joints.iter().find(|joint| joint.parent.is_none());
+    let pivot = root.expect("a chain hangs from the world").frames[0].position;
     let (mut change, mut available) = (0.0, 0.0);
     for (body, state) in moving(world, states) {
         let (mass, spin_momentum) = mass_and_spin_momentum(body, state);

@@ -3,8 +3,8 @@
 use std::f64::consts::FRAC_PI_2;
 
 use bench_runner::Sample;
-use bench_scenes::{Body, Frame, JointKind, SCENES, Scene, Shape};
-use glam::{DQuat, dvec3};
+use bench_scenes::{Body, Frame, JointKind, SCENES, Scene, Shape, Variation};
+use glam::{DQuat, dvec2, dvec3};
 
 use super::*;
 
@@ -34,7 +34,33 @@ fn scenes_start_with_closed_joints_inside_their_limits() {
 }
 
 #[test]
+fn variations_start_with_closed_joints_and_nothing_overlapping_or_escaped() {
+    for name in ["pyramid", "pile", "ragdolls", "chain-32", "many-worlds"] {
+        for variation in Variation::ALL {
+            let scene = Scene::named(name).unwrap().varied(variation).unwrap();
+            let (world, figures) = (scene.world(), [Figure::Gap, Figure::Limits, Figure::DepthMax]);
+            let escaped = scene.checks().map(|it| it.figure).filter(|&it| it == Figure::Escaped);
+            for figure in figures.into_iter().chain(escaped) {
+                let value = measure(&world, figure, |_| ());
+                assert!(value < 1e-6, "{name} {variation:?} {figure:?} {value}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_tilted_stack_sinks_along_its_own_axis() {
+    let world = Scene::named("pyramid").unwrap().varied(Variation::Tilt).unwrap().world();
+    let press = |states: &mut [State]| {
+        states[world.followed_body()].frame.position -= world.tilt * DVec3::Y * 0.02;
+    };
+    assert_close(measure(&world, Figure::Sink, press), 0.02);
+    assert_close(measure(&world, Figure::Slide, press), 0.0);
+}
+
+#[test]
 fn a_displaced_box_gives_its_sink_slide_speed_and_depth() {
+    let world = World { reach: dvec2(1.0, 0.035), ..world_of("heavy-box") };
     let displace = |states: &mut [State]| {
         states[2].frame.position += dvec3(0.03, -0.02, 0.04);
         states[2].velocity = dvec3(1.0, 0.0, 1.0);
@@ -44,11 +70,11 @@ fn a_displaced_box_gives_its_sink_slide_speed_and_depth() {
         (Figure::Slide, 0.05),
         (Figure::Speed, 1.0),
         (Figure::DepthMax, 0.02),
-        (Figure::Escaped(0.035), 1.0),
+        (Figure::Escaped, 1.0),
         (Figure::Top(dvec3(0.0, 1.48, 0.0)), 0.05),
         (Figure::Tip { step: 30, expected: dvec3(0.0, -0.02, 0.0) }, 2.5),
     ] {
-        assert_close(measure(&world_of("heavy-box"), figure, displace), expected);
+        assert_close(measure(&world, figure, displace), expected);
     }
 }
 
@@ -131,7 +157,7 @@ fn momentum_is_compared_as_a_vector_in_world_axes() {
 #[test]
 fn one_bad_number_spoils_every_figure() {
     let spoil = |states: &mut [State]| states[3].spin.x = f64::NAN;
-    for figure in [Figure::Gap, Figure::Limits, Figure::Escaped(10.0), Figure::Sink] {
+    for figure in [Figure::Gap, Figure::Limits, Figure::Escaped, Figure::Sink] {
         assert!(measure(&world_of("heavy-chain"), figure, spoil).is_nan(), "{figure:?}");
     }
 }

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use bench_runner::{Engine, Result};
+use bench_runner::{Engine, Result, Separate};
 use bench_scenes::{self as scenes, FRICTION, Frame, JointKind, RAY_RANGE, State};
 use glam::DVec3;
 use rapier3d::prelude::*;
@@ -17,6 +17,8 @@ struct Rapier {
 }
 
 impl Engine for Rapier {
+    type Worlds = Separate<Self>;
+
     // A step called from outside the pool would pay for a hand-over to it and back.
     fn enter<R: Send>(threads: usize, work: impl FnOnce() -> Result<R> + Send) -> Result<R> {
         rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(work)
@@ -75,6 +77,11 @@ impl Engine for Rapier {
         let hit = self.world.query_pipeline().cast_ray_and_get_normal(&ray, RAY_RANGE as f32, true);
         Ok(hit.map(|(_, hit)| (hit.time_of_impact.into(), hit.normal.as_dvec3())))
     }
+
+    fn remove(&mut self, body: usize) -> Result<()> {
+        self.world.remove_body(self.bodies[body]).ok_or("the body is gone")?;
+        Ok(())
+    }
 }
 
 fn pose(frame: Frame) -> Pose {
@@ -97,6 +104,10 @@ fn collider(body: &scenes::Body) -> Result<ColliderBuilder> {
         }
         scenes::Shape::Capsule { half_length, radius } => {
             ColliderBuilder::capsule_y(*half_length as f32, *radius as f32)
+        }
+        scenes::Shape::Hull(corners) => {
+            let corners: Vec<_> = corners.iter().map(|corner| corner.as_vec3()).collect();
+            ColliderBuilder::convex_hull(&corners).ok_or("a hull is flat")?
         }
         scenes::Shape::Mesh(mesh) => ColliderBuilder::trimesh_with_flags(
             mesh.vertices.iter().map(|vertex| vertex.as_vec3()).collect(),

@@ -1,6 +1,6 @@
 //! The benchmark's scenes on Saphyre2, through its public API and with its default settings.
 
-use bench_runner::{Engine, Result};
+use bench_runner::{Engine, Result, Separate};
 use bench_scenes::{self as scenes, FRICTION, Frame, RAY_RANGE, Ray, State};
 use s2api::prelude::*;
 
@@ -12,6 +12,8 @@ pub struct Saphyre2 {
 }
 
 impl Engine for Saphyre2 {
+    type Worlds = Separate<Self>;
+
     fn build(world: &scenes::World, threads: usize) -> Result<Self> {
         let mut universe = Universe::with_system(System::new().time_step(world.time_step))?;
         universe.set_thread_pool(ThreadPool::new(threads)?);
@@ -53,6 +55,11 @@ impl Engine for Saphyre2 {
         let hit = self.universe.query().cast_ray(ray.origin, ray.direction, RAY_RANGE)?;
         Ok(hit.map(|hit| (hit.distance, hit.normal)))
     }
+
+    fn remove(&mut self, body: usize) -> Result<()> {
+        let object = self.universe.get(self.parts[body])?.object().handle();
+        Ok(self.universe.remove(object)?)
+    }
 }
 
 fn pose(frame: Frame) -> Pose {
@@ -66,6 +73,7 @@ fn object(body: &scenes::Body) -> Object {
         scenes::Shape::Capsule { half_length, radius } => {
             Shape::capsule(DVec3::Y, *radius, 2.0 * half_length)
         }
+        scenes::Shape::Hull(corners) => Shape::hull(corners.iter().copied()),
         scenes::Shape::Mesh(mesh) => {
             Shape::mesh(mesh.vertices.iter().copied(), mesh.triangles.iter().copied())
         }
