@@ -32,6 +32,7 @@ mod models {}
 #[doc = include_str!("../ropes.md")]
 mod ropes {}
 
+#[cfg(doctest)]
 #[doc = include_str!("../soft-bodies.md")]
 mod soft_bodies {}
 
@@ -82,6 +83,14 @@ mod snapshots {}
 #[cfg(doctest)]
 #[doc = include_str!("../conversions.md")]
 mod conversions {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../determinism.md")]
+mod determinism {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../from-rapier.md")]
+mod from_rapier {}
 
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
