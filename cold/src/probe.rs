@@ -2,11 +2,12 @@
 //!
 //! Points, boxes and results are in the geometry's frame, unless a pose is given.
 
-use crate::contact::closest::{along_segment, between_segments, triangle_weights};
+use crate::contact::closest::{along_segment, between_segments, pierces, triangle_weights};
 use crate::contact::epa::Polytope;
+use crate::contact::neighbors::{FLAT, Facet, rises};
 use crate::contact::pair::{Frame, Pair};
 use crate::contact::separation::separation;
-use crate::geometry::{Convex, Kind};
+use crate::geometry::{Convex, Kind, triangle_normal};
 use crate::{Aabb, ContactScratch, Geometry, Manifold, PairCache};
 use glam::{DMat3, DVec3};
 use s2math::Pose;
@@ -48,6 +49,13 @@ pub fn along_segments(first: [DVec3; 2], second: [DVec3; 2]) -> [f64; 2] {
     [along_segment(on_second, first), along_segment(on_first, second)]
 }
 
+/// Whether a point is over a triangle's face, or just over its rim. `normal` is from the nearest point.
+fn is_over(point: DVec3, normal: DVec3, corners: &[DVec3; 3]) -> bool {
+    triangle_weights(point, corners).min_element() > 0.0
+        || triangle_normal(corners)
+            .is_some_and(|it| it.cross(normal).length_squared() < FLAT * FLAT)
+}
+
 fn unturned(origin: DVec3) -> Frame {
     Frame { axes: DMat3::IDENTITY, origin }
 }
@@ -69,7 +77,8 @@ impl Prober {
                 let frame = unturned(pose.inverse_transform_point(point));
                 let pair = Pair { a: &convex, b: &Convex::Sphere { radius }, frame: &frame };
                 let found = separation(pair, limit, &mut PairCache::default(), &mut self.polytope);
-                let is_over = matches!(convex, Convex::Triangle(it) if triangle_weights(point, &it).min_element() > 0.0);
+                let is_over =
+                    matches!(convex, Convex::Triangle(it) if is_over(point, found.normal, &it));
                 (pose.rotation * found.normal, found.distance + radius, is_over)
             }
             _ => (DVec3::Y, f64::INFINITY, false),
@@ -141,6 +150,33 @@ impl Geometry {
             Kind::HalfSpace { .. } => visit(0),
             _ => self.pieces_overlapping(bounds, visit),
         }
+    }
+
+    /// Whether the edge or corner of a triangle that is foremost along a normal is only a seam:
+    /// a neighbour is then nearer to what lies that way.
+    pub fn is_seam(&self, piece: u32, normal: DVec3) -> bool {
+        let Some(corners) = &self.triangle(piece as usize) else { return false };
+        triangle_normal(corners).is_some_and(|front| {
+            !Facet { surface: self, index: piece, corners, front }.faces(normal, FLAT / 2.0)
+        })
+    }
+
+    /// Whether no edge of a triangle is a rim or a ridge, seen from the side that `up` points to.
+    pub fn is_flush(&self, piece: u32, up: DVec3) -> bool {
+        let Some([origin, ..]) = self.triangle(piece as usize) else { return false };
+        (0..3).all(|corner| {
+            let neighbor = self.neighbor(piece as usize, corner).and_then(|it| self.triangle(it));
+            neighbor.is_some_and(|all| !all.iter().any(|it| rises(it - origin, -up, FLAT)))
+        })
+    }
+
+    /// Whether a segment passes through any of its triangles.
+    pub fn is_pierced(&self, path: [DVec3; 2]) -> bool {
+        let mut is_pierced = false;
+        self.pieces_overlapping(&Aabb::from_points(path), |piece| {
+            is_pierced |= self.triangle(piece as usize).is_some_and(|it| pierces(path, &it));
+        });
+        is_pierced
     }
 
     /// The box round a piece, with the geometry at a pose.

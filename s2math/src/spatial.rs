@@ -210,8 +210,9 @@ impl Mul<MotionVector> for ArticulatedInertia {
     }
 }
 
-#[inline]
-fn outer(column: DVec3, row: DVec3) -> DMat3 {
+/// The matrix `column · rowᵀ`.
+#[inline(always)]
+pub fn outer(column: DVec3, row: DVec3) -> DMat3 {
     DMat3::from_cols(column * row.x, column * row.y, column * row.z)
 }
 

@@ -56,7 +56,7 @@ pub(crate) fn triangle_weights(point: DVec3, corners: &[DVec3; 3]) -> DVec3 {
 
 /// Whether a segment passes through a triangle, or its edge. If it lies in the plane, it does not.
 #[inline]
-pub(super) fn pierces([start, end]: [DVec3; 2], corners: &[DVec3; 3]) -> bool {
+pub(crate) fn pierces([start, end]: [DVec3; 2], corners: &[DVec3; 3]) -> bool {
     let [a, b, c] = corners.map(|corner| corner - start);
     let (direction, normal) = (end - start, (b - a).cross(c - a));
     let along = normal.dot(a) / normal.dot(direction);

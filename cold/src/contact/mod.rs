@@ -15,7 +15,7 @@ mod half_space;
 mod manifold;
 mod merge;
 mod motion;
-mod neighbors;
+pub(crate) mod neighbors;
 pub(crate) mod pair;
 mod reduce;
 mod search;

@@ -10,11 +10,11 @@ use crate::geometry::triangle_normal;
 use glam::DVec3;
 
 /// Edges that leave a plane by less than this (as a sine) lie in it.
-pub(super) const FLAT: f64 = 1e-4;
+pub(crate) const FLAT: f64 = 1e-4;
 
 /// A triangle of a mesh or a height field.
 #[derive(Clone, Copy)]
-pub(super) struct Facet<'a> {
+pub(crate) struct Facet<'a> {
     pub surface: &'a Geometry,
     pub index: u32,
     pub corners: &'a [DVec3; 3],
@@ -97,7 +97,7 @@ impl Facet<'_> {
 
 /// Whether `offset` climbs along the unit vector `up`, more steeply than `sine`.
 #[inline]
-fn rises(offset: DVec3, up: DVec3, sine: f64) -> bool {
+pub(crate) fn rises(offset: DVec3, up: DVec3, sine: f64) -> bool {
     let height = up.dot(offset);
     height > 0.0 && height * height > sine * sine * offset.length_squared()
 }

@@ -31,10 +31,7 @@ impl ShapeRef<'_> {
     /// The energy that its strain holds, in joules. What is rigid holds none.
     pub fn strain_energy(&self) -> f64 {
         let collider = self.universe.core.collider(self.key);
-        collider
-            .flesh
-            .as_ref()
-            .map_or(0.0, |it| it.tissue.strain_energy(Flesh::places(&collider.geometry)))
+        collider.flesh.as_ref().map_or(0.0, |it| it.strain_energy(&collider.geometry))
     }
 
     /// The volume that it has now, in m³. A cloth has its area at rest times its thickness.

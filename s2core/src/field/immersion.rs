@@ -1,9 +1,9 @@
 //! The part of a solid that lies under a plane, and its section in that plane.
 
-use super::load::outer;
 use cold::{Geometry, GeometryView};
 use glam::{DMat3, DVec3};
 use s2math::Pose;
+use s2math::spatial::outer;
 use std::f64::consts::PI;
 
 /// Half of the eight points of the Gauss-Legendre rule, with their weights.

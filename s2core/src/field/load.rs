@@ -6,11 +6,7 @@ use super::{Drag, Fields, Fluid};
 use crate::sim::{ColliderDef, Twist};
 use glam::{DMat3, DVec3};
 use s2math::Pose;
-
-#[inline]
-pub(super) fn outer(left: DVec3, right: DVec3) -> DMat3 {
-    DMat3::from_cols(left * right.x, left * right.y, left * right.z)
-}
+use s2math::spatial::outer;
 
 /// A symmetric map from a twist to a force and a torque.
 #[derive(Clone, Copy, Debug)]

@@ -90,12 +90,11 @@ impl Simulation {
 
     /// Gives a body's anchors the masses and the states of their patches.
     pub(super) fn fit_anchors(&mut self, body: u32) {
-        let Some(soft) = self.state.softs.get(&body).filter(|it| !it.anchors.is_empty()) else {
+        let Some(tissue) = self.flesh(body).map(|it| it.1.tissue.clone()) else { return };
+        let Some(soft) = self.state.softs.get_mut(&body).filter(|it| !it.anchors.is_empty()) else {
             return;
         };
-        let Some((_, Flesh { tissue, .. })) = self.flesh(body) else { return };
-        let patches: Vec<_> =
-            soft.anchors.iter().map(|&(cell, id)| (id, Patch::new(tissue, cell))).collect();
+        let patches = Vec::from_iter(soft.patches(&tissue).map(|(id, it)| (id, Arc::clone(it))));
         let mut users = vec![0.0; tissue.shares.len()];
         patches.iter().flat_map(|it| it.1.ids()).for_each(|vertex| users[vertex] += 1.0);
         let (whole, collider) =

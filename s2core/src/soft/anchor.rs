@@ -9,12 +9,13 @@ use crate::sim::body::Body;
 use crate::solver::Host;
 use glam::DVec3;
 use s2math::Pose;
+use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub(super) struct Anchor {
     pub body: u32,
     pub member: usize,
-    pub patch: Patch,
+    pub patch: Arc<Patch>,
     slot: usize,
     /// At the step's start, relative to the island's origin.
     start: DVec3,
@@ -31,7 +32,7 @@ impl Anchor {
         (id, body): (u32, &Body),
         slot: usize,
         (member, mass): (usize, f64),
-        patch: Patch,
+        patch: Arc<Patch>,
         origin: DVec3,
     ) -> Self {
         let (start, share) =

@@ -6,19 +6,71 @@
 
 use super::member::Member;
 use super::obstacle::Tally;
+use super::surface::Surface;
 use super::touch::{Pace, Vertices};
 use super::tree::Bounds;
-use glam::DVec3;
+use glam::{DVec3, Vec3A, Vec4};
 
 /// The gap that two vertices keep, in lengths of a thread. The middle of a square is 0.71 from its corners.
 pub(super) const GAP: f64 = 0.8;
 /// How much nearer than that, as a share of it, they are watched.
-pub(super) const MARGIN: f64 = 0.5;
+const MARGIN: f64 = 0.5;
 /// Those that are fewer gaps apart at rest are neighbours, which threads keep apart.
 const NEIGHBOURHOOD: f64 = 1.4;
 
-/// Of the speed at which other overlaps are undone. These are often deep, and would make a cloth seethe.
-const GENTLY: f64 = 0.03;
+/// How many vertices are tested against another's at once.
+pub(super) const CLUSTER: usize = 8;
+
+/// For some vertices, a ball round each one's path, with its half of the gap that is watched: x, y,
+/// z and the radius. Lanes that have none are not numbers.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Cluster([[f32; CLUSTER]; 4]);
+
+/// `path` gives a vertex's place and its translation.
+pub(super) fn gather(
+    surface: &Surface,
+    path: impl Fn(usize) -> [DVec3; 2],
+    clusters: &mut Vec<Cluster>,
+) {
+    clusters.clear();
+    clusters.extend(surface.beads.chunks(CLUSTER).map(|run| {
+        let mut balls = [[f32::NAN; CLUSTER]; 4];
+        for (lane, &vertex) in run.iter().enumerate() {
+            let [place, way] = path(vertex as usize);
+            let radius = (surface.gaps[vertex as usize] * (1.0 + MARGIN) + way.length()) / 2.0;
+            let ball = (place + way / 2.0).extend(radius).as_vec4();
+            (0..4).for_each(|index| balls[index][lane] = ball[index]);
+        }
+        Cluster(balls)
+    }));
+}
+
+impl Cluster {
+    #[inline]
+    fn ball(&self, lane: usize) -> Vec4 {
+        Vec4::from_array(self.0.each_ref().map(|it| it[lane]))
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        let balls = (0..CLUSTER).map(|lane| self.ball(lane)).take_while(|it| !it.w.is_nan());
+        let boxes = balls.map(|it| Bounds {
+            min: Vec3A::from_vec4(it) - it.w,
+            max: Vec3A::from_vec4(it) + it.w,
+        });
+        boxes.reduce(Bounds::union).unwrap_or_default()
+    }
+
+    /// A bit for each of its balls that meets another.
+    #[inline]
+    fn meeting(&self, ball: Vec4) -> u32 {
+        (0..CLUSTER).step_by(4).fold(0, |bits, first| {
+            let lanes = |index: usize| Vec4::from_slice(&self.0[index][first..]);
+            let [x, y, z] = [lanes(0) - ball.x, lanes(1) - ball.y, lanes(2) - ball.z];
+            let reach = lanes(3) + ball.w;
+            bits | (x * x + y * y + z * z).cmplt(reach * reach).bitmask() << first
+        })
+    }
+}
 
 /// Two vertices that may meet.
 #[derive(Clone, Copy, Debug)]
@@ -54,14 +106,31 @@ pub(super) fn find(
             found.push(Beads { ends, gap });
         }
     };
+    // The balls allow for half of each gap, and the greater one counts.
+    let spare = first.tissue.surface.spacing.max(second.tissue.surface.spacing) * GAP / 2.0;
+    let way = (second.drift - first.drift) * time / 2.0;
+    let spare = if is_one { 0.0 } else { spare + way.length() };
+    let moved = (-way).extend(spare).as_vec4();
+    let mut visit = |a: u32, b: u32| {
+        let [own, its] = [(first, a), (second, b)].map(|(member, cluster)| {
+            let beads = &member.tissue.surface.beads[cluster as usize * CLUSTER..];
+            (&member.soft.scratch.clusters[cluster as usize], beads)
+        });
+        for lane in 0..CLUSTER {
+            let mut bits = its.0.meeting(own.0.ball(lane) + moved);
+            if is_one && a == b {
+                bits &= (1 << lane) - 1;
+            }
+            while bits != 0 {
+                consider(own.1[lane], its.1[bits.trailing_zeros() as usize]);
+                bits &= bits - 1;
+            }
+        }
+    };
     if is_one {
-        first.beads().against_itself(&mut consider);
+        first.beads().against_itself(&mut visit);
     } else {
-        // The trees allow for half of each gap, and the greater one counts.
-        let spare = first.tissue.surface.spacing.max(second.tissue.surface.spacing) * GAP / 2.0;
-        let path = (second.drift - first.drift) * time;
-        let shift = Bounds::new(path.min(DVec3::ZERO) - spare, path.max(DVec3::ZERO) + spare);
-        first.beads().against(second.beads(), shift, &mut consider);
+        first.beads().against(second.beads(), Bounds::new(way - spare, way + spare), &mut visit);
     }
 }
 
@@ -83,7 +152,7 @@ pub(super) fn solve(
             (vertices.starts[a] - vertices.starts[b], offset.normalize_and_length());
         let opening = normal.dot(offset - start);
         let (depth, give) = (
-            (gap - distance).min(GENTLY * pace.most_push - opening),
+            (gap - distance).min(pace.most_push - opening),
             vertices.inverse_masses[a] + vertices.inverse_masses[b],
         );
         if depth > 0.0 && give > 0.0 {

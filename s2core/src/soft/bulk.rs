@@ -1,19 +1,13 @@
-//! The finite elements of a solid, stepped by the implicit Euler method.
-//!
-//! Elements are tetrahedra of ten nodes: those of four are far too stiff in bending. The material is
-//! the stable neo-Hookean of Smith, de Goes and Kim, which is Hooke's at small strains, and recovers
-//! from being turned inside out:
-//!
-//! ψ = μ/2·(|F|² − 3) − μ·(J − 1) + (λ + μ)/2·(J − 1)².
+//! Stepping a solid by the implicit Euler method.
 //!
 //! A substep finds the places z at which ½·|z − y|²_M + h²·E(z) is least, where y is where the
 //! nodes would go if they were free. Its matrix only guides that search, so it is kept while it serves.
 
 use super::at;
-use super::fit::{covariance, outer, refine, settle};
-use super::lattice::EDGES;
-use super::tissue::Fault;
+use super::elements::Elements;
+use super::fit::{covariance, refine};
 use glam::{DMat3, DQuat, DVec3};
+use s2math::lanes::Width;
 use s2math::sparse::{BlockMatrix, Vector6};
 
 /// The search ends when the square of its step is this share of that of the whole correction.
@@ -26,23 +20,6 @@ const PATIENCE: usize = 4;
 const LEAST_TURN: f64 = 4e-4;
 /// While the highest frequency times the substep is under this, the masses serve for the matrix.
 const GENTLE: f64 = 1.5;
-
-/// One of the four points at which an element is integrated.
-#[derive(Clone, Copy, Debug)]
-struct Sample {
-    /// Of each node's shape function, at rest.
-    gradients: [DVec3; 10],
-    volume: f64,
-}
-
-#[derive(Debug)]
-pub(super) struct Bulk {
-    elements: Vec<([u32; 10], [Sample; 4])>,
-    mu: f64,
-    lambda: f64,
-    /// The square of its highest frequency at rest, at 1 kg/m³.
-    top_frequency: f64,
-}
 
 /// What a search keeps from one substep to the next.
 #[derive(Debug, Default)]
@@ -61,8 +38,9 @@ pub(super) struct Search {
 
 /// The nodes of a solid in a substep.
 pub(super) struct Nodes<'a> {
+    /// Without their dents.
     pub starts: &'a [DVec3],
-    /// What the last substep added to the places that were free.
+    /// A guess at what is to be added to the places that are free, and then what was.
     pub correction: &'a mut [DVec3],
     /// Where they would go if they were free, and then where they do.
     pub places: &'a mut [DVec3],
@@ -76,144 +54,16 @@ pub(super) struct Nodes<'a> {
     pub substep: f64,
     /// An error that doesn't matter, in metres.
     pub slight: f64,
+    pub width: Width,
 }
 
-fn cofactors(matrix: &DMat3) -> DMat3 {
-    let DMat3 { x_axis: x, y_axis: y, z_axis: z } = *matrix;
-    DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y))
-}
-
-impl Sample {
-    fn new(nodes: &[DVec3; 10], corner: usize) -> Self {
-        const NEAR: f64 = 0.585_410_196_624_968_5;
-        let slopes = [DVec3::NEG_ONE, DVec3::X, DVec3::Y, DVec3::Z];
-        let weight = |index: usize| if index == corner { NEAR } else { (1.0 - NEAR) / 3.0 };
-        let gradients =
-            std::array::from_fn(|node| match node.checked_sub(4).map(|edge| EDGES[edge]) {
-                None => slopes[node] * (4.0 * weight(node) - 1.0),
-                Some([a, b]) => (slopes[a] * weight(b) + slopes[b] * weight(a)) * 4.0,
-            });
-        let jacobian = Self { gradients, volume: 0.0 }.deformation(nodes);
-        let to_rest = jacobian.inverse().transpose();
-        Self { gradients: gradients.map(|it| to_rest * it), volume: jacobian.determinant() / 24.0 }
-    }
-
-    #[inline(always)]
-    fn deformation(&self, nodes: &[DVec3; 10]) -> DMat3 {
-        let mut sum = DMat3::ZERO;
-        for index in 1..10 {
-            sum += outer(nodes[index] - nodes[0], self.gradients[index]);
-        }
-        sum
-    }
-}
-
-impl Bulk {
-    /// Adds the volume that each node stands for to `volumes`.
-    pub fn new(
-        rest: &[DVec3],
-        ids: &[[u32; 10]],
-        young: f64,
-        poisson: f64,
-        volumes: &mut [f64],
-    ) -> Result<Self, Fault> {
-        let mut elements = Vec::with_capacity(ids.len());
-        for (index, &ids) in ids.iter().enumerate() {
-            let nodes = at(rest, ids);
-            let mut samples = [0, 1, 2, 3].map(|corner| Sample::new(&nodes, corner));
-            let size = EDGES.iter().map(|&[a, b]| nodes[a].distance(nodes[b])).fold(0.0, f64::max);
-            let sign = samples[0].volume.signum();
-            samples.iter_mut().for_each(|sample| sample.volume *= sign);
-            if !samples.iter().all(|sample| sample.volume > 1e-8 * size * size * size) {
-                return Err(Fault::Flat(index));
-            }
-            // In proportion to the diagonal of the consistent mass matrix, so that none is negative.
-            let volume: f64 = samples.iter().map(|sample| sample.volume).sum();
-            for (node, id) in ids.into_iter().enumerate() {
-                volumes[id as usize] += volume * if node < 4 { 1.0 / 36.0 } else { 4.0 / 27.0 };
-            }
-            elements.push((ids, samples));
-        }
-        let mu = young / (2.0 + 2.0 * poisson);
-        let lambda = 2.0 * mu * poisson / (1.0 - 2.0 * poisson);
-        let mut bulk = Self { elements, mu, lambda, top_frequency: 0.0 };
-        bulk.top_frequency = bulk.find_top_frequency(rest, volumes);
-        Ok(bulk)
-    }
-
-    /// By the power method, on small displacements.
-    fn find_top_frequency(&self, rest: &[DVec3], volumes: &[f64]) -> f64 {
-        let size = 1e-6 * libm::cbrt(self.elements[0].1[0].volume);
-        let irregular = |index: usize| {
-            DVec3::new(0.618, 0.414, 0.732).map(|it| (it * index as f64).fract() - 0.5)
-        };
-        let mut mode: Vec<_> = (0..rest.len()).map(irregular).collect();
-        let longest =
-            |mode: &[DVec3]| mode.iter().map(|it| it.length()).fold(f64::MIN_POSITIVE, f64::max);
-        for _ in 0..12 {
-            let scale = size / longest(&mode);
-            let places: Vec<_> =
-                rest.iter().zip(&mode).map(|(rest, it)| rest + it * scale).collect();
-            mode.fill(DVec3::ZERO);
-            self.add_gradient(&places, size.recip(), &mut mode);
-            mode.iter_mut()
-                .zip(volumes)
-                .for_each(|(it, volume)| *it /= volume.max(f64::MIN_POSITIVE));
-        }
-        longest(&mode)
-    }
-
-    /// Adds that of the strain energy, times a factor.
-    fn add_gradient(&self, places: &[DVec3], factor: f64, gradient: &mut [DVec3]) {
-        for (ids, samples) in &self.elements {
-            let (nodes, mut sums) = (at(places, *ids), [DVec3::ZERO; 10]);
-            for sample in samples {
-                let deformation = sample.deformation(&nodes);
-                let (cofactors, weight) = (cofactors(&deformation), sample.volume * factor);
-                let swelling = deformation.x_axis.dot(cofactors.x_axis) - 1.0;
-                let pressure = (self.lambda + self.mu) * swelling - self.mu;
-                let stress = deformation * (self.mu * weight) + cofactors * (pressure * weight);
-                for (sum, gradient) in sums.iter_mut().zip(&sample.gradients) {
-                    *sum += stress * *gradient;
-                }
-            }
-            for index in 0..10 {
-                gradient[ids[index] as usize] += sums[index];
-            }
-        }
-    }
-
-    fn deformations<'a>(&'a self, places: &'a [DVec3]) -> impl Iterator<Item = (DMat3, f64)> {
-        self.elements.iter().flat_map(|(ids, samples)| {
-            let nodes = at(places, *ids);
-            samples.iter().map(move |sample| (sample.deformation(&nodes), sample.volume))
-        })
-    }
-
-    pub fn volume(&self, places: &[DVec3]) -> f64 {
-        self.deformations(places)
-            .map(|(deformation, volume)| deformation.determinant() * volume)
-            .sum()
-    }
-
-    pub fn energy(&self, places: &[DVec3]) -> f64 {
-        let density = |deformation: DMat3| {
-            let squares: f64 = deformation.to_cols_array().iter().map(|it| it * it).sum();
-            let swelling = deformation.determinant() - 1.0;
-            self.mu * ((squares - 3.0) / 2.0 - swelling)
-                + (self.lambda + self.mu) * swelling * swelling / 2.0
-        };
-        self.deformations(places).map(|(deformation, volume)| density(deformation) * volume).sum()
-    }
-
-    /// M + h²·K, where K is Hooke's law turned with the material.
+impl Elements {
+    /// M + h²·K.
     fn factor(&self, Search { matrix, is_arranged, .. }: &mut Search, nodes: &Nodes<'_>) {
         let count = nodes.places.len().div_ceil(2);
         if !std::mem::replace(is_arranged, true) {
-            let pairs = self
-                .elements
-                .iter()
-                .flat_map(|(ids, _)| ids.iter().flat_map(|&a| ids.map(|b| [a / 2, b / 2])));
+            let pairs =
+                self.ids().flat_map(|ids| ids.iter().flat_map(|&a| ids.map(|b| [a / 2, b / 2])));
             matrix.arrange(count, pairs.filter(|[a, b]| a < b), &[]);
         }
         matrix.clear();
@@ -221,30 +71,10 @@ impl Bulk {
             let inverse = nodes.inverse_masses.get(node).filter(|&&it| it > 0.0).unwrap_or(&1.0);
             matrix.add_quarter([node as u32; 2], &(DMat3::IDENTITY / *inverse));
         }
-        for (ids, samples) in &self.elements {
-            let places = at(nodes.guide, *ids);
-            let turned = samples.map(|sample| {
-                let deformation = sample.deformation(&places);
-                let DMat3 { x_axis, y_axis, .. } = deformation;
-                let rotation =
-                    settle(super::fit::axes_of([DVec3::ZERO, x_axis, y_axis]), &deformation);
-                let cofactors = cofactors(&deformation);
-                sample.gradients.map(|it| [it, rotation * it, cofactors * it])
-            });
-            let free = (0..10).filter(|&node| nodes.inverse_masses[ids[node] as usize] > 0.0);
-            for (a, b) in free
-                .clone()
-                .flat_map(|a| free.clone().filter(move |&b| a <= b).map(move |b| (a, b)))
-            {
-                let mut block = DMat3::ZERO;
-                for (sample, turned) in samples.iter().zip(&turned) {
-                    let (a, b) = (turned[a], turned[b]);
-                    let shear = DMat3::IDENTITY * a[0].dot(b[0]) + outer(b[1], a[1]);
-                    block += (shear * self.mu + outer(a[2], b[2]) * self.lambda) * sample.volume;
-                }
-                matrix.add_quarter([ids[a], ids[b]], &(block * nodes.substep * nodes.substep));
-            }
-        }
+        let is_free = |id: u32| nodes.inverse_masses[id as usize] > 0.0;
+        self.stiffness(nodes.guide, is_free, |pair, block| {
+            matrix.add_quarter(pair, &(block * nodes.substep * nodes.substep));
+        });
         matrix.factor(&[]);
     }
 
@@ -252,7 +82,7 @@ impl Bulk {
     /// The matrix then takes bending for stretching, and makes a poor guide look like a good one.
     fn most_turn(&self, rotation: DQuat, nodes: &Nodes<'_>) -> f64 {
         let axes = DMat3::from_quat(rotation);
-        let edges = self.elements.iter().flat_map(|(ids, _)| [[ids[0], ids[1]], [ids[2], ids[3]]]);
+        let edges = self.ids().flat_map(|ids| [[ids[0], ids[1]], [ids[2], ids[3]]]);
         let turn = |ends| {
             let ([a, b], [c, d]) = (at(nodes.starts, ends), at(nodes.guide, ends));
             (b - a).cross(axes * (d - c)).length_squared()
@@ -266,7 +96,7 @@ impl Bulk {
         gradient.clear();
         gradient
             .extend(inertial.map(|((place, free), share)| (place - free) * (share * nodes.mass)));
-        self.add_gradient(nodes.places, nodes.substep * nodes.substep, gradient);
+        self.add_gradient(nodes.places, nodes.substep * nodes.substep, gradient, nodes.width);
         gradient
             .iter_mut()
             .zip(nodes.inverse_masses)
@@ -274,9 +104,14 @@ impl Bulk {
             .for_each(|it| *it.0 = DVec3::ZERO);
     }
 
+    /// Whether a substep needs the matrix.
+    pub fn is_stiff(&self, density: f64, substep: f64) -> bool {
+        self.top_frequency / density * substep * substep >= GENTLE * GENTLE
+    }
+
     pub fn project(&self, search: &mut Search, mut nodes: Nodes<'_>) {
         let stiffness = self.top_frequency / nodes.density * nodes.substep * nodes.substep;
-        let is_gentle = stiffness < GENTLE * GENTLE;
+        let is_gentle = !self.is_stiff(nodes.density, nodes.substep);
         search.free.clear();
         search.free.extend(&*nodes.places);
         nodes.places.iter_mut().zip(&*nodes.correction).for_each(|(place, it)| *place += it);
@@ -335,6 +170,15 @@ impl Bulk {
 }
 
 impl Search {
+    /// How a stiff solid yields, in the substep that was last solved, to impulses that would
+    /// move its nodes so far if they were free.
+    pub fn respond(&mut self, moves: &[DVec3], masses: impl Iterator<Item = f64>) -> &[DVec3] {
+        self.gradient.clear();
+        self.gradient.extend(moves.iter().zip(masses).map(|(it, mass)| it * -mass));
+        self.aim_by_matrix();
+        &self.direction
+    }
+
     /// Finds how the solid has turned since its matrix was made.
     fn follow(&mut self, nodes: &Nodes<'_>) {
         let centre: DVec3 =

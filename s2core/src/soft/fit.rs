@@ -3,11 +3,7 @@
 use crate::sim::Twist;
 use glam::{DMat3, DQuat, DVec3};
 use s2math::rotation;
-
-#[inline(always)]
-pub(super) fn outer(a: DVec3, b: DVec3) -> DMat3 {
-    DMat3::from_cols(a * b.x, a * b.y, a * b.z)
-}
+use s2math::spatial::outer;
 
 fn trace(matrix: &DMat3) -> f64 {
     matrix.x_axis.x + matrix.y_axis.y + matrix.z_axis.z

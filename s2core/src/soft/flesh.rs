@@ -15,6 +15,9 @@ pub struct Flesh {
     pub tissue: Tissue,
     /// Of each vertex, relative to the body and in the collider's axes. They have no net momentum.
     pub velocities: Vec<DVec3>,
+    /// Of a stiff solid: how far contacts and Constraints have moved each vertex from where its own
+    /// forces put it, in the collider's axes. That is their give, and no strain. It may be empty.
+    pub dents: Vec<DVec3>,
     /// Whether its body's Model lets it deform.
     pub is_live: bool,
 }
@@ -22,7 +25,8 @@ pub struct Flesh {
 impl Flesh {
     /// At rest.
     pub fn new(tissue: Tissue) -> Self {
-        Self { velocities: vec![DVec3::ZERO; tissue.shares.len()], tissue, is_live: false }
+        let velocities = vec![DVec3::ZERO; tissue.shares.len()];
+        Self { velocities, dents: Vec::new(), tissue, is_live: false }
     }
 
     /// The places of the vertices in a collider's geometry.
@@ -39,6 +43,13 @@ impl Flesh {
             self.tissue.shares.iter().copied().zip(Self::places(geometry).iter().copied()),
         );
         MassProperties { mass, center: cloud.centre, inertia: cloud.inertia * mass }
+    }
+
+    /// In joules. What is infinitely stiff holds none.
+    pub fn strain_energy(&self, geometry: &Geometry) -> f64 {
+        let mut places = Self::places(geometry).to_vec();
+        places.iter_mut().zip(&self.dents).for_each(|(place, dent)| *place -= dent);
+        self.tissue.strain_energy(&places)
     }
 
     /// The kinetic energy of its motion relative to its body, for each kilogram.

@@ -1,12 +1,13 @@
 //! An island that has cloths or solids, and their turn in each substep of its Solver.
 
+use super::Softs;
 use super::anchor::Anchor;
 use super::beads::{self, Beads};
+use super::blow::{Blows, Encounter};
 use super::member::{Arrays, Member};
 use super::obstacle::{Meeting, Obstacle, Other, Tally};
 use super::search::{Finder, Search};
 use super::touch::{Pace, Touch};
-use super::{Patch, Softs};
 use crate::sim::body::{Bodies, Kind};
 use crate::sim::collider::Colliders;
 use crate::sim::contact::{Contact, Contacts};
@@ -14,9 +15,12 @@ use crate::sim::link::{Class, Link};
 use crate::sim::{Settings, Twist};
 use crate::solver::{Host, PUSH_SPEED, Problem, Turn};
 use glam::DVec3;
+use std::sync::Arc;
 
 /// How many times in a step it is checked whether the touches that were found are still enough.
 const CHECKS: usize = 4;
+/// Two cloths often start nearer than their beads allow, and part at this share of the usual speed.
+const GENTLY: f64 = 0.2;
 
 /// Holds nothing between steps but memory.
 #[derive(Debug, Default)]
@@ -34,6 +38,7 @@ pub(crate) struct Island {
     touches: Vec<Vec<Touch>>,
     beads: Vec<Vec<Beads>>,
     finder: Finder,
+    blows: Blows,
     /// How many substeps are done, and how many were at the last search.
     done: usize,
     searched: usize,
@@ -43,8 +48,9 @@ impl Island {
     /// Takes the state of a bundle's soft bodies out of their store.
     pub fn load(&mut self, problem: &Problem<'_>, colliders: &Colliders, softs: &mut Softs) {
         let (bundle, bodies) = (problem.plan.bundle(problem.bundles.start), problem.bodies);
-        let Arrays { places, velocities, inverse_masses, .. } = &mut self.arrays;
+        let Arrays { places, velocities, inverse_masses, solved, .. } = &mut self.arrays;
         places.clear();
+        solved.clear();
         velocities.clear();
         inverse_masses.clear();
         self.anchors.clear();
@@ -56,10 +62,9 @@ impl Island {
                 continue;
             };
             let member = (self.members.len(), body.properties.mass);
-            self.anchors.extend(soft.anchors.iter().map(|&(cell, id)| {
-                let (slot, patch) =
-                    (problem.plan.slot(id) as usize, Patch::new(&flesh.tissue, cell));
-                Anchor::new((id, &bodies[id]), slot, member, patch, self.origin)
+            self.anchors.extend(soft.patches(&flesh.tissue).map(|(id, patch)| {
+                let slot = problem.plan.slot(id) as usize;
+                Anchor::new((id, &bodies[id]), slot, member, Arc::clone(patch), self.origin)
             }));
             let soft = std::mem::take(soft);
             self.members.push(Member::load(
@@ -191,6 +196,7 @@ impl Island {
                     .iter_mut()
                     .zip(&*velocities)
                     .for_each(|(place, velocity)| *place += velocity * substep);
+                self.members.iter_mut().for_each(|it| it.follow_dents(&self.arrays, substep));
                 self.done += 1;
             }
             Turn::BeforeRelax => {
@@ -229,11 +235,13 @@ impl Island {
         if must_search {
             self.search(self.settings.time_step - time);
         }
-        let Self { members, arrays, anchors, obstacles, finder, settings, .. } = self;
+        let Self { members, arrays, anchors, obstacles, finder, blows, settings, .. } = self;
         members.iter_mut().for_each(|member| member.predict(arrays, self.done, substep));
         let pace = Pace { substep, most_push: PUSH_SPEED * settings.length_scale * substep };
         // A cloth's threads have their say after its own beads, so that it pulls free where it is caught.
         let mut solve_beads = |arrays: &mut Arrays, are_own: bool| {
+            let pace =
+                Pace { most_push: pace.most_push * if are_own { 1.0 } else { GENTLY }, ..pace };
             for (meeting, beads) in self
                 .meetings
                 .iter_mut()
@@ -256,29 +264,21 @@ impl Island {
             anchor.stiffen(host, &mut arrays.ends[range.clone()], &arrays.inverse_masses[range]);
         }
         solve_beads(arrays, false);
-        let solids = || members.iter().filter(|it| it.tissue.is_solid()).flat_map(Member::range);
-        solids().for_each(|index| arrays.dents[index] -= arrays.ends[index]);
-        let mut vertices = arrays.vertices();
+        add_ends_to_dents(members, arrays, -1.0);
         for (meeting, touches) in self.meetings.iter_mut().zip(&mut self.touches) {
-            match meeting.other {
-                Other::Cloth(_) => {}
-                Other::Soft(_) => touches.iter_mut().for_each(|it| {
-                    it.solve(meeting, &mut vertices, None, pace, &mut finder.prober)
-                }),
-                Other::Rigid { obstacle, .. } => {
-                    for touch in touches {
-                        touch.solve(
-                            meeting,
-                            &mut vertices,
-                            Some(&mut obstacles[obstacle]),
-                            pace,
-                            &mut finder.prober,
-                        );
-                    }
+            let obstacle = match meeting.other {
+                Other::Cloth(_) => continue,
+                Other::Soft(_) => None,
+                Other::Rigid { obstacle, .. } => Some(&mut obstacles[obstacle]),
+            };
+            blows.absorb(members, Encounter { meeting, touches, arrays, obstacle }, |it| {
+                let (vertices, prober) = (&mut it.arrays.vertices(), &mut finder.prober);
+                for touch in &mut *it.touches {
+                    touch.solve(it.meeting, vertices, it.obstacle.as_deref_mut(), pace, prober);
                 }
-            }
+            });
         }
-        solids().for_each(|index| arrays.dents[index] += arrays.ends[index]);
+        add_ends_to_dents(members, arrays, 1.0);
         let (moves, rate) = (arrays.ends.iter().zip(&arrays.places), substep.recip());
         arrays
             .velocities
@@ -315,7 +315,7 @@ impl Island {
         let strays = self
             .members
             .iter_mut()
-            .map(|it| it.stray(&self.arrays, time) > allowed(it))
+            .map(|it| it.note_stray(&self.arrays, time) > allowed(it))
             .filter(|&it| it)
             .count();
         let is_off = |obstacle: &Obstacle| {
@@ -383,7 +383,10 @@ impl Island {
         softs: &mut Softs,
     ) {
         let (settings, substep) = (self.settings, self.settings.substep());
-        self.has_strayed(substep);
+        let time = (self.done - self.searched) as f64 * substep;
+        for member in &mut self.members {
+            member.note_stray(&self.arrays, time);
+        }
         self.remember();
         self.members.iter_mut().for_each(|member| member.soft.is_grounded = false);
         for meeting in self.meetings.drain(..) {
@@ -431,6 +434,15 @@ impl Island {
         for member in self.members.drain(..) {
             softs.insert(member.body, member.soft);
         }
+    }
+}
+
+fn add_ends_to_dents(members: &[Member], Arrays { dents, ends, .. }: &mut Arrays, sign: f64) {
+    for range in members.iter().filter(|it| it.tissue.is_solid()).map(Member::range) {
+        dents[range.clone()]
+            .iter_mut()
+            .zip(&ends[range])
+            .for_each(|(dent, end)| *dent += end * sign);
     }
 }
 

@@ -7,14 +7,15 @@ use super::store::{Scratch, Soft};
 use super::tissue::Body as Material;
 use super::touch::Vertices;
 use super::tree::{Bounds, Fitted};
-use super::{Flesh, Tissue, at};
+use super::{Flesh, Tissue};
 use crate::sim::body::{Body, zero_where};
 use crate::sim::collider::Collider;
 use crate::sim::settings::{MARGIN_RANGE, STILL_SPEED};
 use crate::sim::{Locks, Settings, Twist};
 use crate::solver::decay;
-use glam::{DMat3, DQuat, DVec3, Vec3A};
+use glam::{DMat3, DQuat, DVec3};
 use s2math::Pose;
+use s2math::lanes::Width;
 use std::ops::Range;
 
 /// The fewest and the most substeps in a second.
@@ -24,10 +25,10 @@ const CALM_TIME: f64 = 0.25;
 /// It then keeps this much more than it needs.
 const SPARE: f64 = 1.2;
 
-/// Rates keep to half octaves, so that they seldom change.
+/// Rates keep to quarter octaves, so that they seldom change.
 fn rung(least: f64) -> f64 {
     let mut rungs =
-        (0..8).map(|rung| RATE_RANGE[0] * f64::from(1 << (rung / 2)) * [1.0, 1.5][rung % 2]);
+        (0..16).map(|rung| RATE_RANGE[0] * f64::from((4 + rung % 4) << (rung / 4)) / 4.0);
     rungs.find(|&rung| rung >= least).unwrap_or(RATE_RANGE[1])
 }
 
@@ -44,6 +45,9 @@ pub(super) struct Arrays {
     pub searched: Vec<[DVec3; 2]>,
     /// For a solid, how far contacts and Constraints have moved each in this step.
     pub dents: Vec<DVec3>,
+    /// For a stiff one: where its own forces last put each, and room to work in.
+    pub solved: Vec<DVec3>,
+    spare: Vec<DVec3>,
 }
 
 impl Arrays {
@@ -84,6 +88,8 @@ pub(super) struct Member {
     last_surprise: f64,
     /// Whether anything has touched or held it in this step.
     pub is_loaded: bool,
+    /// Whether it is a solid whose substeps need its matrix.
+    pub is_stiff: bool,
 }
 
 impl Member {
@@ -105,6 +111,9 @@ impl Member {
         {
             let (arm, is_free) = (offset + axes * place, !tissue.is_pinned[index]);
             arrays.places.push(start + arm);
+            arrays
+                .solved
+                .push(start + arm - flesh.dents.get(index).map_or(DVec3::ZERO, |it| axes * it));
             arrays.velocities.push(if is_free {
                 body.twist.at(arm) + axes * velocity
             } else {
@@ -133,6 +142,7 @@ impl Member {
             let search = &mut soft.scratch.search;
             search.rotation = (pose.rotation * soft.guide_rotation).normalize();
             soft.correction.resize(tissue.shares.len(), DVec3::ZERO);
+            soft.denting.resize(tissue.shares.len(), DVec3::ZERO);
         }
         let last_surprise = std::mem::take(&mut soft.surprise);
         let (collider, first, frame) = (body.colliders[0], first as u32, body.bare_copy());
@@ -147,6 +157,7 @@ impl Member {
             margin,
             leeway: 0.0,
             is_loaded: false,
+            is_stiff: false,
             sweeps: 0,
             drift,
             frame,
@@ -203,7 +214,7 @@ impl Member {
         self.leeway = self.margin + surface.spacing.min(MARGIN_RANGE[1] * settings.length_scale);
         self.drift = velocities.iter().zip(&self.tissue.shares).map(|(it, share)| it * share).sum();
         let spare = self.tissue.radius + self.margin / 2.0;
-        let Scratch { paths, fittings, .. } = &mut self.soft.scratch;
+        let Scratch { paths, fittings, clusters, .. } = &mut self.soft.scratch;
         paths.clear();
         for ((&place, &velocity), searched) in
             places.iter().zip(velocities).zip(&mut arrays.searched[range])
@@ -214,20 +225,15 @@ impl Member {
         }
         surface.tree.fit(&mut fittings[0], |triangle| {
             let [a, b, c] = surface.triangles[triangle];
-            (paths[a as usize].union(paths[b as usize]).union(paths[c as usize]), Vec3A::ZERO)
+            paths[a as usize].union(paths[b as usize]).union(paths[c as usize])
         });
-        surface.bead_tree.fit(&mut fittings[1], |vertex| {
-            let ([a, b, c], spare) = (
-                at(places, surface.triangles[surface.homes[vertex] as usize]),
-                surface.gaps[vertex] * (1.0 + beads::MARGIN) / 2.0 - self.margin / 2.0,
-            );
-            let normal = (b - a).cross(c - a).normalize_or_zero().as_vec3a();
-            (paths[vertex].plus(Bounds::new(DVec3::splat(-spare), DVec3::splat(spare))), normal)
-        });
+        let path = |vertex: usize| [places[vertex], (velocities[vertex] - self.drift) * time];
+        beads::gather(surface, path, clusters);
+        surface.bead_tree.fit(&mut fittings[1], |cluster| clusters[cluster].bounds());
     }
 
-    /// The farthest that a vertex has gone from the path that was searched so long ago.
-    pub fn stray(&mut self, arrays: &Arrays, time: f64) -> f64 {
+    /// Notes the farthest that a vertex has gone from the path that was searched so long ago, and returns it.
+    pub fn note_stray(&mut self, arrays: &Arrays, time: f64) -> f64 {
         let all = arrays.places[self.range()].iter().zip(&arrays.searched[self.range()]);
         let most = all
             .map(|(place, [from, velocity])| place.distance_squared(from + velocity * time))
@@ -289,30 +295,53 @@ impl Member {
         let (range, tissue) = (self.range(), &self.tissue);
         let (places, inverse_masses) =
             (&arrays.places[range.clone()], &arrays.inverse_masses[range.clone()]);
-        let (velocities, ends) = (&arrays.velocities[range.clone()], &mut arrays.ends[range]);
-        let Soft { scratch, slack, guide, correction, is_grounded, .. } = &mut self.soft;
+        let (velocities, ends) =
+            (&arrays.velocities[range.clone()], &mut arrays.ends[range.clone()]);
+        let Soft { scratch, slack, guide, correction, denting, is_grounded, .. } = &mut self.soft;
+        let width = settings.width.unwrap_or_else(Width::widest);
         match &tissue.body {
             Material::Sheet(sheet) => {
-                self.sweeps += sheet.project(&scratch.gains, slack, ends, tissue.recipe.tolerance)
+                let gains = (&scratch.gains.edges[..], &slack[..]);
+                self.sweeps += sheet.edges.project(gains, ends, tissue.recipe.tolerance, width);
             }
             Material::Bulk(bulk) => {
                 let (mass, shares) = (self.mass, &tissue.shares[..]);
-                // A hundredth of a fall in one substep, on Earth.
-                let slight = 0.1 * settings.length_scale * substep * substep;
-                let density = mass / tissue.volume;
+                let (solved, echo) = (&mut arrays.solved[range], &mut arrays.spare);
+                // Dents and their speed are in `ends`, but a stiff solid will smooth them out.
+                echo.clear();
+                if self.is_stiff {
+                    let all = places.iter().zip(&*solved).zip(&*denting);
+                    echo.extend(
+                        all.map(|((place, solved), speed)| place - solved + speed * substep),
+                    );
+                    if !tissue.has_pins() {
+                        let mean: DVec3 =
+                            echo.iter().zip(shares).map(|(it, share)| it * share).sum();
+                        echo.iter_mut().for_each(|it| *it -= mean);
+                    }
+                    denting
+                        .iter_mut()
+                        .zip(places.iter().zip(&*solved))
+                        .for_each(|(it, (place, solved))| *it = solved - place);
+                }
+                correction.iter_mut().zip(&*echo).for_each(|(it, echo)| *it -= echo);
                 let nodes = Nodes {
-                    starts: places,
+                    starts: if self.is_stiff { solved } else { places },
                     places: ends,
                     correction,
                     inverse_masses,
                     shares,
                     guide,
                     mass,
-                    density,
+                    density: mass / tissue.volume,
                     substep,
-                    slight,
+                    // A hundredth of a fall in one substep, on Earth.
+                    slight: 0.1 * settings.length_scale * substep * substep,
+                    width,
                 };
                 bulk.project(&mut scratch.search, nodes);
+                correction.iter_mut().zip(&*echo).for_each(|(it, echo)| *it += echo);
+                solved.copy_from_slice(ends);
             }
         }
         if !(tissue.has_pins() || *is_grounded) {
@@ -328,6 +357,16 @@ impl Member {
                     .map(|((place, bend), share)| (place - self.start).cross(bend * share))
                     .sum::<DVec3>()
                     * (count * substep);
+            }
+        }
+    }
+
+    /// Finds how fast its dents have grown in the substep that it has just moved through.
+    pub fn follow_dents(&mut self, arrays: &Arrays, substep: f64) {
+        if self.is_stiff {
+            let now = arrays.places[self.range()].iter().zip(&arrays.solved[self.range()]);
+            for (less_old, (place, solved)) in self.soft.denting.iter_mut().zip(now) {
+                *less_old = (place - solved + *less_old) / substep;
             }
         }
     }
@@ -366,8 +405,8 @@ impl Member {
         let (rate, tolerance) = (settings.substep().recip(), self.tissue.recipe.tolerance);
         let strain = match &self.tissue.body {
             Material::Sheet(sheet) => {
-                sheet.excess_strain(
-                    &self.soft.scratch.gains,
+                sheet.edges.excess_strain(
+                    &self.soft.scratch.gains.edges,
                     &self.soft.slack,
                     &arrays.places[self.range()],
                 ) * (self.sweeps as f64 / settings.substeps() as f64)
@@ -383,7 +422,7 @@ impl Member {
         let (old, soft) = (self.rate(0.0), &mut self.soft);
         // A solid's dents can't be let off, so it stiffens only for a load that lasts, and by degrees.
         let (higher, patience) = match self.tissue.is_solid() {
-            true => (rung(needed.min(1.1 * old)), CALM_TIME / 2.0),
+            true => (rung(needed.min(1.3 * old)), CALM_TIME / 2.0),
             false => (rung(needed), 0.0),
         };
         let (wanted, patience) = if higher > old {
@@ -411,6 +450,12 @@ impl Member {
         if last > 0.0 && last != soft.substep {
             soft.correction.iter_mut().for_each(|it| *it *= (soft.substep / last).powi(2));
         }
+        if let Material::Bulk(bulk) = &self.tissue.body {
+            self.is_stiff = bulk.is_stiff(self.mass / self.tissue.volume, soft.substep);
+            if !self.is_stiff {
+                soft.denting.fill(DVec3::ZERO);
+            }
+        }
         if let Material::Sheet(sheet) = &self.tissue.body
             && last > 0.0
         {
@@ -424,8 +469,8 @@ impl Member {
                 self.mass,
                 last,
             );
-            sheet.let_off(
-                &soft.scratch.gains,
+            sheet.edges.let_off(
+                &soft.scratch.gains.edges,
                 &mut soft.slack,
                 &arrays.places[range],
                 [1.0 - kept, fading],
@@ -472,6 +517,7 @@ impl Member {
         let Some(flesh) = collider.def.flesh.as_deref_mut() else { return };
         let top_speed = velocities.iter().map(|it| it.length_squared()).fold(0.0, f64::max).sqrt();
         body.diverged |= !Twist { linear: DVec3::X * top_speed, ..Twist::ZERO }.is_sane();
+        flesh.dents.clear();
         if body.diverged {
             flesh.velocities.fill(DVec3::ZERO);
             self.soft = Soft { anchors: std::mem::take(&mut self.soft.anchors), ..Soft::default() };
@@ -482,6 +528,10 @@ impl Member {
         for ((own, place), velocity) in flesh.velocities.iter_mut().zip(&*places).zip(&*velocities)
         {
             *own = axes * ((velocity - rough.at(place - cloud.centre)) * fading);
+        }
+        if self.is_stiff {
+            let solved = &arrays.solved[self.range()];
+            flesh.dents.extend(places.iter().zip(solved).map(|(place, it)| axes * (place - it)));
         }
         places.iter_mut().for_each(|place| *place = back.position + axes * *place);
         let olds = Flesh::places(&collider.def.geometry).iter().zip(&*places);

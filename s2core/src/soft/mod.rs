@@ -13,7 +13,10 @@
 mod anchor;
 mod bath;
 mod beads;
+mod blow;
 mod bulk;
+mod edges;
+mod elements;
 mod fit;
 mod flesh;
 mod island;
@@ -35,8 +38,15 @@ pub(crate) use patch::Patch;
 pub(crate) use store::{Push, Soft, Softs};
 pub use tissue::{Cells, Fault, MAX_CELLS, MAX_ELEMENTS, Recipe, Tissue};
 
+/// The most f64 lanes of any width.
+const PACK: usize = s2math::lanes::MAX_LANES / 2;
+
 /// The position of each of some vertices.
 #[inline(always)]
 fn at<const N: usize>(points: &[glam::DVec3], ids: [u32; N]) -> [glam::DVec3; N] {
-    std::array::from_fn(|index| points[ids[index] as usize])
+    let mut found = [glam::DVec3::ZERO; N];
+    for (found, id) in found.iter_mut().zip(ids) {
+        *found = points[id as usize];
+    }
+    found
 }

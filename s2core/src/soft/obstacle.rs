@@ -29,6 +29,8 @@ pub(super) struct Obstacle {
     pub is_linked: bool,
     /// How many touches pushed it in the last substep, and how many have in this one.
     pub pushes: [f64; 2],
+    /// The impulses on it in this step, and their moments, in kg·m and kg·m².
+    pushed: Twist,
     inverse_mass: DVec3,
     inverse_inertia: DMat3,
 }
@@ -48,6 +50,7 @@ impl Obstacle {
             effect: Twist::ZERO,
             is_linked: !body.joints.is_empty(),
             pushes: [0.0; 2],
+            pushed: Twist::ZERO,
             inverse_mass: slot.map_or(DVec3::ZERO, |_| body.inverse_mass()),
             inverse_inertia: slot.map_or(DMat3::ZERO, |_| body.inverse_inertia()),
         }
@@ -102,9 +105,24 @@ impl Obstacle {
     /// The impulse is in kg·m.
     #[inline]
     pub fn push(&mut self, arm: DVec3, impulse: DVec3) {
+        let moment = arm.cross(impulse);
         self.reached.linear += self.inverse_mass * impulse;
-        self.reached.angular += self.inverse_inertia * arm.cross(impulse);
+        self.reached.angular += self.inverse_inertia * moment;
+        self.pushed = self.pushed.add_scaled(Twist { linear: impulse, angular: moment }, 1.0);
         self.pushes[1] += 1.0;
+    }
+
+    /// The impulses since an earlier copy of it, times the move that they made.
+    pub fn work_since(&self, before: &Self) -> f64 {
+        let Twist { linear, angular } = self.pushed.add_scaled(before.pushed, -1.0);
+        linear.dot(self.inverse_mass * linear) + angular.dot(self.inverse_inertia * angular)
+    }
+
+    /// Multiplies those impulses.
+    pub fn scale_since(&mut self, before: &Self, scale: f64) {
+        self.reached =
+            before.reached.add_scaled(self.reached.add_scaled(before.reached, -1.0), scale);
+        self.pushes = before.pushes;
     }
 }
 
@@ -153,6 +171,14 @@ pub(super) struct Tally {
 }
 
 impl Tally {
+    /// Multiplies what was added since an earlier copy of it.
+    pub fn scale_since(&mut self, before: &Self, scale: f64) {
+        self.impulse = before.impulse.lerp(self.impulse, scale);
+        self.normal = before.normal.lerp(self.normal, scale);
+        self.point = before.point.lerp(self.point, scale);
+        self.push = before.push + (self.push - before.push) * scale;
+    }
+
     #[inline]
     pub fn add(&mut self, impulse: DVec3, normal: DVec3, point: DVec3) {
         let push = impulse.dot(normal);

@@ -146,7 +146,10 @@ impl Search<'_> {
             let normal = (b - a).cross(c - a).normalize_or_zero();
             let normal = normal * normal.dot(corners[0] - a).signum();
             let height = |at: usize| normal.dot(corners[at] - a) + normal.dot(paths[at]).min(0.0);
-            if (0..3).all(|at| height(at) > 0.5 * clearance) {
+            // Only a ridge or a rim can come between the corners.
+            if (0..3).all(|at| height(at) > 0.5 * clearance)
+                || piece.0.is_flush(piece.2, piece.1.rotation.conjugate() * normal)
+            {
                 return;
             }
         }

@@ -1,14 +1,18 @@
 //! What a simulation keeps of each body that deforms, from one step to the next.
 
+use super::Patch;
 use super::bath::Bath;
+use super::beads::Cluster;
 use super::bulk::Search;
+use super::edges::Slack;
 use super::sheet::Gains;
 use super::touch::Memory;
 use super::tree::{Bounds, Fitting};
 use crate::sim::Twist;
-use glam::{DQuat, DVec3, Vec4};
+use glam::{DQuat, DVec3};
 use s2utils::{CloneInPlace, Codec};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// By the id of the frame's body.
 pub(crate) type Softs = BTreeMap<u32, Soft>;
@@ -23,8 +27,7 @@ pub(crate) struct Soft {
     pub(super) trend: f64,
     /// The length of the last substep, in seconds.
     pub(super) substep: f64,
-    /// For each edge of a cloth, the strain that it is let off for now.
-    pub(super) slack: Vec<Vec4>,
+    pub(super) slack: Slack,
     /// How far any vertex left its foreseen path in the last step, in metres.
     pub(super) surprise: f64,
     /// Whether it pushed on what can't move in the last step.
@@ -38,6 +41,8 @@ pub(crate) struct Soft {
     pub(super) guide_rotation: DQuat,
     /// And what its own forces did to each vertex in the last substep, from which the next starts.
     pub(super) correction: Vec<DVec3>,
+    /// And how fast each of its [dents](super::Flesh::dents) grew in that substep, in m/s.
+    pub(super) denting: Vec<DVec3>,
     #[codec(skip)]
     pub(super) scratch: Scratch,
 }
@@ -59,11 +64,28 @@ pub(super) struct Scratch {
     /// The box round each vertex's path, and its trees.
     pub paths: Vec<Bounds>,
     pub fittings: [Fitting; 2],
-    /// Of a cloth: what bending does to each vertex for now,.
+    pub clusters: Vec<Cluster>,
+    /// In step with the anchors, each with its cell.
+    pub patches: Vec<(u32, Arc<Patch>)>,
+    /// Of a cloth: what bending does to each vertex for now.
     pub bends: Vec<DVec3>,
     /// For each vertex, and for how much longer they hold, in seconds.
     pub baths: Vec<Bath>,
     pub bath_time: f64,
+}
+
+impl Soft {
+    /// The body and the patch of each anchor.
+    pub fn patches(&mut self, tissue: &super::Tissue) -> impl Iterator<Item = (u32, &Arc<Patch>)> {
+        let (anchors, known) = (&self.anchors, &mut self.scratch.patches);
+        for (index, &(cell, _)) in anchors.iter().enumerate() {
+            if known.get(index).is_none_or(|it| it.0 != cell) {
+                known.truncate(index);
+                known.push((cell, Arc::new(Patch::new(tissue, cell))));
+            }
+        }
+        anchors.iter().zip(&*known).map(|(anchor, known)| (anchor.1, &known.1))
+    }
 }
 
 impl Clone for Scratch {

@@ -1,8 +1,8 @@
 //! The triangles and vertices with which a cloth or a solid touches things.
 
 use super::at;
-use super::beads::GAP;
-use super::tree::Tree;
+use super::beads::{CLUSTER, GAP};
+use super::tree::{Tree, sort_lengthwise};
 use glam::DVec3;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -16,13 +16,23 @@ pub(super) struct Surface {
     /// the next. So pairs of triangles meet each pair of features once.
     owned: Vec<u8>,
     pub tree: Tree,
-    /// For each vertex of a cloth: the gap that it keeps as a [bead](super::beads), and a triangle that has it.
+    /// For each vertex of a cloth, the gap that it keeps as a [bead](super::beads).
     pub gaps: Vec<f64>,
-    pub homes: Vec<u32>,
-    /// Over those vertices.
+    /// Those vertices, so that each run of [`CLUSTER`] lies close together at rest.
+    pub beads: Vec<u32>,
+    /// Over those runs.
     pub bead_tree: Tree,
     /// The mean length of an edge.
     pub spacing: f64,
+}
+
+fn cluster(vertices: &mut [(DVec3, u32)]) {
+    if vertices.len() > CLUSTER {
+        sort_lengthwise(vertices);
+        let (first, second) = vertices.split_at_mut((vertices.len() / 2).next_multiple_of(CLUSTER));
+        cluster(first);
+        cluster(second);
+    }
 }
 
 impl Surface {
@@ -55,21 +65,22 @@ impl Surface {
         };
         let owned = triangles.iter().map(claim).collect();
         let spacing = length / (3 * triangles.len()) as f64;
-        let tree = Tree::new(triangles.iter().map(|&it| (at(rest, it), 0.01 * spacing)));
+        let tree = Tree::new(triangles.iter().map(|&it| at(rest, it).iter().sum()));
 
         let count = if threads.is_some() { rest.len() } else { 0 };
-        let (mut gaps, mut homes) = (vec![0.0f64; count], vec![0; count]);
+        let mut gaps = vec![0.0f64; count];
         for &ends in threads.iter().flatten() {
             let [a, b] = at(rest, ends);
             ends.into_iter()
                 .for_each(|it| gaps[it as usize] = gaps[it as usize].max(GAP * a.distance(b)));
         }
-        for (triangle, index) in triangles.iter().zip(0..).filter(|_| count > 0) {
-            triangle.iter().for_each(|&vertex| homes[vertex as usize] = index);
-        }
-        let bead_tree =
-            Tree::new(rest.iter().zip(&gaps).map(|(&place, gap)| ([place; 3], 1.3 * gap)));
-        Self { triangles, owned, tree, gaps, homes, bead_tree, spacing }
+        let mut beads = Vec::from_iter(rest[..count].iter().copied().zip(0..));
+        cluster(&mut beads);
+        let middle =
+            |run: &[(DVec3, u32)]| run.iter().map(|it| it.0).sum::<DVec3>() / run.len() as f64;
+        let bead_tree = Tree::new(beads.chunks(CLUSTER).map(middle));
+        let beads = beads.into_iter().map(|it| it.1).collect();
+        Self { triangles, owned, tree, gaps, beads, bead_tree, spacing }
     }
 
     #[inline]

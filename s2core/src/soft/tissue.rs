@@ -1,6 +1,6 @@
 //! What never changes of a cloth or a solid.
 
-use super::bulk::Bulk;
+use super::elements::Elements;
 use super::sheet::Sheet;
 use super::surface::Surface;
 use cold::{Geometry, GeometryError};
@@ -74,7 +74,7 @@ pub enum Fault {
 #[derive(Debug)]
 pub(super) enum Body {
     Sheet(Sheet),
-    Bulk(Bulk),
+    Bulk(Elements),
 }
 
 /// A [`Recipe`], with all that follows from it. Clones share it.
@@ -141,7 +141,7 @@ impl Tissue {
                 (Body::Sheet(sheet), triangles.clone(), Some(*thickness))
             }
             Cells::Bulk { elements, young, poisson } => {
-                let bulk = Bulk::new(rest, elements, *young, *poisson, &mut shares)?;
+                let bulk = Elements::new(rest, elements, *young, *poisson, &mut shares)?;
                 (Body::Bulk(bulk), super::lattice::skin(rest, elements), None)
             }
         };
@@ -199,9 +199,7 @@ impl Made {
         }
     }
 
-    /// The energy that its strain holds with its vertices at these places, in joules. What is
-    /// infinitely stiff holds none.
-    pub fn strain_energy(&self, places: &[DVec3]) -> f64 {
+    pub(super) fn strain_energy(&self, places: &[DVec3]) -> f64 {
         match &self.body {
             Body::Sheet(sheet) => sheet.energy(places),
             Body::Bulk(bulk) => bulk.energy(places),

@@ -5,9 +5,15 @@
 
 use super::at;
 use super::obstacle::{Meeting, Obstacle, Other};
+use cold::GeometryView;
 use cold::probe::{self, Prober};
 use glam::DVec3;
 use s2utils::Codec;
+
+/// A face over a gentle curve is not watched, and may sag into its skin by this share. If it is then
+/// watched again, it comes out at this rate, in 1/s: any faster, and a draped cloth would seethe.
+const SAG: f64 = 0.75;
+const SAG_RATE: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Codec)]
 pub(super) enum Form {
@@ -196,8 +202,46 @@ impl Touch {
         (self.holds, self.stuck) = (true, self.offset(places, obstacle, false) - memory.slip);
     }
 
+    /// Aims a vertex at a triangle of a mesh, and says whether that is the one to stop it.
+    fn look_at_facet(
+        &mut self,
+        (geometry, pose): (&cold::Geometry, &s2math::Pose),
+        (vertices, clearance): (&Vertices<'_>, f64),
+        obstacle: &Obstacle,
+        prober: &mut Prober,
+    ) -> bool {
+        let (piece, vertex) = (self.name.pieces[1], self.vertices[0] as usize);
+        let poses = [false, true].map(|is_end| obstacle.pose_at(is_end) * *pose);
+        let path = [(0, vertices.starts), (1, &*vertices.ends)]
+            .map(|(at, places)| poses[at].inverse_transform_point(places[vertex]));
+        let mut look = |at: usize| {
+            let gap = prober.point(geometry, piece, path[at], clearance, f64::INFINITY);
+            let is_seam = !gap.is_two_sided && geometry.is_seam(piece, gap.normal);
+            (Nearest::of(&gap, &poses[at]), is_seam)
+        };
+        let (ahead, is_seam) = look(1);
+        if ahead.is_two_sided && self.holds {
+            self.aim(&ahead.facing(self.normal), Some(obstacle), true);
+            return true;
+        }
+        let is_through = !is_seam && geometry.is_pierced(path);
+        if ahead.is_two_sided || !(is_seam || is_through) {
+            let side = if is_through { -ahead.normal } else { ahead.normal };
+            self.aim(&ahead.facing(side), Some(obstacle), true);
+            return true;
+        }
+        // The plane at the start is one that it must cross to reach this triangle.
+        let (behind, was_seam) = look(0);
+        self.aim(
+            &if self.holds { behind.facing(self.normal) } else { behind },
+            Some(obstacle),
+            false,
+        );
+        is_through && !was_seam
+    }
+
     /// Finds the nearest points at the substep's end, on the side that they come from. If a solid is about
-    /// to be entered, that side is told by its start.
+    /// to be entered, that side is told by its start. Says whether it may push.
     #[inline(never)]
     fn look_again(
         &mut self,
@@ -205,7 +249,21 @@ impl Touch {
         vertices: &Vertices<'_>,
         obstacle: Option<&Obstacle>,
         prober: &mut Prober,
-    ) {
+    ) -> bool {
+        if let (Other::Rigid { geometry, pose, .. }, Some(obstacle)) = (&meeting.other, obstacle)
+            && self.name.form == Form::VertexOnRigid
+            && matches!(
+                geometry.view(),
+                GeometryView::Mesh { .. } | GeometryView::HeightField { .. }
+            )
+        {
+            return self.look_at_facet(
+                (geometry, pose),
+                (vertices, meeting.clearance),
+                obstacle,
+                prober,
+            );
+        }
         let mut nearest = |is_end: bool| {
             let corners = at(if is_end { vertices.ends } else { vertices.starts }, self.vertices);
             match (&meeting.other, obstacle) {
@@ -235,6 +293,7 @@ impl Touch {
         } else {
             self.aim(&nearest(false).facing(old), obstacle, false);
         }
+        true
     }
 
     /// Moves the ends of the substep so that its gap is kept, and friction holds or slips.
@@ -281,12 +340,21 @@ impl Touch {
             || offset.reject_from_normalized(self.normal).length_squared()
                 > meeting.clearance * meeting.clearance
         {
-            self.look_again(meeting, vertices, obstacle.as_deref(), prober);
+            if !self.look_again(meeting, vertices, obstacle.as_deref(), prober) {
+                self.holds = false;
+                return;
+            }
             offset = self.offset(vertices.ends, obstacle.as_deref(), true);
             start = self.offset(vertices.starts, obstacle.as_deref(), false);
         }
         let (normal, opening) = (self.normal, self.normal.dot(offset - start));
-        let depth = (meeting.clearance - normal.dot(offset)).min(pace.most_push - opening);
+        let mut recovery = pace.most_push;
+        if self.name.form == Form::FaceOnRigid {
+            let sunk = (meeting.clearance - normal.dot(start)).max(0.0);
+            let too_deep = (sunk - SAG * meeting.clearance).max(0.0);
+            recovery = recovery.min(too_deep + sunk * (SAG_RATE * pace.substep).min(1.0));
+        }
+        let depth = (meeting.clearance - normal.dot(offset)).min(recovery - opening);
         let count = if self.name.form == Form::VertexOnRigid { 1 } else { 4 };
         let mut moves = [0.0; 4];
         let mut own = 0.0;
@@ -298,6 +366,10 @@ impl Touch {
         }
         let movable = obstacle.as_deref().filter(|it| it.slot.is_some());
         let give = |direction| own + movable.map_or(0.0, |it| it.give(self.arm, direction));
+        if depth <= 0.0 {
+            self.holds = false;
+            return;
+        }
         let push = depth / give(normal);
         self.holds = push > 0.0 && push.is_finite();
         if !self.holds {
@@ -324,6 +396,6 @@ impl Touch {
             vertices.ends[self.vertices[0] as usize]
         };
         meeting.tally.add(impulse, normal, point);
-        meeting.tally.first.get_or_insert((self.name.pieces, -opening / pace.substep));
+        meeting.tally.first.get_or_insert_with(|| (self.name.pieces, -opening / pace.substep));
     }
 }

@@ -1,22 +1,26 @@
 //! Dispatch, and the 128-bit lane types, which every machine of a target can run.
 
-use super::{Kernel, Lanes, Precision, Quad, Real, Width};
+use super::{Kernel, Lanes, Quad, Real, Width};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, f32x4, f64x2};
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 
-pub(super) fn run<K: Kernel>(width: Width, precision: Precision, kernel: K) -> K::Output {
-    #[cfg(target_arch = "x86_64")]
-    let kernel = match super::x86::run(width, precision, kernel) {
-        Ok(output) => return output,
-        Err(kernel) => kernel,
+macro_rules! dispatch {
+    ($run:ident, $narrowest:ident) => {
+        pub(super) fn $run<K: Kernel>(width: Width, kernel: K) -> K::Output {
+            #[cfg(target_arch = "x86_64")]
+            let kernel = match super::x86::$run(width, kernel) {
+                Ok(output) => return output,
+                Err(kernel) => kernel,
+            };
+            let _ = width;
+            kernel.run::<$narrowest>()
+        }
     };
-    let _ = width;
-    match precision {
-        Precision::F32 => kernel.run::<F32x4>(),
-        Precision::F64 => kernel.run::<F64x2>(),
-    }
 }
+
+dispatch!(run_f32, F32x4);
+dispatch!(run_f64, F64x2);
 
 macro_rules! baseline {
     ($simd:ty, $token:expr, $fuse:meta) => {

@@ -54,7 +54,15 @@ impl Width {
 
     /// Runs a kernel at this width, or at the machine's widest if that is less.
     pub fn run<K: Kernel>(self, precision: Precision, kernel: K) -> K::Output {
-        simd::run(self, precision, kernel)
+        match precision {
+            Precision::F32 => simd::run_f32(self, kernel),
+            Precision::F64 => simd::run_f64(self, kernel),
+        }
+    }
+
+    /// The same in f64, which spares the build the kernel's other half.
+    pub fn run_f64<K: Kernel>(self, kernel: K) -> K::Output {
+        simd::run_f64(self, kernel)
     }
 }
 

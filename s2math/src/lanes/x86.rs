@@ -3,11 +3,11 @@
 //! They call the intrinsics directly: through `fearless_simd`'s wrappers, the solver takes several
 //! times as long to compile.
 //!
-//! The types are private, and reach a kernel only through [`run`], which first checks that the
-//! machine has their instructions. That is the proof of every use of an intrinsic here.
+//! The types are private, and reach a kernel only through `run_f32` and `run_f64`, which first
+//! check that the machine has their instructions. That is the proof of every use of an intrinsic here.
 #![allow(unsafe_code)]
 
-use super::{Kernel, Lanes, Precision, Quad, Real, Width};
+use super::{Kernel, Lanes, Quad, Real, Width};
 use fearless_simd::{Avx2, Avx512, Level, Simd};
 use std::arch::x86_64::*;
 use std::mem::transmute;
@@ -21,25 +21,26 @@ pub(super) fn widest() -> Width {
     }
 }
 
-/// Hands the kernel back if the width, or the machine, is too narrow for these types.
-pub(super) fn run<K: Kernel>(
-    width: Width,
-    precision: Precision,
-    kernel: K,
-) -> Result<K::Output, K> {
-    match (width.min(widest()), precision) {
-        (Width::Bits512, Precision::F32) => Ok(kernel.run::<F32x16>()),
-        (Width::Bits512, Precision::F64) => Ok(kernel.run::<F64x8>()),
-        (Width::Bits256, Precision::F32) => Ok(kernel.run::<F32x8>()),
-        (Width::Bits256, Precision::F64) => Ok(kernel.run::<F64x4>()),
-        (Width::Bits128, _) => Err(kernel),
-    }
+macro_rules! dispatch {
+    ($run:ident, $of_256:ident, $of_512:ident) => {
+        /// Hands the kernel back if the width, or the machine, is too narrow for these types.
+        pub(super) fn $run<K: Kernel>(width: Width, kernel: K) -> Result<K::Output, K> {
+            match width.min(widest()) {
+                Width::Bits512 => Ok(kernel.run::<$of_512>()),
+                Width::Bits256 => Ok(kernel.run::<$of_256>()),
+                Width::Bits128 => Err(kernel),
+            }
+        }
+    };
 }
+
+dispatch!(run_f32, F32x8, F32x16);
+dispatch!(run_f64, F64x4, F64x8);
 
 /// Evaluates intrinsics of the type that it is written in.
 macro_rules! native {
     ($call:expr) => {
-        // SAFETY: the machine has the instructions of every type that `run` has handed out.
+        // SAFETY: the machine has the instructions of every type that was handed out.
         unsafe { $call }
     };
 }

@@ -60,34 +60,26 @@ fn they_go_on_from_snapshots_of_every_kind() -> Result<()> {
     universe.run(1.5)?;
 
     let mut expect = Expect::default();
+    let mut compare = |copy: &Universe| {
+        for mover in movers {
+            let [found, wanted] = [copy.get(mover)?, universe.get(mover)?].map(|it| it.position());
+            expect.vector("a place", found, wanted, 0.01);
+        }
+        Ok(())
+    };
     for bytes in [saved.to_bytes()?, saved.to_portable_bytes()?] {
         let (snapshot, mut copy) =
             (Snapshot::from_bytes(&bytes, &UserCode::new())?, Universe::new());
         copy.restore(&snapshot)?;
         copy.run(1.5)?;
         assert!(!snapshot.is_exact() || copy.state_hash() == universe.state_hash());
-        for mover in movers {
-            expect.vector(
-                "a place",
-                copy.get(mover)?.position(),
-                universe.get(mover)?.position(),
-                0.01,
-            );
-        }
+        compare(&copy)?;
     }
     let mut copy = universe.clone();
     copy.get_mut(movers[0])?.set_character(None)?;
     copy.restore_objects(&partial)?;
     copy.run(1.5)?;
-    for mover in movers {
-        expect.vector(
-            "a place",
-            copy.get(mover)?.position(),
-            universe.get(mover)?.position(),
-            0.01,
-        );
-    }
-    Ok(())
+    compare(&copy)
 }
 
 #[test]

@@ -158,3 +158,23 @@ fn bad_vehicles_are_refused_by_name() {
     let gains = road.universe.get_mut(brake).unwrap().set_gains(1.0, 0.0);
     assert_eq!(gains.unwrap_err().kind(), ErrorKind::Mismatch);
 }
+
+#[test]
+fn on_deformable_tyres_it_flattens_them_and_holds_its_bend() -> Result<()> {
+    let carcass = Softness::new().linear(2e5, 1e3).angular(1e5, 100.0);
+    let tyre = Part::new(Shape::cylinder(DVec3::X, RADIUS, 0.2)).mass(20.0).friction(GRIP);
+    let wheel = Wheel::new(tyre.deformable(carcass, 0.4)).preload(280.0 * GRAVITY);
+    let car = sedan_on(wheel.clone(), wheel).cruise(1500.0).build()?;
+    let (mut road, mut expect) = (Road::new(car)?, Expect::default());
+    road.universe.run(2.0)?;
+    let tyres = road.car()?.parts().filter(|it| it.skin().is_some());
+    let flattening: f64 = tyres.map(|it| it.deformation().position.length()).sum();
+    expect.percent("the flattening", flattening, (CAR_MASS - 32.0) * GRAVITY / 2e5, 2.0);
+    road.set("drive", 5.0)?;
+    road.set("steer", 0.1)?;
+    road.universe.run(4.0)?;
+    let (speed, turn) = road.lap(dvec3(0.0, 0.0, -WHEELBASE / 2.0), 2.0)?;
+    expect.percent("the speed", speed, 5.0, 2.0);
+    expect.percent("the radius", speed / turn, WHEELBASE / 0.1f64.tan(), 3.0);
+    Ok(())
+}

@@ -178,8 +178,46 @@ fn they_slide_over_a_mesh_and_never_fall_through_it() -> Result<()> {
             "the level velocity",
             body.momentum().with_y(0.0) / body.mass(),
             dvec3(3.0, 0.0, 1.0),
-            5.0,
+            0.5,
         );
+    }
+    Ok(())
+}
+
+#[test]
+fn a_solid_that_strikes_a_ridge_or_a_valley_stays_over_it() -> Result<()> {
+    let mut expect = Expect::default();
+    for (slope, speed) in [(0.4, 5.0), (-0.4, 5.0), (0.4, 15.0), (-0.4, 15.0)] {
+        expect.case(format_args!("a slope of {slope}, at {speed} m/s"));
+        let mut universe = awake()?;
+        let corners =
+            [-9.0, 0.0, 9.0f64].map(|x| [-9.0, 9.0].map(|z| dvec3(x, slope * x.abs(), z)));
+        let faces = [[0, 1, 3], [0, 3, 2], [2, 3, 5], [2, 5, 4]];
+        universe.add(Object::fixed(Shape::mesh(corners.concat(), faces)))?;
+        let solid = universe.add(jelly().at([0.07, 0.6, 0.0]).velocity([0.0, -speed, 0.0]))?;
+        let depths = universe.record(0.5, |it| {
+            Ok(worst(it.get(solid)?.vertices().map(|it| (it.y - slope * it.x.abs()).min(0.0))))
+        })?;
+        expect.at_most("the depth", worst(depths), 0.0);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_stiff_beam_that_lands_on_its_end_gains_no_energy() -> Result<()> {
+    let mut expect = Expect::default();
+    for (modulus, tilt) in [(1e7, 0.3), (1e9, 0.3), (1e9, 1.0)] {
+        expect.case(format_args!("{modulus} Pa, at {tilt} rad"));
+        let mut universe = awake()?;
+        universe.add(ground())?;
+        let beam = Solid::cuboid([1.0, 0.05, 0.05], [5, 1, 1]).young_modulus(modulus);
+        let beam = Object::dynamic(beam).rotation(DQuat::from_rotation_z(tilt)).at([0.0, 0.8, 0.0]);
+        let beam = universe.add(beam)?;
+        let heads = universe.record(1.0, |it| {
+            let beam = it.get(beam)?;
+            Ok(beam.center_of_mass().y + beam.kinetic_energy() / (beam.mass() * GRAVITY))
+        })?;
+        expect.at_most("its energy, as a height", worst(heads), 0.801);
     }
     Ok(())
 }

@@ -18,7 +18,7 @@ fn busy() -> Result<(Universe, [ObjectHandle; 3])> {
 }
 
 #[test]
-fn they_give_the_same_bits_on_any_threads_and_after_any_restore() -> Result<()> {
+fn they_give_the_same_bits_on_any_threads_or_width_and_after_any_restore() -> Result<()> {
     let (mut universe, [cloth, ..]) = busy()?;
     universe.step_n(25)?;
     let saved = universe.save()?;
@@ -27,10 +27,11 @@ fn they_give_the_same_bits_on_any_threads_and_after_any_restore() -> Result<()> 
     let end = vertices(&universe, cloth)?;
     universe.restore(&saved)?;
     assert_eq!(finish(&mut universe)?, expected);
-    for threads in [1, 3] {
+    for (threads, bits) in [(1, 128), (3, 256), (2, 512)] {
         let mut other = Universe::new();
         other.set_thread_pool(ThreadPool::new(threads)?);
         other.restore(&Snapshot::from_bytes(&bytes, &UserCode::new())?)?;
+        other.limit_simd_width(Some(bits))?;
         assert_eq!(finish(&mut other)?, expected);
     }
 
@@ -216,6 +217,12 @@ fn what_is_wrong_with_one_is_named() -> Result<()> {
             && universe.get_mut(shape)?.replace(Shape::cube(1.0)).is_err()
     );
     assert!(universe.get_mut(cloth)?.add_shape(Shape::cube(1.0)).is_err());
+    let weight = universe.add(ball(0.1).at([0.5, 0.0, 0.5]))?;
+    universe.add(Constraint::ball(cloth, weight).at([0.5, 0.0, 0.5]))?;
+    for pair in [[cloth, weight], [weight, cloth]] {
+        assert_eq!(universe.merge(pair, Model::Maximal).unwrap_err().kind(), ErrorKind::Mismatch);
+    }
+    universe.remove(weight)?;
 
     // One that is blown up is named, and stays whole.
     universe.get_mut(cloth)?.apply_force_at([1e18, 0.0, 0.0], [0.5, 0.0, 0.5])?;

@@ -2,6 +2,7 @@
 
 mod cloth;
 mod contacts;
+mod crumpling;
 mod living;
 mod solids;
 

@@ -5,7 +5,7 @@ use crate::soft::{Cells, Flesh, Recipe, Tissue};
 use s2utils::codec::{Decoded, Flaw, require};
 
 impl Plain<Flesh> for format::Flesh {
-    fn of(Flesh { tissue, velocities, is_live: _ }: &Flesh) -> Self {
+    fn of(Flesh { tissue, velocities, dents: _, is_live: _ }: &Flesh) -> Self {
         let Recipe { rest, cells, pinned, damping, tolerance } = tissue.recipe.clone();
         let cells = match cells {
             Cells::Sheet { triangles, bias, thickness, stretch, shear, bending } => {
@@ -57,6 +57,6 @@ impl Plain<Flesh> for format::Flesh {
         };
         require(self.velocities.len() == self.rest.len(), "a soft body doesn't fit its mesh")?;
         let tissue = Tissue::new(recipe).map_err(|_| Flaw("a soft body is not valid"))?;
-        Ok(Flesh { tissue, velocities: self.velocities.build()?, is_live: false })
+        Ok(Flesh { velocities: self.velocities.build()?, ..Flesh::new(tissue) })
     }
 }
