@@ -133,6 +133,12 @@ impl BroadPhase {
         }
     }
 
+    /// Starts loading what [`Self::overlap`] reads of a proxy.
+    #[inline]
+    pub fn prefetch(&self, id: u32) {
+        s2utils::prefetch(self.proxies.as_ptr(), id as usize, size_of::<Bounds>());
+    }
+
     /// The number of proxies that were inserted or set since the last [`Self::settle`].
     #[inline]
     pub fn moved_count(&self) -> usize {
@@ -200,13 +206,11 @@ impl BroadPhase {
         origin: DVec3,
         direction: DVec3,
         half_extents: DVec3,
-        mut max: f64,
-        mut visit: impl FnMut(u32, f64) -> f64,
+        max: f64,
+        visit: impl FnMut(u32, f64) -> f64,
     ) {
         let Some(beam) = Beam::new(origin, direction, half_extents) else { return };
-        for tree in [&self.moving_tree, &self.static_tree] {
-            max = tree.nearest_first(&beam, max, &mut visit);
-        }
+        DynamicBvh::nearest_first([&self.moving_tree, &self.static_tree], &beam, max, visit);
     }
 
     /// Calls `visit` with each proxy within `max` of `point`, in the manner of [`Self::cast`].
@@ -215,11 +219,9 @@ impl BroadPhase {
     }
 
     /// The same for the proxies within `max` of a box.
-    pub(crate) fn near(&self, aabb: &Aabb, mut max: f64, mut visit: impl FnMut(u32, f64) -> f64) {
+    pub(crate) fn near(&self, aabb: &Aabb, max: f64, visit: impl FnMut(u32, f64) -> f64) {
         let region = Region::new(Bounds::enclosing(aabb));
-        for tree in [&self.moving_tree, &self.static_tree] {
-            max = tree.nearest_first(&region, max, &mut visit);
-        }
+        DynamicBvh::nearest_first([&self.moving_tree, &self.static_tree], &region, max, visit);
     }
 
     #[inline]

@@ -81,7 +81,7 @@ impl<T> Arena<T> {
     /// Stores a value.
     pub fn insert(&mut self, value: T) -> Key {
         let index = self.free.pop().unwrap_or_else(|| {
-            self.slots.push(Slot { generation: NonZeroU32::MIN, value: None });
+            crate::growth::push(&mut self.slots, Slot { generation: NonZeroU32::MIN, value: None });
             self.slots.len() as u32 - 1
         });
         let slot = &mut self.slots[index as usize];

@@ -199,7 +199,11 @@ impl Pool {
     ) {
         let shared = Disjoint::new(slab.slots_mut());
         self.for_each_shard(set.ids().len(), shards, |range, shard| {
-            for &id in &set.ids()[range] {
+            const AHEAD: usize = 6;
+            for (&id, place) in set.ids()[range.clone()].iter().zip(range) {
+                if let Some(&later) = set.ids().get(place + AHEAD) {
+                    shared.prefetch(later as usize, size_of::<T>());
+                }
                 // SAFETY: a set holds each id once, and the shards' ranges don't overlap.
                 work(id, unsafe { shared.live(id) }, shard);
             }

@@ -1,10 +1,10 @@
 //! Asking for memory ahead of its use.
 #![allow(unsafe_code)]
 
-/// Starts loading the cache lines of the first `bytes` of a slice's element. It changes no result, and
-/// may be given any index.
+/// Starts loading the cache lines of the first `bytes` of the element so far after `start`. It
+/// changes no result, and may be given any index.
 #[inline(always)]
-pub(crate) fn prefetch<T>(start: *const T, index: usize, bytes: usize) {
+pub fn prefetch<T>(start: *const T, index: usize, bytes: usize) {
     const LINE: usize = 64;
     let element = start.wrapping_add(index).cast::<i8>();
     for offset in (0..bytes).step_by(LINE) {

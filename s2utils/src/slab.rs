@@ -24,7 +24,7 @@ impl<T> Slab<T> {
             self.slots[id as usize] = Some(value);
             return id;
         }
-        self.slots.push(Some(value));
+        crate::growth::push(&mut self.slots, Some(value));
         // Room for every id, so that removal never allocates.
         self.free.reserve(self.slots.capacity());
         self.slots.len() as u32 - 1

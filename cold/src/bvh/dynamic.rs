@@ -151,12 +151,12 @@ impl DynamicBvh {
     /// See [`traverse::nearest_first`].
     #[inline]
     pub fn nearest_first(
-        &self,
+        trees: [&Self; 2],
         probe: &impl Probe,
         max: f64,
         visit: impl FnMut(u32, f64) -> f64,
-    ) -> f64 {
-        traverse::nearest_first(&self.nodes, probe, max, visit)
+    ) {
+        traverse::nearest_first(trees.map(|tree| &tree.nodes[..]), probe, max, visit);
     }
 
     fn would_stray(&self, index: usize, bounds: Bounds) -> bool {

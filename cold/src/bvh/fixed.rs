@@ -89,13 +89,13 @@ impl StaticBvh {
         visit: impl FnMut(u32, f64) -> f64,
     ) {
         if let Some(beam) = Beam::new(origin, direction, half_extents) {
-            traverse::nearest_first(&self.nodes, &beam, max, visit);
+            traverse::nearest_first([&self.nodes], &beam, max, visit);
         }
     }
 
     /// As [`Self::cast`], for the boxes within `max` of `aabb`, which may be a point.
     #[inline]
     pub fn nearest(&self, aabb: &Aabb, max: f64, visit: impl FnMut(u32, f64) -> f64) {
-        traverse::nearest_first(&self.nodes, &Region::new(Bounds::enclosing(aabb)), max, visit);
+        traverse::nearest_first([&self.nodes], &Region::new(Bounds::enclosing(aabb)), max, visit);
     }
 }

@@ -23,6 +23,13 @@ const PATIENCE: u32 = 64;
 /// A rebuild may regroup this many items, however few the edits that pay for it.
 const LEAST_REBUILD_LIMIT: usize = 512;
 
+/// A rebuild may regroup this many times the items that the latest edits pay for. One that opens a
+/// whole subtree lets its leaves mix, and clears all its wear, so the next is that much further off.
+const BORROWING: usize = 64;
+
+/// But no more than this, which bounds the pause.
+const MOST_BORROWED: usize = 8192;
+
 /// Buffers that are empty between rebuilds.
 #[derive(CloneInPlace, Debug, Default)]
 pub(super) struct Scratch {
@@ -52,7 +59,8 @@ impl DynamicBvh {
         self.refit(ROOT);
         // Twice the rate at which wear falls due, so that a backlog drains.
         let mut budget = self.recent_wear.div_ceil(MOVES_PER_REBUILD / 2) as usize;
-        let limit = budget.max(LEAST_REBUILD_LIMIT);
+        let borrowed = budget.saturating_mul(BORROWING).min(MOST_BORROWED);
+        let limit = budget.max(borrowed).max(LEAST_REBUILD_LIMIT);
         while budget > 0
             && let Some(index) = self.highest_worn_node()
         {
@@ -93,7 +101,7 @@ impl DynamicBvh {
         let mut scratch = std::mem::take(&mut self.scratch);
         // Sizing for the largest rebuild that moves can pay for keeps later ones from allocating.
         let leaves = self.ledgers[ROOT].leaf_count() as usize;
-        let largest = leaves.min(LEAST_REBUILD_LIMIT.max(leaves / 2) + LANES);
+        let largest = leaves.min(MOST_BORROWED.max(leaves / 2) + LANES);
         scratch.items.reserve(largest);
         scratch.frontier.reserve(largest);
 

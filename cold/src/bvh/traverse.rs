@@ -2,8 +2,7 @@
 
 use super::Bounds;
 use super::node::{Child, LANES, Node, lanes_of};
-use crate::Aabb;
-use glam::{DVec3, Vec4};
+use glam::{DVec3, Vec3A, Vec4};
 use std::ops::ControlFlow;
 
 /// A level leaves at most three entries behind, and no tree is taller than 36 levels.
@@ -45,37 +44,46 @@ pub(crate) trait Probe {
     fn measure(&self, node: &Node, limit: f32) -> (Vec4, u32);
 }
 
-/// Calls `visit` with each leaf within `max` of the probe, taking the nearer children of a node
-/// first. `visit` gets the current `max` and may return a smaller one; a negative one ends the
-/// walk. Returns the last `max`.
+/// Calls `visit` with each leaf within `max` of the probe, tree after tree, taking the nearer
+/// children of a node first. `visit` gets the current `max` and may return a smaller one; a
+/// negative one ends the walk.
 #[inline]
-pub(super) fn nearest_first(
-    nodes: &[Node],
+pub(super) fn nearest_first<const TREES: usize>(
+    trees: [&[Node]; TREES],
     probe: &impl Probe,
     mut max: f64,
     mut visit: impl FnMut(u32, f64) -> f64,
-) -> f64 {
-    if nodes.is_empty() || max.is_nan() || max < 0.0 {
-        return max;
+) {
+    if max.is_nan() || max < 0.0 {
+        return;
     }
-    let limit_for = |max: f64| (max as f32 / ROUNDING_ALLOWANCE).min(f32::MAX);
+    let limit_for = |max: f64| (max as f32 * (2.0 - ROUNDING_ALLOWANCE)).min(f32::MAX);
     let mut limit = limit_for(max);
     let mut queue = Deferred { entries: [0; STACK_SIZE], count: 0 };
-    let mut next = Some(Child::node(0));
-    while let Some(child) = next.or_else(|| queue.pop_within(limit)) {
-        if let Some(index) = child.as_node() {
-            let (distances, hits) = probe.measure(&nodes[index], limit);
-            next = queue.keep_all_but_nearest(&nodes[index], distances, hits);
-        } else {
-            max = max.min(visit(child.id(), max));
-            if max < 0.0 {
-                break;
+    for nodes in trees.into_iter().filter(|nodes| !nodes.is_empty()) {
+        let mut next = Some(Child::node(0));
+        while let Some(child) = next.or_else(|| queue.pop_within(limit)) {
+            if let Some(index) = child.as_node() {
+                // Which comes next is seldom predicted, so all set out now.
+                for child in nodes[index].children {
+                    s2utils::prefetch(
+                        nodes.as_ptr(),
+                        child.as_node().unwrap_or(0),
+                        size_of::<Node>(),
+                    );
+                }
+                let (distances, hits) = probe.measure(&nodes[index], limit);
+                next = queue.keep_all_but_nearest(&nodes[index], distances, hits);
+            } else {
+                max = max.min(visit(child.id(), max));
+                if max < 0.0 {
+                    return;
+                }
+                limit = limit_for(max);
+                next = None;
             }
-            limit = limit_for(max);
-            next = None;
         }
     }
-    max
 }
 
 /// Children that wait for their turn. An entry is a distance's bits above a child's, so that
@@ -182,7 +190,7 @@ struct BeamAxis {
 impl Beam {
     /// Stands for the infinite slowness along an axis that the beam doesn't move on, as zero
     /// times infinity would be NaN.
-    const SLOWEST: f64 = 1e30;
+    const SLOWEST: f32 = 1e30;
 
     /// Keeps a beam that runs along a box's face strictly inside the box. Times
     /// [`Self::SLOWEST`], it exceeds any distance of interest.
@@ -191,25 +199,31 @@ impl Beam {
     /// `None` if a number isn't finite, an extent is negative or the direction absurdly long.
     #[inline]
     pub fn new(origin: DVec3, direction: DVec3, half_extents: DVec3) -> Option<Self> {
-        let reach = half_extents + (origin.map(f64::abs) + half_extents + 1.0) * Self::PADDING;
+        let reach = half_extents + (origin.abs() + half_extents + 1.0) * Self::PADDING;
         let valid = reach.is_finite()
-            && half_extents.cmpge(DVec3::ZERO).all()
-            && direction.map(f64::abs).cmplt(DVec3::splat(Self::SLOWEST)).all();
+            & half_extents.cmpge(DVec3::ZERO).all()
+            & direction.abs().cmplt(DVec3::splat(Self::SLOWEST.into())).all();
         if !valid {
             return None;
         }
-        // Rounding the origin to the nearest f32 would shift the beam, by metres far away.
-        let start = Bounds::enclosing(&Aabb { min: origin - reach, max: origin + reach });
-        let along = |axis: usize| {
-            let slowness = direction[axis].recip().clamp(-Self::SLOWEST, Self::SLOWEST) as f32;
-            let backward = slowness < 0.0;
-            let faces = [start.min[axis], start.max[axis]];
-            BeamAxis {
-                backward,
-                leading: Vec4::splat(faces[usize::from(!backward)]),
-                trailing: Vec4::splat(faces[usize::from(backward)]),
-                slowness: Vec4::splat(slowness),
-            }
+        // Rounding to the nearest f32 alone would shift the beam, by metres far away.
+        let corner = |side: f64| {
+            let exact = origin + reach * side;
+            (exact + exact.abs() * (side * f64::from(f32::EPSILON)))
+                .as_vec3a()
+                .clamp(Vec3A::MIN, Vec3A::MAX)
+        };
+        let (lower, upper) = (corner(-1.0), corner(1.0));
+        let slowest = Vec3A::splat(Self::SLOWEST);
+        let slowness = direction.as_vec3a().recip().clamp(-slowest, slowest);
+        let backward = slowness.cmplt(Vec3A::ZERO);
+        let leading = Vec3A::select(backward, lower, upper);
+        let trailing = Vec3A::select(backward, upper, lower);
+        let along = |axis: usize| BeamAxis {
+            backward: backward.test(axis),
+            leading: Vec4::splat(leading[axis]),
+            trailing: Vec4::splat(trailing[axis]),
+            slowness: Vec4::splat(slowness[axis]),
         };
         Some(Self([along(0), along(1), along(2)]))
     }

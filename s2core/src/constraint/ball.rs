@@ -17,6 +17,7 @@ impl Ball {
 
 impl Constraint for Ball {
     const LOCKS: usize = 3;
+    const IS_PIVOT: bool = true;
     /// `swing` is the length of (`swing_y`, `swing_z`): a limit on it is a cone.
     const COORDINATES: &'static [Coordinate] = &[
         Coordinate::angle("twist"),

@@ -15,6 +15,7 @@ impl Hinge {
 
 impl Constraint for Hinge {
     const LOCKS: usize = 5;
+    const IS_PIVOT: bool = true;
     const COORDINATES: &'static [Coordinate] = &[Coordinate::winding("angle")];
 
     #[inline(always)]

@@ -93,6 +93,9 @@ pub(crate) fn nearest_turn(angle: f64, near: f64) -> f64 {
 pub(crate) trait Constraint {
     const LOCKS: usize;
     const COORDINATES: &'static [Coordinate];
+    /// Whether its first locks are [`Ends::meet`], and all its other rows only turn. A Solver may
+    /// then skip their zeros.
+    const IS_PIVOT: bool = false;
 
     /// Writes the first `LOCKS` rows.
     fn locks<V: Lanes>(ends: &Ends<V>, rows: &mut [Row<V>; MAX_LOCKS]);
@@ -167,6 +170,13 @@ macro_rules! registry {
             pub fn locks(self) -> usize {
                 match self {
                     $(Self::$kind => $module::$kind::LOCKS),*
+                }
+            }
+
+            /// See [`Constraint::IS_PIVOT`].
+            pub(crate) fn is_pivot(self) -> bool {
+                match self {
+                    $(Self::$kind => $module::$kind::IS_PIVOT),*
                 }
             }
 
@@ -264,6 +274,12 @@ mod tests {
                     let rate = row.rate(&twists.map(Twist::to_lanes));
                     prop_assert!((rate - slope).abs() < 1e-6, "{kind:?} {index}: {rate} {slope}");
                     prop_assert!(index >= kind.locks() || row.value.abs() < 1e-12);
+                    let [linear, on_a, on_b] = [row.linear, row.angular[0], row.angular[1]].map(DVec3::from);
+                    let is_of_pivot = match DVec3::AXES.get(index) {
+                        Some(&axis) => linear == axis,
+                        None => linear == DVec3::ZERO && on_a == on_b,
+                    };
+                    prop_assert!(is_of_pivot || !kind.is_pivot(), "{kind:?} {index}");
                 }
             }
         }

@@ -401,6 +401,9 @@ pub(crate) struct Bodies {
 }
 
 impl Bodies {
+    /// A loop over bodies starts loading each this many turns before it is needed.
+    pub const AHEAD: usize = 6;
+
     /// A body, or the frame whose anchor it is.
     #[inline]
     pub fn whole(&self, id: u32) -> u32 {

@@ -126,6 +126,7 @@ impl Collider {
         }
     }
 
+    #[inline]
     pub fn meets_nothing(&self) -> bool {
         self.def.role == Role::QueryOnly || !self.def.filter.accepts(Filter::ALL)
     }
@@ -162,7 +163,18 @@ impl Collider {
     /// How far its body may travel before its box is looked at again.
     #[inline]
     pub fn leeway(&self, settings: &Settings) -> f64 {
-        self.margin(settings) * REUSE_PER_MARGIN
+        (self.margin(settings) * REUSE_PER_MARGIN).max(self.free_room(settings))
+    }
+
+    /// A loose box makes no pairs for one that meets nothing, and costs queries little.
+    #[inline]
+    fn free_room(&self, settings: &Settings) -> f64 {
+        const MOST: f64 = 0.25;
+        if self.meets_nothing() {
+            self.def.geometry.outer_radius().min(MOST * settings.length_scale)
+        } else {
+            0.0
+        }
     }
 
     /// A box that holds it, with half its margin and its leeway, all through the next step, and

@@ -64,7 +64,8 @@ impl Simulation {
         let (settings, pool) = (&record.settings, &*pool);
         let pass = |state: &mut State, settings: &Settings, detects: bool| {
             let is_large = state.bodies.awake.ids().len() >= WORTH_SHARING;
-            graph.run(state, &Env { settings, pool, hook, detects }, is_large.then_some(pool));
+            let env = Env { settings, pool, hook, detects };
+            state.equipped(settings, |state| graph.run(state, &env, is_large.then_some(pool)));
         };
         match settings.detection {
             Detection::EachSubstep if settings.substeps() > 1 => {

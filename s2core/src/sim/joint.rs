@@ -167,6 +167,18 @@ impl Joint {
         joint
     }
 
+    /// Starts loading what it keeps for each coordinate.
+    #[inline]
+    pub fn prefetch_axes(&self) {
+        s2utils::prefetch(self.def.axes.as_ptr(), 0, size_of_val(&self.def.axes[..]));
+        self.prefetch_memory();
+    }
+
+    #[inline]
+    pub fn prefetch_memory(&self) {
+        s2utils::prefetch(self.memory.as_ptr(), 0, size_of_val(&self.memory[..]));
+    }
+
     pub fn set_axis(&mut self, coordinate: usize, axis: Axis) {
         self.def.axes.resize(self.def.axes.len().max(coordinate + 1), Axis::default());
         self.def.axes[coordinate] = axis;

@@ -203,6 +203,12 @@ impl Links {
         self.awake.of(system).links.ids()
     }
 
+    /// Starts loading a link, if there is one.
+    #[inline]
+    pub fn prefetch(&self, id: u32) {
+        self.slab.prefetch(if id == NONE { 0 } else { id }, size_of::<Link>());
+    }
+
     /// The ids of a pair's links, from its first.
     #[inline]
     pub fn chain(&self, first: u32) -> impl Iterator<Item = u32> + Clone {

@@ -64,7 +64,9 @@ pub(super) fn collide(
     shards: &mut Shards<Shard>,
 ) {
     /// Pairs are sifted this many at a time, so that the records of those due are fetched together.
-    const RUN: usize = 32;
+    const RUN: usize = 512;
+    /// Each record leads to the next, so they are fetched in stages, this many pairs apart.
+    const STAGE: usize = 4;
     let (slab, Watched { pairs: watched, watches, .. }) = (&pairs.slab, &mut *pairs.watched);
     let contacts = Disjoint::new(contacts.slots_mut());
     let phase = NarrowPhase { env, broad_phase, bodies, colliders, links, contacts };
@@ -76,16 +78,30 @@ pub(super) fn collide(
         shard.added.clear();
         shard.looks = 0;
         for (watches, ids) in watches.chunks_mut(RUN).zip(watched.ids()[first..].chunks(RUN)) {
-            let (mut due, mut count) = ([0; RUN], 0);
+            let (mut due, mut count) = ([0u16; RUN], 0);
             for (index, watch) in watches.iter().enumerate() {
                 let [a, b] = watch.bodies.map(|body| bodies.horizons[body as usize].get());
-                due[count] = index;
+                due[count] = index as u16;
                 count += usize::from((a + b).min(ceiling) >= watch.deadline);
             }
             shard.looks += count;
-            due[..count].iter().for_each(|&index| phase.prefetch(&slab[ids[index]]));
-            for &index in &due[..count] {
-                phase.look(ids[index], &slab[ids[index]], &mut watches[index], shard);
+            let id_at = |turn: usize, stages: usize| {
+                let index = usize::from(*due[..count].get(turn.wrapping_sub(stages * STAGE))?);
+                Some((index, ids[index]))
+            };
+            for turn in 0..if count > 0 { count + 3 * STAGE } else { 0 } {
+                if let Some((_, id)) = id_at(turn, 0) {
+                    slab.prefetch(id, size_of::<Pair>());
+                }
+                if let Some((_, id)) = id_at(turn, 1) {
+                    phase.prefetch_ends(&slab[id]);
+                }
+                if let Some((_, id)) = id_at(turn, 2) {
+                    phase.prefetch_contact(&slab[id]);
+                }
+                if let Some((index, id)) = id_at(turn, 3) {
+                    phase.look(id, &slab[id], &mut watches[index], shard);
+                }
             }
         }
     });
@@ -102,8 +118,17 @@ struct NarrowPhase<'a> {
 
 impl NarrowPhase<'_> {
     #[inline]
-    fn prefetch(&self, pair: &Pair) {
-        pair.colliders.iter().for_each(|&id| self.colliders.prefetch(id, size_of::<Collider>()));
+    fn prefetch_ends(&self, pair: &Pair) {
+        self.links.prefetch(pair.first_link);
+        for (&collider, &body) in pair.colliders.iter().zip(&pair.bodies) {
+            self.broad_phase.prefetch(collider);
+            self.colliders.prefetch(collider, size_of::<Collider>());
+            self.bodies.slab.prefetch(body, size_of::<Body>());
+        }
+    }
+
+    #[inline]
+    fn prefetch_contact(&self, pair: &Pair) {
         if let Some(link) = self.links.chain(pair.first_link).next() {
             self.contacts.prefetch(self.links[link].item as usize, size_of::<Contact>());
         }
@@ -328,16 +353,18 @@ fn adjust(
 #[allow(clippy::too_many_arguments, reason = "a block's arguments are its declaration")]
 pub(super) fn update_contacts(
     _: &Env<'_>,
-    shards: &Shards<Shard>,
     colliders: &Colliders,
+    shards: &mut Shards<Shard>,
     bodies: &mut Bodies,
     pairs: &mut Pairs,
     links: &mut Links,
     contacts: &mut Contacts,
     events: &mut Events,
 ) {
+    /// Room for more new contacts than this is given back: a scene's first step may make them all.
+    const BURST: usize = 2048;
     let mut network = Network { bodies, pairs, links };
-    for shard in shards.iter() {
+    for shard in shards.iter_mut() {
         network.pairs.watched.looks += shard.looks as u64;
         let mut added = 0;
         for &change in &shard.changes {
@@ -358,6 +385,9 @@ pub(super) fn update_contacts(
                     added += 1;
                 }
             }
+        }
+        if added > BURST {
+            shard.added = Vec::new();
         }
     }
 }

@@ -15,6 +15,7 @@ mod solve;
 mod tests;
 mod tunnelling;
 mod whole_tree;
+mod workshop;
 
 use crate::dag::{Context, Graph, GraphError, block};
 use crate::sim::body::Bodies;
@@ -60,8 +61,8 @@ fn graph() -> Result<Graph<State>, GraphError> {
         // Find what does.
         block!(collide; broad_phase: settled, bodies: paired, colliders: start, links: paired;
             pairs: grown => checked, contacts: start => refreshed, changes: _ => found),
-        block!(update_contacts; changes: found, colliders: start;
-            bodies: paired => woken, pairs: checked => current, links: paired => current,
+        block!(update_contacts; colliders: start;
+            changes: found => made, bodies: paired => woken, pairs: checked => current, links: paired => current,
             contacts: refreshed => current, events: start => sensed),
 
         // Move.

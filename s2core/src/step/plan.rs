@@ -13,6 +13,7 @@ use crate::sim::body::{Bodies, Kind};
 use crate::sim::link::{Class, Link, Links, NONE};
 use s2utils::{Buckets, CloneInPlace, Codec};
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// An island of more bodies and links than this is worth the barriers of several threads.
 const LARGE_ISLAND: usize = 1024;
@@ -54,18 +55,15 @@ pub(crate) struct Island {
     pub is_driven: bool,
 }
 
-/// Changes whenever a plan does, so that its Solvers know when to drop what they made for it.
-#[derive(Debug, Default, Codec)]
+/// Names a plan's content among all in the process, so that any Solver knows whether what it has
+/// made is for this one. It changes no result.
+#[derive(Clone, Copy, Debug)]
 struct Revision(u64);
 
-impl Clone for Revision {
-    fn clone(&self) -> Self {
-        Self(self.0)
-    }
-
-    /// The source's number may be one that these Solvers have seen, on another plan.
-    fn clone_from(&mut self, _: &Self) {
-        self.0 += 1;
+impl Default for Revision {
+    fn default() -> Self {
+        static LAST: AtomicU64 = AtomicU64::new(0);
+        Self(LAST.fetch_add(1, Relaxed) + 1)
     }
 }
 
@@ -74,6 +72,7 @@ impl Clone for Revision {
 pub(crate) struct Plan {
     /// What it was made for: the links' version, and the thread count.
     made_for: Option<(u64, usize)>,
+    #[codec(skip)]
     revision: Revision,
     /// By body id; stale for those that were not awake.
     seats: Vec<Seat>,
@@ -465,7 +464,7 @@ pub(super) fn plan(
     } else {
         return;
     }
-    plan.revision.0 += 1;
+    plan.revision = Revision::default();
     let count = plan.deal_islands(threads);
     plan.sort_by_bundle(count);
 }

@@ -3,9 +3,9 @@
 use super::Env;
 use super::layout::Layout;
 use super::slender::{Rods, length_axis};
-use crate::sim::Settings;
-use crate::sim::body::Body;
+use crate::sim::body::{Bodies, Body};
 use crate::sim::link::NONE;
+use crate::sim::{BodyProperties, Settings};
 use crate::solver::tumble::{Tumble, asymmetry, decay, tumble};
 use glam::{DMat3, DVec3};
 use s2math::lanes::{Lanes, MAX_LANES, Quad, Quaternion, Real, Spatial, Symmetric3, Vector3};
@@ -33,7 +33,7 @@ pub(super) struct Placement<V: Lanes> {
     pub rotation: Quad<V>,
 }
 
-/// A [`Response`], as it is stored for one body.
+/// A [`Response`], as it is stored for one body. If that is lopsided, the quads end in its inverse moments.
 pub(super) type Responses<V> = [Quad<V>; 3];
 
 /// A body's inverse mass per world axis, and its inverse inertia at the step's start.
@@ -128,11 +128,18 @@ fn forcing<V: Lanes>(body: &Body, settings: &Settings, substep: f64) -> [Quad<V>
 
 #[inline(always)]
 fn responses<V: Lanes>(body: &Body) -> Responses<V> {
+    let BodyProperties { moments, locks, .. } = &body.properties;
+    let linear = body.inverse_mass();
+    if *moments == DVec3::splat(moments.x) && moments.x > 0.0 && locks.rotation == [false; 3] {
+        let diagonal = DVec3::splat(moments.x.recip());
+        return [quad::<V>(linear, 0.0), quad::<V>(diagonal, 0.0), Default::default()];
+    }
     let DMat3 { x_axis, y_axis, z_axis } = body.inverse_inertia();
+    let inverses = body.lopsided_moments().map_or(DVec3::ZERO, DVec3::recip);
     [
-        quad::<V>(body.inverse_mass(), 0.0),
-        quad::<V>(DVec3::new(x_axis.x, y_axis.y, z_axis.z), 0.0),
-        quad::<V>(DVec3::new(y_axis.z, z_axis.x, x_axis.y), 0.0),
+        quad::<V>(linear, inverses.x),
+        quad::<V>(DVec3::new(x_axis.x, y_axis.y, z_axis.z), inverses.y),
+        quad::<V>(DVec3::new(y_axis.z, z_axis.x, x_axis.y), inverses.z),
     ]
 }
 
@@ -160,7 +167,7 @@ pub(super) fn load_bodies<V: Lanes>(
             wide!(V, {
                 for (index, pack) in motion.iter_mut().enumerate() {
                     let lanes = index * V::COUNT..(index + 1) * V::COUNT;
-                    let ids = &layout.bodies[(first + index) * V::COUNT..][..V::COUNT];
+                    let ids = &layout.bodies[(first + index) * V::COUNT..];
                     let (responses, placements) =
                         (&mut rest.0[lanes.clone()], &mut rest.1[lanes.clone()]);
                     *pack = load_pack(env, ids, &mut velocities[lanes], responses, placements);
@@ -170,6 +177,7 @@ pub(super) fn load_bodies<V: Lanes>(
     );
 }
 
+/// `ids` go on past the pack's.
 #[inline(always)]
 fn load_pack<V: Lanes>(
     env: &Env<'_>,
@@ -181,7 +189,10 @@ fn load_pack<V: Lanes>(
     let unit = quad::<V>(DVec3::ZERO, 1.0);
     let mut forcings = [[unit; 3]; MAX_LANES];
     let mut lengths = None;
-    for (lane, &id) in ids.iter().enumerate() {
+    for (lane, &id) in ids[..V::COUNT].iter().enumerate() {
+        if let Some(&later) = ids.get(lane + Bodies::AHEAD).filter(|&&it| it != NONE) {
+            env.problem.bodies.slab.prefetch(later, size_of::<Body>());
+        }
         (velocities[lane], all_responses[lane]) = Default::default();
         placements[lane] = Placement { rotation: unit, ..Placement::default() };
         if id == NONE {

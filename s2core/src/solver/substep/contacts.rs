@@ -15,6 +15,8 @@ use crate::sim::link::ContactClass;
 use crate::solver::PUSH_SPEED;
 use s2math::lanes::{Lanes, Spatial, Vector3};
 use s2math::wide;
+use std::mem::offset_of;
+use std::slice;
 
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
@@ -40,14 +42,14 @@ pub(super) struct PointRow<V> {
     pub separation: V,
     pub impulse: V,
     mass: V,
+    levers: [V; 2],
+    /// How fast each point opens per unit of impulse at this one.
+    coupling: [V; MAX_POINTS],
     start_separation: V,
     /// Summed over the substeps.
     pub total: V,
-    levers: [V; 2],
     /// From the centre.
     radius: V,
-    /// How fast each point opens per unit of impulse at this one.
-    coupling: [V; MAX_POINTS],
 }
 
 #[derive(Clone, Copy, Default)]
@@ -326,20 +328,32 @@ impl<V: Lanes, const N: usize> Rows<'_, V, N> {
 
     #[inline(always)]
     fn push(&mut self, tuning: &Tuning) {
+        let unused = if N == 1 {
+            offset_of!(ContactPack<V>, tangents)
+        } else {
+            offset_of!(ContactPack<V>, friction)
+        };
+        self.bodies.fetch_next(slice::from_ref(self.pack), unused);
         let mut velocities = self.bodies.velocities();
+        let unused = match N {
+            1 => offset_of!(PointRow<V>, levers),
+            _ => offset_of!(PointRow<V>, coupling) + N * size_of::<V>(),
+        };
+        self.bodies.fetch_next(self.points, unused);
         self.solve_points(&mut velocities, tuning, true);
-
         self.bodies.set_velocities(velocities);
     }
 
     #[inline(always)]
     fn relax(&mut self, tuning: &Tuning, rounds: usize) {
+        self.bodies.fetch_next(slice::from_ref(self.pack), size_of::<ContactPack<V>>());
         // To first order in the turn, which unlike following the material is exact for what rolls.
         let opened = self.openings(&[self.bodies.displacement(0), self.bodies.displacement(1)]);
         for (point, opened) in self.points.iter_mut().zip(opened) {
             point.separation = point.start_separation + opened;
         }
         let mut velocities = self.bodies.velocities();
+        self.bodies.fetch_next(self.points, size_of::<PointRow<V>>());
         for _ in 0..rounds {
             self.solve_points(&mut velocities, tuning, false);
             self.solve_friction(&mut velocities);
@@ -385,7 +399,9 @@ impl<V: Lanes, const N: usize> Rows<'_, V, N> {
             *contact = &env.problem.contacts[self.bodies.item(lane)];
         }
         self.load(&lanes, V::splat(env.tuning.substep));
+        self.bodies.fetch_next(slice::from_ref(self.pack), size_of::<ContactPack<V>>());
         self.weigh(&lanes);
+        self.bodies.fetch_next(self.points, size_of::<PointRow<V>>());
 
         let mut impulses = [V::zero(); N];
         for (impulse, point) in impulses.iter_mut().zip(&*self.points) {
@@ -425,7 +441,8 @@ impl<V: Lanes, const N: usize> Rows<'_, V, N> {
             (pack.normal, pack.friction) = (Vector3::truncate(normal), normal[3]);
             pack.arms = [Vector3::truncate(arm_a), Vector3::truncate(arm_b)];
             pack.tangents = [Vector3::new(x, y, z), pack.normal.cross(Vector3::new(x, y, z))];
-            pack.responses = [self.bodies.response(0), self.bodies.response(1)];
+            pack.responses =
+                [self.bodies.response_and_moments(0).0, self.bodies.response_and_moments(1).0];
             pack.twist_impulse = arm_a[3] * substep;
             pack.slide_impulses = [arm_b[3] * substep, second_force * substep];
             pack.slide_totals = [V::zero(); 2];

@@ -5,7 +5,7 @@ use crate::constraint::{Coordinate, MAX_COORDINATES, MAX_LOCKS, Row};
 use crate::sim::Drive;
 use crate::sim::joint::{DRIVES, Joint, ROLES};
 use crate::solver::{PUSH_SPEED, STIFFEST_SPRING};
-use s2math::lanes::Lanes;
+use s2math::lanes::{Lanes, Quad, Real, Vector3};
 use s2math::wide;
 use std::f64::consts::TAU;
 
@@ -56,7 +56,8 @@ struct DriveRow<V> {
 #[repr(C)]
 pub(super) struct FreeRow<V> {
     pub row: Row<V>,
-    /// Its row of L, in the joint's LDLᵀ factors.
+    /// Its row of L in the joint's LDLᵀ factors: under the pivot, and under the other locks.
+    pub lean: Vector3<V>,
     pub lower: [V; MAX_LOCKS],
     /// How fast each active coordinate moves per unit of impulse on this one, with the locks held.
     pub coupling: [V; MAX_COORDINATES],
@@ -73,13 +74,12 @@ pub(super) struct FreeRow<V> {
 }
 
 impl<V: Lanes> FreeRow<V> {
+    pub const BYTES_BEFORE_DRIVES: usize = std::mem::offset_of!(Self, drives);
+
     #[inline(always)]
     pub fn load(&mut self, lanes: &[&Joint], coordinate: usize, roles: u16, substep: f64) {
         wide!(V, {
-            let forces = V::gather_f64(
-                #[inline(always)]
-                |lane| lanes[lane].memory[coordinate].efforts,
-            );
+            let forces = gather::<V>(lanes, |joint| joint.memory[coordinate].efforts);
             for (impulse, force) in self.impulses.iter_mut().zip(forces) {
                 *impulse = force * V::splat(substep);
             }
@@ -186,11 +186,12 @@ impl<V: Lanes> DriveRow<V> {
 
 #[inline(always)]
 fn gather<V: Lanes>(lanes: &[&Joint], quad: impl Fn(&Joint) -> [f64; 4]) -> [V; 4] {
-    let mut quads = [[0.0; 4]; s2math::lanes::MAX_LANES];
-    for (result, joint) in quads.iter_mut().zip(&lanes[..V::COUNT]) {
-        *result = quad(joint);
+    let mut quads = [Quad::<V>::default(); s2math::lanes::MAX_LANES];
+    for (result, joint) in quads.iter_mut().zip(lanes) {
+        let ([a, b, c, d], round) = (quad(joint), V::Real::from_f64);
+        *result = [round(a), round(b), round(c), round(d)];
     }
-    let mut values = V::gather_f64(
+    let mut values = V::gather(
         #[inline(always)]
         |lane| quads[lane],
     );

@@ -5,118 +5,32 @@
 //! its joint at once. The rows are written again after each move of the bodies.
 
 use super::Env;
-use super::bodies::Response;
 use super::drives::{Active, FreeRow, active_coordinates};
+use super::joint_pack::{JointPack, Wrench};
+use super::pivot::mass_of;
 use super::softness::{CLOSING_SPEED, Tuning};
 use super::sweep::{BatchBodies, Borrowed, PackBodies, Stage};
 use crate::constraint::{Constraint, ConstraintVisitor, Ends, MAX_COORDINATES, MAX_LOCKS, Row};
-use crate::sim::body::Body;
 use crate::sim::joint::Joint;
 use glam::DVec3;
 use s2math::Pose;
-use s2math::lanes::{Lanes, MAX_LANES, Quaternion, Real, Spatial, Symmetric3, Vector3};
+use s2math::lanes::{Lanes, MAX_LANES, Spatial, Vector3};
 use s2math::wide;
 use std::f64::consts::TAU;
+use std::slice;
 
-/// An impulse on B, and the moments about A's and B's centres that go with it. A gets opposites.
-#[derive(Clone, Copy, Default)]
-struct Wrench<V> {
-    linear: Vector3<V>,
-    angular: [Vector3<V>; 2],
-}
-
-impl<V: Lanes> Wrench<V> {
-    #[inline(always)]
-    fn add(&mut self, row: &Row<V>, impulse: V) {
-        self.linear = self.linear.add_scaled(row.linear, impulse);
-        self.angular[0] = self.angular[0].add_scaled(row.angular[0], impulse);
-        self.angular[1] = self.angular[1].add_scaled(row.angular[1], impulse);
-    }
-
-    #[inline(always)]
-    fn dot(&self, row: &Row<V>) -> V {
-        self.linear.dot(row.linear)
-            + self.angular[0].dot(row.angular[0])
-            + self.angular[1].dot(row.angular[1])
-    }
-}
-
-#[derive(Clone, Copy, Default)]
-#[repr(C)]
-pub(super) struct JointPack<V> {
-    responses: [Response<V>; 2],
-    /// A kick repeats what the last substep's impulses did, along the old rows and with the old
-    /// inertias. This turns it to the new: an impulse on B, and what each body's spin gains.
-    correction: (Vector3<V>, [Vector3<V>; 2]),
-    /// A row that responds less than this, times its unit squared, is one that the bodies' locks
-    /// hold already.
-    least_response: V,
-    /// Whether any lane has `inverse_moments`.
-    is_lopsided: bool,
-    /// In the bodies' frames.
-    arms: [Vector3<V>; 2],
-    frames: [Quaternion<V>; 2],
-    /// From A's centre to B's, at the step's start.
-    offset: Vector3<V>,
-    /// The impulse on B, and the moment about its frame, summed over the substeps.
-    pub total: Spatial<V>,
-    /// Of a body whose inertia changes as it turns; otherwise zero.
-    inverse_moments: [Vector3<V>; 2],
-}
-
-impl<V: Lanes> JointPack<V> {
-    #[inline(always)]
-    fn apply(&self, [a, b]: &mut [Spatial<V>; 2], wrench: &Wrench<V>) {
-        wide!(V, {
-            self.responses[0].apply(a, -wrench.linear, -wrench.angular[0]);
-            self.responses[1].apply(b, wrench.linear, wrench.angular[1]);
-        })
-    }
-
-    /// What a wrench adds to B's spin, and takes from A's.
-    #[inline(always)]
-    fn spins(&self, Wrench { angular, .. }: &Wrench<V>) -> [Vector3<V>; 2] {
-        [self.responses[0].angular.apply(angular[0]), self.responses[1].angular.apply(angular[1])]
-    }
-
-    /// Turns the inertias with the bodies. With those of the step's start, a tumbling chain of thin
-    /// links would gain energy without end.
-    #[inline(always)]
-    fn turn_inertias(&mut self, turns: &[Quaternion<V>; 2]) {
-        wide!(V, {
-            for (end, &moments) in self.inverse_moments.iter().enumerate() {
-                let (old, changes) = (&mut self.responses[end].angular, V::zero().less(moments.x));
-                let new = Symmetric3::from_eigen(turns[end].axes(), moments);
-                old.diagonal = Vector3::select(changes, new.diagonal, old.diagonal);
-                old.products = Vector3::select(changes, new.products, old.products);
-            }
-        })
-    }
-
-    #[inline(always)]
-    fn ends(&mut self, bodies: PackBodies<'_, V>) -> Ends<V> {
-        wide!(V, {
-            let turns = [bodies.rotation(0), bodies.rotation(1)];
-            if self.is_lopsided {
-                self.turn_inertias(&turns);
-            }
-            let arms = [turns[0].rotate(self.arms[0]), turns[1].rotate(self.arms[1])];
-            let gap = (self.offset + (arms[1] - arms[0])) + (bodies.shift(1) - bodies.shift(0));
-            Ends { arms, gap, rotations: [turns[0] * self.frames[0], turns[1] * self.frames[1]] }
-        })
-    }
-}
-
+/// A lock that is not one of a pivot's.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub(super) struct LockRow<V> {
     row: Row<V>,
     pub impulse: V,
     /// Its entry of D.
-    pivot: V,
+    diagonal: V,
     /// The inverse of that, or zero if earlier rows leave this one nothing to move.
     mass: V,
-    /// Its row of L.
+    /// Its row of L: under the pivot, and under the other locks.
+    lean: Vector3<V>,
     lower: [V; MAX_LOCKS - 1],
 }
 
@@ -140,7 +54,8 @@ fn write_rows<V: Lanes, C: Constraint>(
     wide!(V, {
         let mut rows = [Row::default(); MAX_LOCKS];
         C::locks(ends, &mut rows);
-        for (lock, row) in locks[..C::LOCKS].iter_mut().zip(&rows) {
+        let rows = &rows[if C::IS_PIVOT { 3 } else { 0 }..C::LOCKS];
+        for (lock, row) in locks[..rows.len()].iter_mut().zip(rows) {
             lock.row = *row;
         }
         for (free, &Active { coordinate, .. }) in frees.iter_mut().zip(active) {
@@ -164,23 +79,24 @@ impl<V: Lanes> ConstraintVisitor for JointBatch<'_, V> {
             let unit = settings.unit(C::COORDINATES[coordinate].angular);
             (active[count], count) = (Active { coordinate, roles, unit }, count + 1);
         }
+        let (write_rows, active) = (write_rows::<V, C>, &active[..count]);
+        if C::IS_PIVOT {
+            const { assert!(!C::IS_PIVOT || matches!(C::LOCKS, 3 | 5), "it needs a line below") };
+            return match C::LOCKS {
+                3 => self.solve::<0>(0, &[1.0; MAX_LOCKS], write_rows, active),
+                _ => self.solve::<2>(2, &[1.0; MAX_LOCKS], write_rows, active),
+            };
+        }
         // A lock that no translation changes is an angle.
         let mut locks = [Row::default(); MAX_LOCKS];
         C::locks(&Ends::between(Pose::IDENTITY, Pose::IDENTITY), &mut locks);
         let units = locks.map(|lock| settings.unit(DVec3::from(lock.linear) == DVec3::ZERO));
-        // The commonest counts get their loops unrolled.
-        match C::LOCKS {
-            3 => self.solve::<3>(3, &units, write_rows::<V, C>, &active[..count]),
-            5 => self.solve::<5>(5, &units, write_rows::<V, C>, &active[..count]),
-            locks => self.solve::<ANY_COUNT>(locks, &units, write_rows::<V, C>, &active[..count]),
-        }
+        self.solve::<NO_PIVOT>(C::LOCKS, &units, write_rows, active);
     }
 }
 
-/// Rounding leaves a row along a locked axis less than this share of its bodies' whole response.
-const HELD: f64 = 1e-11;
-
-const ANY_COUNT: usize = usize::MAX;
+/// In place of the number of locks that a joint has besides its pivot.
+const NO_PIVOT: usize = usize::MAX;
 
 impl<V: Lanes> JointBatch<'_, V> {
     fn solve<const LOCKS: usize>(
@@ -191,27 +107,26 @@ impl<V: Lanes> JointBatch<'_, V> {
         active: &[Active],
     ) {
         let Self { stage, env, bodies, storage, .. } = self;
-        wide!(V, {
-            for (index, pack) in storage.packs.iter_mut().enumerate() {
-                let locks = &mut storage.rows[index * locks..][..locks];
-                let frees = &mut storage.extras[index * active.len()..][..active.len()];
-                let mut rows = Rows::<V, LOCKS> {
-                    pack,
-                    locks,
-                    units,
-                    frees,
-                    active,
-                    write_rows,
-                    bodies: bodies.pack(index),
-                };
-                match stage {
-                    Stage::WarmStart => rows.warm_start(env),
-                    Stage::Push => rows.push(env.tuning),
-                    Stage::Relax => rows.relax(env.tuning),
-                    Stage::Bounce => {}
-                }
-            }
-        });
+        macro_rules! for_each_pack {
+            ($method:ident($argument:expr)) => {
+                wide!(V, {
+                    for (index, pack) in storage.packs.iter_mut().enumerate() {
+                        let locks = &mut storage.rows[index * locks..][..locks];
+                        let frees = &mut storage.extras[index * active.len()..][..active.len()];
+                        let bodies = bodies.pack(index);
+                        Rows::<V, LOCKS> { pack, locks, units, frees, active, write_rows, bodies }
+                            .$method($argument);
+                    }
+                })
+            };
+        }
+        let tuning = *env.tuning;
+        match stage {
+            Stage::WarmStart => for_each_pack!(warm_start(env)),
+            Stage::Push => for_each_pack!(push(&tuning)),
+            Stage::Relax => for_each_pack!(relax(&tuning)),
+            Stage::Bounce => {}
+        }
     }
 }
 
@@ -230,64 +145,127 @@ struct Rows<'a, V: Lanes, const LOCKS: usize> {
 
 /// A row, less its parts along the locks before it.
 struct Eliminated<V> {
-    /// M⁻¹·Jᵀ.
+    /// M⁻¹·Jᵀ. Beside a pivot, the first of its spins is the sum of both.
     response: Wrench<V>,
+    lean: Vector3<V>,
     lower: [V; MAX_LOCKS],
-    /// `lower` times D.
+    /// Those two, times D.
+    scaled_lean: Vector3<V>,
     scaled: [V; MAX_LOCKS],
-    pivot: V,
+    diagonal: V,
     mass: V,
 }
 
 impl<V: Lanes, const LOCKS: usize> Rows<'_, V, LOCKS> {
+    /// If so, every other row only turns, and is all in the first of its `angular`.
+    const HAS_PIVOT: bool = LOCKS != NO_PIVOT;
+
     #[inline(always)]
     fn lock_count(&self) -> usize {
-        if LOCKS == ANY_COUNT { self.locks.len().min(MAX_LOCKS) } else { LOCKS }
+        if Self::HAS_PIVOT { LOCKS } else { self.locks.len().min(MAX_LOCKS) }
+    }
+
+    #[inline(always)]
+    fn rate(row: &Row<V>, velocities @ [a, b]: &[Spatial<V>; 2]) -> V {
+        if Self::HAS_PIVOT {
+            row.angular[0].dot(b.angular - a.angular)
+        } else {
+            row.rate(velocities)
+        }
+    }
+
+    /// Adds to a sum that [`Self::with_pivot`] completes.
+    #[inline(always)]
+    fn add(sum: &mut Wrench<V>, row: &Row<V>, impulse: V) {
+        match Self::HAS_PIVOT {
+            true => sum.angular[0] = sum.angular[0].add_scaled(row.angular[0], impulse),
+            false => sum.add(row, impulse),
+        }
+    }
+
+    #[inline(always)]
+    fn with_pivot(&self, sum: Wrench<V>, impulse: Vector3<V>) -> Wrench<V> {
+        if !Self::HAS_PIVOT {
+            return sum;
+        }
+        let (moment, [a, b]) = (sum.angular[0], self.pack.pivot.arms);
+        Wrench {
+            linear: impulse,
+            angular: [moment.add_cross(a, impulse), moment.add_cross(b, impulse)],
+        }
     }
 
     /// The impulses so far, along the rows as they are now.
     #[inline(always)]
     fn wrench(&self) -> Wrench<V> {
-        wide!(V, {
-            let mut wrench = Wrench::default();
-            for lock in &self.locks[..self.lock_count()] {
-                wrench.add(&lock.row, lock.impulse);
-            }
-            for free in &*self.frees {
-                wrench.add(&free.row, free.impulse());
-            }
-            wrench
-        })
+        let mut sum = Wrench::default();
+        for lock in &self.locks[..self.lock_count()] {
+            Self::add(&mut sum, &lock.row, lock.impulse);
+        }
+        for free in &*self.frees {
+            Self::add(&mut sum, &free.row, free.impulse());
+        }
+        self.with_pivot(sum, self.pack.pivot.impulse)
+    }
+
+    /// How fast one row moves per unit of impulse on another, with the pivot held.
+    #[inline(always)]
+    fn coupling(by: &Eliminated<V>, row: &Row<V>, lean: Vector3<V>) -> V {
+        match Self::HAS_PIVOT {
+            true => by.response.angular[0].dot(row.angular[0]) - by.scaled_lean.dot(lean),
+            false => by.response.dot(row),
+        }
     }
 
     #[inline(always)]
     fn eliminate(&self, row: &Row<V>, unit: f64, locks: usize) -> Eliminated<V> {
-        let [a, b] = &self.pack.responses;
-        let angular = [a.angular.apply(row.angular[0]), b.angular.apply(row.angular[1])];
-        let response = Wrench { linear: (a.linear + b.linear).product(row.linear), angular };
-        let (mut lower, mut scaled) = ([V::zero(); MAX_LOCKS], [V::zero(); MAX_LOCKS]);
-        let whole = response.dot(row);
-        let mut pivot = whole;
+        let (JointPack { responses: [a, b], pivot, .. }, zero) = (&*self.pack, V::zero());
+        let on_b = row.angular[usize::from(!Self::HAS_PIVOT)];
+        let angular = [a.angular.apply(row.angular[0]), b.angular.apply(on_b)];
+        let mut it = Eliminated {
+            response: Wrench { linear: (a.linear + b.linear).product(row.linear), angular },
+            lean: Vector3::zero(),
+            lower: [zero; MAX_LOCKS],
+            scaled_lean: Vector3::zero(),
+            scaled: [zero; MAX_LOCKS],
+            diagonal: zero,
+            mass: zero,
+        };
+        let whole = if Self::HAS_PIVOT {
+            it.response.angular[0] += angular[1];
+            it.scaled_lean =
+                pivot.forward(angular[0].cross(pivot.arms[0]).add_cross(angular[1], pivot.arms[1]));
+            it.lean = it.scaled_lean.product(pivot.masses);
+            it.response.angular[0].dot(row.angular[0])
+        } else {
+            it.response.dot(row)
+        };
+        let mut diagonal = Self::coupling(&it, row, it.lean);
         for (index, lock) in self.locks[..locks].iter().enumerate() {
-            scaled[index] = response.dot(&lock.row);
+            let mut scaled = Self::coupling(&it, &lock.row, lock.lean);
             for earlier in 0..index {
-                scaled[index] = scaled[index].sub_product(scaled[earlier], lock.lower[earlier]);
+                scaled = scaled.sub_product(it.scaled[earlier], lock.lower[earlier]);
             }
-            lower[index] = scaled[index] * lock.mass;
-            pivot = pivot.sub_product(scaled[index], lower[index]);
+            (it.scaled[index], it.lower[index]) = (scaled, scaled * lock.mass);
+            diagonal = diagonal.sub_product(scaled, it.lower[index]);
         }
-        let least = self.pack.least_response * V::splat(unit * unit);
-        let rounding = whole.mul_add(V::splat(8.0 * V::Real::EPSILON), least);
-        let mass = pivot.inverse_above(rounding);
-        Eliminated { response, lower, scaled, pivot: pivot.max(V::zero()), mass }
+        it.mass = mass_of(diagonal, whole, self.pack.least_response * V::splat(unit * unit));
+        it.diagonal = diagonal.max(zero);
+        it
     }
 
     /// Writes and factors the rows for the bodies' present poses. Returns B's arm.
     #[inline(always)]
-    fn update_rows(&mut self) -> Vector3<V> {
-        let ends = self.pack.ends(self.bodies);
-        (self.write_rows)(&ends, self.locks, self.frees, self.active);
-        self.factor();
+    fn update_rows(&mut self, tuning: &Tuning) -> Vector3<V> {
+        let (ends, pack) = (self.pack.ends(self.bodies), &mut *self.pack);
+        if Self::HAS_PIVOT {
+            let least = pack.least_response * V::splat(tuning.length_scale * tuning.length_scale);
+            pack.pivot.update(&ends, &pack.responses, least);
+        }
+        if LOCKS > 0 || !self.frees.is_empty() {
+            (self.write_rows)(&pack.frame(&ends), self.locks, self.frees, self.active);
+            self.factor();
+        }
         ends.arms[1]
     }
 
@@ -296,30 +274,58 @@ impl<V: Lanes, const LOCKS: usize> Rows<'_, V, LOCKS> {
         wide!(V, {
             let count = self.lock_count();
             for index in 0..count {
-                let Eliminated { lower, pivot, mass, .. } =
+                let Eliminated { lean, lower, diagonal, mass, .. } =
                     self.eliminate(&self.locks[index].row, self.units[index], index);
                 let lock = &mut self.locks[index];
-                (lock.pivot, lock.mass) = (pivot, mass);
+                (lock.diagonal, lock.mass, lock.lean) = (diagonal, mass, lean);
                 for (kept, entry) in lock.lower[..index].iter_mut().zip(&lower) {
                     *kept = *entry;
                 }
             }
             for index in 0..self.frees.len() {
-                let Eliminated { response, lower, scaled, pivot, mass } =
-                    self.eliminate(&self.frees[index].row, self.active[index].unit, count);
+                let it = self.eliminate(&self.frees[index].row, self.active[index].unit, count);
                 for other in 0..index {
-                    let mut coupling = response.dot(&self.frees[other].row);
-                    for (&scaled, &lower) in scaled[..count].iter().zip(&self.frees[other].lower) {
+                    let FreeRow { row, lean, lower, .. } = &self.frees[other];
+                    let mut coupling = Self::coupling(&it, row, *lean);
+                    for (&scaled, &lower) in it.scaled[..count].iter().zip(lower) {
                         coupling = coupling.sub_product(scaled, lower);
                     }
                     (self.frees[index].coupling[other], self.frees[other].coupling[index]) =
                         (coupling, coupling);
                 }
                 let free = &mut self.frees[index];
-                (free.lower, free.mass) = (lower, mass);
-                free.coupling[index] = V::select(V::zero().less(mass), pivot, V::zero());
+                (free.lean, free.mass) = (it.lean, it.mass);
+                for (kept, entry) in free.lower[..count].iter_mut().zip(&it.lower) {
+                    *kept = *entry;
+                }
+                free.coupling[index] = V::select(V::zero().less(it.mass), it.diagonal, V::zero());
             }
         });
+    }
+
+    /// The pivot's errors, in the basis Lᵀλ, and the changes of impulse that undo them.
+    #[inline(always)]
+    fn solve_pivot(
+        &self,
+        velocities: &[Spatial<V>; 2],
+        tuning: &Tuning,
+        is_biased: bool,
+    ) -> [Vector3<V>; 2] {
+        let pivot = &self.pack.pivot;
+        if !is_biased {
+            let errors = pivot.forward(pivot.rate(velocities));
+            return [errors, -errors.product(pivot.masses)];
+        }
+        let most = V::splat(CLOSING_SPEED * tuning.length_scale);
+        let Vector3 { x, y, z } = pivot.gap * V::splat(tuning.joint.rate);
+        let closing =
+            Vector3::new(x.clamp_magnitude(most), y.clamp_magnitude(most), z.clamp_magnitude(most));
+        let (errors, mut held) = (pivot.forward(pivot.rate(velocities) + closing), pivot.held());
+        for lock in &self.locks[..self.lock_count()] {
+            held = held.add_scaled(lock.lean, lock.impulse);
+        }
+        let wanted = held - errors.product(pivot.masses);
+        [errors, (-held).add_scaled(wanted, V::splat(tuning.joint.firmness))]
     }
 
     /// Solves all the rows at once, and returns what that adds to the wrench.
@@ -330,64 +336,87 @@ impl<V: Lanes, const LOCKS: usize> Rows<'_, V, LOCKS> {
         tuning: &Tuning,
         is_biased: bool,
     ) -> Wrench<V> {
-        wide!(V, {
-            // In the basis Lᵀλ, where the locks don't move each other: each one's change of impulse,
-            // and the change of rate that it makes.
-            let (mut changes, mut effects) = ([V::zero(); MAX_LOCKS], [V::zero(); MAX_LOCKS]);
-            let (mut errors, count) = ([V::zero(); MAX_LOCKS], self.lock_count());
-            for (index, lock) in self.locks[..count].iter().enumerate() {
-                errors[index] = lock.row.rate(velocities);
-                if is_biased {
-                    let closing = lock.row.value * V::splat(tuning.joint.rate);
-                    errors[index] +=
-                        closing.clamp_magnitude(V::splat(CLOSING_SPEED * self.units[index]));
-                }
-                for earlier in 0..index {
-                    errors[index] = errors[index].sub_product(lock.lower[earlier], errors[earlier]);
-                }
-                changes[index] = -errors[index] * lock.mass;
-                if is_biased {
-                    let mut held = lock.impulse;
-                    for later in &self.locks[index + 1..count] {
-                        held = later.lower[index].mul_add(later.impulse, held);
-                    }
-                    changes[index] =
-                        (changes[index] + held).mul_add(V::splat(tuning.joint.firmness), -held);
-                }
-                effects[index] = changes[index] * lock.pivot;
+        let [pivot_errors, mut pivot_changes] = match Self::HAS_PIVOT {
+            true => self.solve_pivot(velocities, tuning, is_biased),
+            false => [Vector3::zero(); 2],
+        };
+        // In the basis Lᵀλ, where the locks don't move each other: each one's change of impulse,
+        // and the change of rate that it makes.
+        let (mut changes, mut effects) = ([V::zero(); MAX_LOCKS], [V::zero(); MAX_LOCKS]);
+        let (mut errors, count) = ([V::zero(); MAX_LOCKS], self.lock_count());
+        for (index, lock) in self.locks[..count].iter().enumerate() {
+            let mut error = Self::rate(&lock.row, velocities);
+            if is_biased {
+                let closing = lock.row.value * V::splat(tuning.joint.rate);
+                error += closing.clamp_magnitude(V::splat(CLOSING_SPEED * self.units[index]));
             }
+            if Self::HAS_PIVOT {
+                error -= lock.lean.dot(pivot_errors);
+            }
+            for (&lower, &earlier) in lock.lower.iter().zip(&errors[..index]) {
+                error = error.sub_product(lower, earlier);
+            }
+            (errors[index], changes[index]) = (error, -error * lock.mass);
+            if is_biased {
+                let mut held = lock.impulse;
+                for later in &self.locks[index + 1..count] {
+                    held = later.lower[index].mul_add(later.impulse, held);
+                }
+                changes[index] =
+                    (changes[index] + held).mul_add(V::splat(tuning.joint.firmness), -held);
+            }
+            effects[index] = changes[index] * lock.diagonal;
+        }
 
-            let (mut wrench, mut added) = (Wrench::default(), [V::zero(); MAX_COORDINATES]);
-            for (index, (free, &active)) in self.frees.iter_mut().zip(self.active).enumerate() {
-                let mut rate = free.row.rate(velocities);
-                for (&lower, effect) in free.lower[..count].iter().zip(effects) {
-                    rate = lower.mul_add(effect, rate);
-                }
-                for (&coupling, added) in free.coupling[..index].iter().zip(added) {
-                    rate = coupling.mul_add(added, rate);
-                }
-                added[index] = free.solve(rate, free.coupling[index], active, tuning, is_biased);
-                wrench.add(&free.row, added[index]);
-                for (change, lower) in changes[..count].iter_mut().zip(free.lower) {
-                    *change = change.sub_product(lower, added[index]);
-                }
+        let (mut sum, mut added) = (Wrench::default(), [V::zero(); MAX_COORDINATES]);
+        let pivot_effects = pivot_changes.product(self.pack.pivot.diagonal);
+        for (index, (free, &active)) in self.frees.iter_mut().zip(self.active).enumerate() {
+            let mut rate = Self::rate(&free.row, velocities);
+            if Self::HAS_PIVOT {
+                rate += free.lean.dot(pivot_effects);
             }
+            for (&lower, &effect) in free.lower[..count].iter().zip(&effects) {
+                rate = lower.mul_add(effect, rate);
+            }
+            for (&coupling, &added) in free.coupling[..index].iter().zip(&added) {
+                rate = coupling.mul_add(added, rate);
+            }
+            let impulse = free.solve(rate, free.coupling[index], active, tuning, is_biased);
+            Self::add(&mut sum, &free.row, impulse);
+            (added[index], pivot_changes) =
+                (impulse, pivot_changes.add_scaled(free.lean, -impulse));
+            for (change, &lower) in changes[..count].iter_mut().zip(&free.lower) {
+                *change = change.sub_product(lower, impulse);
+            }
+        }
 
-            for (index, lock) in self.locks[..count].iter_mut().enumerate().rev() {
-                for earlier in 0..index {
-                    changes[earlier] =
-                        changes[earlier].sub_product(lock.lower[earlier], changes[index]);
-                }
-                lock.impulse += changes[index];
-                wrench.add(&lock.row, changes[index]);
+        for (index, lock) in self.locks[..count].iter_mut().enumerate().rev() {
+            let change = changes[index];
+            for (earlier, &lower) in changes[..index].iter_mut().zip(&lock.lower) {
+                *earlier = earlier.sub_product(lower, change);
             }
-            wrench
-        })
+            lock.impulse += change;
+            pivot_changes = pivot_changes.add_scaled(lock.lean, -change);
+            Self::add(&mut sum, &lock.row, change);
+        }
+        let impulse = self.pack.pivot.backward(pivot_changes);
+        if Self::HAS_PIVOT {
+            self.pack.pivot.impulse += impulse;
+        }
+        self.with_pivot(sum, impulse)
+    }
+
+    #[inline(always)]
+    fn fetch_next_rows(&self) {
+        self.bodies.fetch_next(self.locks, size_of::<LockRow<V>>());
+        self.bodies.fetch_next(self.frees, FreeRow::<V>::BYTES_BEFORE_DRIVES);
     }
 
     #[inline(always)]
     fn push(&mut self, tuning: &Tuning) {
+        self.bodies.fetch_next(slice::from_ref(self.pack), JointPack::<V>::BYTES_IN_PUSH);
         let mut velocities = self.bodies.velocities();
+        self.fetch_next_rows();
         let ((impulse, spins), [a, b]) = (self.pack.correction, &mut velocities);
         a.linear = a.linear.add_product(self.pack.responses[0].linear, -impulse);
         b.linear = b.linear.add_product(self.pack.responses[1].linear, impulse);
@@ -399,9 +428,11 @@ impl<V: Lanes, const LOCKS: usize> Rows<'_, V, LOCKS> {
 
     #[inline(always)]
     fn relax(&mut self, tuning: &Tuning) {
+        self.bodies.fetch_next(slice::from_ref(self.pack), size_of::<JointPack<V>>());
         let applied = self.wrench();
         let old = self.pack.spins(&applied);
-        let arm = self.update_rows();
+        let arm = self.update_rows(tuning);
+        self.fetch_next_rows();
         let turned = self.wrench();
         let new = self.pack.spins(&turned);
         self.pack.correction = (turned.linear - applied.linear, [new[0] - old[0], new[1] - old[1]]);
@@ -415,7 +446,7 @@ impl<V: Lanes, const LOCKS: usize> Rows<'_, V, LOCKS> {
         total.angular +=
             (turned.angular[1] + added.angular[1]).add_cross(turned.linear + added.linear, arm);
         for free in self.frees.iter_mut() {
-            for (total, impulse) in free.totals.iter_mut().zip(free.impulses) {
+            for (total, &impulse) in free.totals.iter_mut().zip(&free.impulses) {
                 *total += impulse;
             }
         }
@@ -423,87 +454,43 @@ impl<V: Lanes, const LOCKS: usize> Rows<'_, V, LOCKS> {
 
     #[inline(always)]
     fn warm_start(&mut self, env: &Env<'_>) {
-        load(env, self.bodies, self.pack, self.locks, self.frees, self.active);
-        self.update_rows();
+        self.load(env);
+        self.bodies.fetch_next(slice::from_ref(self.pack), size_of::<JointPack<V>>());
+        self.update_rows(env.tuning);
+        self.fetch_next_rows();
         let mut velocities = self.bodies.velocities();
         self.pack.apply(&mut velocities, &self.wrench());
         self.bodies.set_velocities(velocities);
     }
-}
 
-fn load<V: Lanes>(
-    env: &Env<'_>,
-    bodies: PackBodies<'_, V>,
-    pack: &mut JointPack<V>,
-    locks: &mut [LockRow<V>],
-    frees: &mut [FreeRow<V>],
-    active: &[Active],
-) {
-    wide!(V, {
-        bodies.upcoming().for_each(|id| env.problem.joints.prefetch(id, size_of::<Joint>()));
-        let mut lanes = [&env.problem.joints[bodies.item(0)]; MAX_LANES];
-        let (mut frames, mut offsets) =
-            ([[Pose::IDENTITY; MAX_LANES]; 2], [DVec3::ZERO; MAX_LANES]);
-        let mut moments = [[DVec3::ZERO; MAX_LANES]; 2];
-        pack.is_lopsided = false;
-        for lane in 0..V::COUNT {
-            lanes[lane] = &env.problem.joints[bodies.item(lane)];
-            let mut centres = [DVec3::ZERO; 2];
-            for (end, mount) in lanes[lane].def.ends.iter().enumerate() {
-                let body = mount.body.map(|body| &env.problem.bodies[body.0]);
-                if let Some(lopsided) = body.and_then(Body::lopsided_moments) {
-                    (moments[end][lane], pack.is_lopsided) = (lopsided.recip(), true);
-                }
-                let body = body.map_or(&Pose::IDENTITY, |body| &body.pose);
-                (centres[end], frames[end][lane]) = (body.position, mount.frame);
-                // An end that is still is centred on its frame, however far off its body's centre is.
-                if bodies.is_still(end, lane) {
-                    let frame = *body * mount.frame;
-                    (centres[end], frames[end][lane]) =
-                        (frame.position, Pose::from_rotation(frame.rotation));
-                }
-            }
-            offsets[lane] = centres[1] - centres[0];
+    #[inline(always)]
+    fn load(&mut self, env: &Env<'_>) {
+        let (all, substep) = (env.problem.joints, env.tuning.substep);
+        self.bodies.upcoming().for_each(|id| all.prefetch(id, size_of::<Joint>()));
+        let mut joints = [&all[self.bodies.item(0)]; MAX_LANES];
+        for (lane, joint) in joints[..V::COUNT].iter_mut().enumerate() {
+            *joint = &all[self.bodies.item(lane)];
         }
-
-        for (end, frames) in frames.iter().enumerate() {
-            let arm = V::gather_f64(
-                #[inline(always)]
-                |lane| frames[lane].position.extend(0.0).to_array(),
-            );
-            let frame = V::gather_f64(
-                #[inline(always)]
-                |lane| frames[lane].rotation.to_array(),
-            );
-            (pack.arms[end], pack.frames[end]) =
-                (Vector3::truncate(arm), Quaternion::from_array(frame));
-            pack.responses[end] = bodies.response(end);
-            if pack.is_lopsided {
-                pack.inverse_moments[end] = Vector3::truncate(V::gather_f64(
-                    #[inline(always)]
-                    |lane| moments[end][lane].extend(0.0).to_array(),
-                ));
-            }
+        let in_use = &joints[..self.bodies.lanes()];
+        if !self.frees.is_empty() {
+            in_use.iter().for_each(|joint| joint.prefetch_axes());
         }
-        pack.offset = Vector3::truncate(V::gather_f64(
-            #[inline(always)]
-            |lane| offsets[lane].extend(0.0).to_array(),
-        ));
-        (pack.correction, pack.total) = Default::default();
-        let [a, b] = &pack.responses;
-        let per_area = V::splat(env.tuning.length_scale.powi(-2));
-        let sum = (a.linear + b.linear) * per_area + (a.angular.diagonal + b.angular.diagonal);
-        pack.least_response = (sum.x + sum.y + sum.z).mul_add(V::splat(HELD), V::splat(1e-30));
-
-        let substep = env.tuning.substep;
-        for (index, lock) in locks.iter_mut().enumerate() {
+        self.pack.load(env, self.bodies, in_use);
+        if Self::HAS_PIVOT {
+            let forces = V::gather_f64(
+                #[inline(always)]
+                |lane| DVec3::from_slice(&joints[lane].lock_forces).extend(0.0).to_array(),
+            );
+            self.pack.pivot.impulse = Vector3::truncate(forces) * V::splat(substep);
+        }
+        for (lock, index) in self.locks.iter_mut().zip(if Self::HAS_PIVOT { 3 } else { 0 }..) {
             lock.impulse = V::from_fn(
                 #[inline(always)]
-                |lane| lanes[lane].lock_forces[index] * substep,
+                |lane| joints[lane].lock_forces[index] * substep,
             );
         }
-        for (free, &Active { coordinate, roles, .. }) in frees.iter_mut().zip(active) {
-            free.load(&lanes, coordinate, roles, substep);
+        for (free, &Active { coordinate, roles, .. }) in self.frees.iter_mut().zip(self.active) {
+            free.load(in_use, coordinate, roles, substep);
         }
-    })
+    }
 }

@@ -2,6 +2,7 @@
 
 use super::Env;
 use super::drives::active_coordinates;
+use super::pivot::pivot_locks;
 use crate::sim::link::{Class, Link, NONE, OVERFLOW};
 use s2math::lanes::Lanes;
 use s2utils::Buckets;
@@ -13,7 +14,9 @@ pub(super) struct Head<V: Lanes> {
     pub slots: [V::Indices; 2],
     /// Ids of contacts or joints.
     pub items: V::Indices,
-    pub lanes: u32,
+    pub lanes: u8,
+    /// How many lanes have a dynamic body at each end.
+    pub dynamic_lanes: [u8; 2],
 }
 
 /// Counts of the three kinds of storage that contacts, or joints, take.
@@ -156,7 +159,7 @@ impl<V: Lanes> Layout<V> {
     fn add_batch(&mut self, entries: &[Entry]) {
         let (class, first_head) = (self.classes[entries[0].class as usize], self.heads.len());
         for pack in entries.chunks(V::COUNT) {
-            let mut head = Head::<V> { lanes: pack.len() as u32, ..Head::default() };
+            let mut head = Head::<V> { lanes: pack.len() as u8, ..Head::default() };
             let filler = Entry { slots: [self.dynamic as u32; 2], ..pack[0] };
             for lane in 0..V::COUNT {
                 let entry = pack.get(lane).unwrap_or(&filler);
@@ -164,6 +167,11 @@ impl<V: Lanes> Layout<V> {
                 head.slots[1].as_mut()[lane] = entry.slots[1];
                 head.items.as_mut()[lane] = entry.item;
             }
+            head.dynamic_lanes = head.slots.map(|slots| {
+                let greatest = slots.as_ref().iter().fold(0, |most, &slot| most.max(slot));
+                assert!((greatest as usize) < self.bodies.len(), "the sweeps don't check slots");
+                slots.as_ref().iter().map(|&slot| u8::from(slot < self.dynamic as u32)).sum()
+            });
             self.heads.push(head);
         }
         let (used, rows, extras) = match class {
@@ -172,7 +180,7 @@ impl<V: Lanes> Layout<V> {
             }
             Class::Joint { kind, roles } => (
                 &mut self.joints,
-                kind.locks(),
+                kind.locks() - pivot_locks(kind),
                 active_coordinates(kind.coordinates(), roles).count(),
             ),
             Class::Exact | Class::Bond => unreachable!("the plan gives these to the direct Solver"),

@@ -5,10 +5,12 @@
 #![allow(unsafe_code)]
 
 use super::bodies::Velocity;
+use super::contacts::ContactPack;
 use super::drives::{active_coordinates, whole_turns};
 use super::layout::{Batch, Head};
+use super::pivot::pivot_locks;
 use super::{Substepper, Workspace};
-use crate::sim::body::Bodies;
+use crate::sim::body::{Bodies, Body};
 use crate::sim::contact::{Contact, Contacts};
 use crate::sim::joint::Joint;
 use crate::sim::link::{Class, ContactClass};
@@ -42,6 +44,9 @@ pub(super) fn bodies<V: Lanes>(
     solver.for_each_solved(pool, |Workspace { layout, velocities, placements, motion, .. }| {
         pool.for_each_range(layout.dynamic, BODY_RUN, |slots| {
             for slot in slots {
+                if let Some(&later) = layout.bodies[..layout.dynamic].get(slot + Bodies::AHEAD) {
+                    bodies.prefetch(later as usize, size_of::<Body>());
+                }
                 let (turn, lane) = (&motion[slot / V::COUNT].rotation, slot % V::COUNT);
                 let turn =
                     DQuat::from_vec4(lane_of(&turn.vector, lane).extend(turn.scalar.lane(lane)));
@@ -109,6 +114,13 @@ pub(super) fn contacts<V: Lanes>(
             let packs = storage.packs.iter().zip(storage.rows.chunks_exact(count.into()));
             for (index, (head, (pack, points))) in heads.iter().zip(packs).enumerate() {
                 prefetch(&contacts, heads.get(index + 1), Contact::bytes_in_use(count.into()));
+                s2utils::prefetch(heads.as_ptr(), index + 3, size_of::<Head<V>>());
+                s2utils::prefetch(
+                    &raw const pack.slide_impulses as *const ContactPack<V>,
+                    1,
+                    8 * size_of::<V>(),
+                );
+                s2utils::prefetch(points.as_ptr(), points.len(), size_of_val(points));
                 for (lane, id) in items(head) {
                     // SAFETY: the contact has this lane alone, and one thread has the batch.
                     let contact = unsafe { contacts.live(id) };
@@ -152,9 +164,15 @@ pub(super) fn joints<V: Lanes>(
                 workspace.rows.joints.of(&batch.storage),
                 active_coordinates(kind.coordinates(), roles),
             );
-            let (lock_count, free_count) = (kind.locks(), active.clone().count());
+            let first_lock = pivot_locks(kind);
+            let (lock_count, free_count) = (kind.locks() - first_lock, active.clone().count());
             for (index, (head, pack)) in heads.iter().zip(storage.packs).enumerate() {
                 prefetch(&joints, heads.get(index + 1), size_of::<Joint>());
+                s2utils::prefetch(heads.as_ptr(), index + 3, size_of::<Head<V>>());
+                if free_count > 0 {
+                    // SAFETY: as below.
+                    items(head).for_each(|(_, id)| unsafe { joints.live(id) }.prefetch_memory());
+                }
                 let locks = &storage.rows[index * lock_count..][..lock_count];
                 let frees = &storage.extras[index * free_count..][..free_count];
                 for (lane, id) in items(head) {
@@ -164,7 +182,11 @@ pub(super) fn joints<V: Lanes>(
                         lane_of(&pack.total.linear, lane) * per_step,
                         lane_of(&pack.total.angular, lane) * per_step,
                     );
-                    for (force, lock) in joint.lock_forces.iter_mut().zip(locks) {
+                    if first_lock > 0 {
+                        (lane_of(&pack.pivot.impulse, lane) * per_substep)
+                            .write_to_slice(&mut joint.lock_forces);
+                    }
+                    for (force, lock) in joint.lock_forces[first_lock..].iter_mut().zip(locks) {
                         *force = lock.impulse.lane(lane) * per_substep;
                     }
                     for (free, (coordinate, _)) in frees.iter().zip(active.clone()) {

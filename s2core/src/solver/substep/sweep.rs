@@ -8,12 +8,13 @@ use super::Env;
 use super::bodies::{Placement, Response, Responses, Velocity};
 use super::contacts::{self, ContactPack, ExtrasPack, PointRow};
 use super::drives::FreeRow;
-use super::joints::{JointBatch, JointPack, LockRow};
+use super::joint_pack::JointPack;
+use super::joints::{JointBatch, LockRow};
 use super::layout::{Batch, Extent, Head, Layout};
 use crate::sim::link::Class;
 use s2math::lanes::{Lanes, Quad, Quaternion, Spatial, Symmetric3, Vector3};
 use s2math::wide;
-use s2utils::Disjoint;
+use s2utils::{Disjoint, prefetch};
 use std::ops::Range;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -91,11 +92,17 @@ pub(super) struct Rows<V: Lanes> {
 }
 
 struct Field<'a, V: Lanes> {
-    velocities: Disjoint<'a, Velocity<V>>,
+    /// The first of a slice that is borrowed for the sweep.
+    velocities: *mut Velocity<V>,
     responses: &'a [Responses<V>],
     placements: &'a [Placement<V>],
     dynamic: usize,
+    /// Whether the rows are likely to be out of this core's cache.
+    is_streamed: bool,
 }
+
+// SAFETY: threads reach the velocities only through their own batches.
+unsafe impl<V: Lanes> Sync for Field<'_, V> {}
 
 /// A batch's way to its bodies. Only a sweep makes one, for the thread that has the batch.
 #[derive(Clone, Copy)]
@@ -107,6 +114,7 @@ pub(super) struct BatchBodies<'a, V: Lanes> {
 impl<'a, V: Lanes> BatchBodies<'a, V> {
     #[inline(always)]
     pub fn pack(&self, index: usize) -> PackBodies<'a, V> {
+        prefetch(self.heads.as_ptr(), index + 3, size_of::<Head<V>>());
         PackBodies { field: self.field, head: &self.heads[index], next: self.heads.get(index + 1) }
     }
 }
@@ -131,6 +139,21 @@ impl<V: Lanes> PackBodies<'_, V> {
         self.next.map_or(&[][..], |head| head.items.as_ref()).iter().copied()
     }
 
+    /// How many lanes hold a link.
+    #[inline(always)]
+    pub fn lanes(&self) -> usize {
+        usize::from(self.head.lanes).min(V::COUNT)
+    }
+
+    /// Starts loading the first `bytes` of each of the next pack's rows of one kind, which follow
+    /// this one's. A pack is read out of order, so the processor doesn't foresee that.
+    #[inline(always)]
+    pub fn fetch_next<T>(&self, rows: &[T], bytes: usize) {
+        if self.field.is_streamed {
+            (0..rows.len()).for_each(|row| prefetch(rows.as_ptr(), rows.len() + row, bytes));
+        }
+    }
+
     #[inline(always)]
     fn slot(&self, end: usize, lane: usize) -> usize {
         self.head.slots[end].as_ref()[lane] as usize
@@ -142,123 +165,116 @@ impl<V: Lanes> PackBodies<'_, V> {
         self.slot(end, lane) == self.field.dynamic
     }
 
+    /// A body's part of one of the field's slices.
     #[inline(always)]
-    fn vector(&self, end: usize, quad: impl Fn(usize) -> Quad<V>) -> Vector3<V> {
-        Vector3::truncate(V::gather(
-            #[inline(always)]
-            |lane| quad(self.slot(end, lane)),
-        ))
+    fn record<'a, T>(&self, all: &'a [T], end: usize, lane: usize) -> &'a T {
+        // SAFETY: each has a record for every slot of the layout, as `sweep` has checked.
+        unsafe { all.get_unchecked(self.slot(end, lane)) }
+    }
+
+    #[inline(always)]
+    fn velocity_of(&self, end: usize, lane: usize) -> *mut Velocity<V> {
+        // SAFETY: as in `record`.
+        unsafe { self.field.velocities.add(self.slot(end, lane)) }
+    }
+
+    #[inline(always)]
+    fn vector(&self, quad: impl Fn(usize) -> Quad<V>) -> Vector3<V> {
+        Vector3::truncate(V::gather(quad))
     }
 
     #[inline(always)]
     fn velocity(&self, end: usize) -> Spatial<V> {
-        wide!(V, {
-            let velocities = &self.field.velocities;
-            // SAFETY: a dynamic body of this pack is in no other of its colour; no other is written.
-            unsafe {
-                Spatial {
-                    linear: self.vector(
-                        end,
-                        #[inline(always)]
-                        |slot| velocities.read(slot).linear,
-                    ),
-                    angular: self.vector(
-                        end,
-                        #[inline(always)]
-                        |slot| velocities.read(slot).angular,
-                    ),
-                }
+        // SAFETY: a dynamic body of this pack is in no other of its colour; no other is written.
+        unsafe {
+            Spatial {
+                linear: self.vector(
+                    #[inline(always)]
+                    |lane| (*self.velocity_of(end, lane)).linear,
+                ),
+                angular: self.vector(
+                    #[inline(always)]
+                    |lane| (*self.velocity_of(end, lane)).angular,
+                ),
             }
-        })
+        }
     }
 
     #[inline(always)]
     pub fn velocities(&self) -> [Spatial<V>; 2] {
-        [self.velocity(0), self.velocity(1)]
+        [wide!(V, { self.velocity(0) }), wide!(V, { self.velocity(1) })]
     }
 
     #[inline(always)]
     fn set_velocity(&self, end: usize, Spatial { linear, angular }: Spatial<V>) {
-        self.scatter(
-            end,
-            linear,
-            #[inline(always)]
-            |velocity| &mut velocity.linear,
-        );
-        self.scatter(
-            end,
-            angular,
-            #[inline(always)]
-            |velocity| &mut velocity.angular,
-        );
-    }
-
-    /// Writes one half of the velocity of each dynamic body at an end.
-    #[inline(always)]
-    fn scatter(
-        &self,
-        end: usize,
-        vector: Vector3<V>,
-        half: impl Fn(&mut Velocity<V>) -> &mut Quad<V>,
-    ) {
-        let (slots, Field { velocities, dynamic, .. }) = (self.head.slots[end], self.field);
-        let dynamic = *dynamic;
-        wide!(V, {
-            V::scatter(
-                vector.extend(vector.z),
-                #[inline(always)]
-                |lane, quad| {
-                    let slot = slots.as_ref()[lane] as usize;
-                    if slot < dynamic {
-                        // SAFETY: the body is dynamic, so it is in no other pack of this colour.
-                        *half(unsafe { velocities.element(slot) }) = quad;
-                    }
-                },
-            );
-        })
+        let (slots, &Field { velocities, dynamic, .. }) = (self.head.slots[end], self.field);
+        macro_rules! scatter {
+            ($half:ident, $choose:ident) => {
+                V::scatter(
+                    $half.extend($half.z),
+                    #[inline(always)]
+                    |lane, quad| {
+                        let slot = slots.as_ref()[lane] as usize;
+                        // SAFETY: the slot is in bounds, as in `record`. A dynamic body is in no
+                        // other pack of this colour, and any other's goes to the spare.
+                        unsafe { (*$choose(slot, velocities.add(slot))).$half = quad };
+                    },
+                )
+            };
+        }
+        match self.head.dynamic_lanes[end] {
+            0 => {}
+            lanes if usize::from(lanes) == V::COUNT => {
+                let own = |_: usize, own: *mut Velocity<V>| own;
+                scatter!(linear, own);
+                scatter!(angular, own);
+            }
+            _ => {
+                let mut spare = Velocity::default();
+                let spare = &raw mut spare;
+                let choose = |slot: usize, own: *mut Velocity<V>| {
+                    std::hint::select_unpredictable(slot < dynamic, own, spare)
+                };
+                scatter!(linear, choose);
+                scatter!(angular, choose);
+            }
+        }
     }
 
     #[inline(always)]
     pub fn set_velocities(&self, [a, b]: [Spatial<V>; 2]) {
-        self.set_velocity(0, a);
-        self.set_velocity(1, b);
+        wide!(V, { self.set_velocity(0, a) });
+        wide!(V, { self.set_velocity(1, b) });
     }
 
+    /// With the inverse moments of each body whose inertia changes as it turns, or else zero.
     #[inline(always)]
-    pub fn response(&self, end: usize) -> Response<V> {
+    pub fn response_and_moments(&self, end: usize) -> (Response<V>, Vector3<V>) {
         wide!(V, {
-            let responses = self.field.responses;
-            Response {
-                linear: self.vector(
-                    end,
-                    #[inline(always)]
-                    |slot| responses[slot][0],
-                ),
-                angular: Symmetric3 {
-                    diagonal: self.vector(
-                        end,
+            macro_rules! part {
+                ($index:literal) => {
+                    V::gather(
                         #[inline(always)]
-                        |slot| responses[slot][1],
-                    ),
-                    products: self.vector(
-                        end,
-                        #[inline(always)]
-                        |slot| responses[slot][2],
-                    ),
-                },
+                        |lane| self.record(self.field.responses, end, lane)[$index],
+                    )
+                };
             }
+            let (linear, diagonal, products) = (part!(0), part!(1), part!(2));
+            let angular = Symmetric3 {
+                diagonal: Vector3::truncate(diagonal),
+                products: Vector3::truncate(products),
+            };
+            let moments = Vector3::new(linear[3], diagonal[3], products[3]);
+            (Response { linear: Vector3::truncate(linear), angular }, moments)
         })
     }
 
     #[inline(always)]
     pub fn shift(&self, end: usize) -> Vector3<V> {
-        wide!(V, {
-            self.vector(
-                end,
-                #[inline(always)]
-                |slot| self.field.placements[slot].shift,
-            )
-        })
+        self.vector(
+            #[inline(always)]
+            |lane| self.record(self.field.placements, end, lane).shift,
+        )
     }
 
     /// The translation and the summed turn since the step's start.
@@ -266,9 +282,8 @@ impl<V: Lanes> PackBodies<'_, V> {
     pub fn displacement(&self, end: usize) -> Spatial<V> {
         wide!(V, {
             let angular = self.vector(
-                end,
                 #[inline(always)]
-                |slot| self.field.placements[slot].turn,
+                |lane| self.record(self.field.placements, end, lane).turn,
             );
             Spatial { linear: self.shift(end), angular }
         })
@@ -277,10 +292,9 @@ impl<V: Lanes> PackBodies<'_, V> {
     #[inline(always)]
     pub fn rotation(&self, end: usize) -> Quaternion<V> {
         wide!(V, {
-            let placements = self.field.placements;
             Quaternion::from_array(V::gather(
                 #[inline(always)]
-                |lane| placements[self.slot(end, lane)].rotation,
+                |lane| self.record(self.field.placements, end, lane).rotation,
             ))
         })
     }
@@ -290,9 +304,15 @@ fn sweep<V: Lanes>(
     stage: Stage,
     env: &Env<'_>,
     layout: &Layout<V>,
-    field: &Field<'_, V>,
+    (responses, placements): (&[Responses<V>], &[Placement<V>]),
+    velocities: &mut [Velocity<V>],
     rows: &mut Rows<V>,
 ) {
+    // Every slot in a layout's heads is an index into its bodies.
+    assert!([velocities.len(), responses.len(), placements.len()] == [layout.bodies.len(); 3]);
+    let (velocities, dynamic) = (velocities.as_mut_ptr(), layout.dynamic);
+    let is_streamed = env.bundle.is_large || stage == Stage::WarmStart;
+    let field = &Field { velocities, responses, placements, dynamic, is_streamed };
     let (contacts, joints) =
         (rows.contacts.share(layout.contacts), rows.joints.share(layout.joints));
     let solve = |batch: &Batch| {
@@ -332,14 +352,7 @@ macro_rules! stage {
             rows: &mut Rows<V>,
         ) {
             if $stage != Stage::Bounce || layout.contacts.extras > 0 {
-                let (velocities, dynamic) = (Disjoint::new(velocities), layout.dynamic);
-                sweep(
-                    $stage,
-                    env,
-                    layout,
-                    &Field { velocities, responses, placements, dynamic },
-                    rows,
-                );
+                sweep($stage, env, layout, (responses, placements), velocities, rows);
             }
         }
     };
