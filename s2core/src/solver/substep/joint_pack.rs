@@ -148,7 +148,7 @@ impl<V: Lanes> JointPack<V> {
             self.is_lopsided = (0..V::COUNT).any(|lane| moments.lane(lane) != 0.0);
             (self.correction, self.total) = Default::default();
             let [a, b] = &self.responses;
-            let per_area = V::splat(env.tuning.length_scale.powi(-2));
+            let per_area = V::splat((env.tuning.length_scale * env.tuning.length_scale).recip());
             let sum = (a.linear + b.linear) * per_area + (a.angular.diagonal + b.angular.diagonal);
             self.least_response = (sum.x + sum.y + sum.z).mul_add(V::splat(HELD), V::splat(1e-30));
         })

@@ -107,6 +107,7 @@ impl<V: Lanes> JointBatch<'_, V> {
         active: &[Active],
     ) {
         let Self { stage, env, bodies, storage, .. } = self;
+        let driven = active.iter().rposition(|it| it.roles != 0).map_or(0, |last| last + 1);
         macro_rules! for_each_pack {
             ($method:ident($argument:expr)) => {
                 wide!(V, {
@@ -114,8 +115,17 @@ impl<V: Lanes> JointBatch<'_, V> {
                         let locks = &mut storage.rows[index * locks..][..locks];
                         let frees = &mut storage.extras[index * active.len()..][..active.len()];
                         let bodies = bodies.pack(index);
-                        Rows::<V, LOCKS> { pack, locks, units, frees, active, write_rows, bodies }
-                            .$method($argument);
+                        Rows::<V, LOCKS> {
+                            pack,
+                            locks,
+                            units,
+                            frees,
+                            active,
+                            driven,
+                            write_rows,
+                            bodies,
+                        }
+                        .$method($argument);
                     }
                 })
             };
@@ -139,6 +149,8 @@ struct Rows<'a, V: Lanes, const LOCKS: usize> {
     frees: &'a mut [FreeRow<V>],
     /// One for each of `frees`.
     active: &'a [Active],
+    /// Those after so many only count their turns.
+    driven: usize,
     write_rows: WriteRows<V>,
     bodies: PackBodies<'a, V>,
 }
@@ -202,7 +214,7 @@ impl<V: Lanes, const LOCKS: usize> Rows<'_, V, LOCKS> {
         for lock in &self.locks[..self.lock_count()] {
             Self::add(&mut sum, &lock.row, lock.impulse);
         }
-        for free in &*self.frees {
+        for free in &self.frees[..self.driven] {
             Self::add(&mut sum, &free.row, free.impulse());
         }
         self.with_pivot(sum, self.pack.pivot.impulse)
@@ -282,7 +294,7 @@ impl<V: Lanes, const LOCKS: usize> Rows<'_, V, LOCKS> {
                     *kept = *entry;
                 }
             }
-            for index in 0..self.frees.len() {
+            for index in 0..self.driven {
                 let it = self.eliminate(&self.frees[index].row, self.active[index].unit, count);
                 for other in 0..index {
                     let FreeRow { row, lean, lower, .. } = &self.frees[other];
@@ -370,7 +382,9 @@ impl<V: Lanes, const LOCKS: usize> Rows<'_, V, LOCKS> {
 
         let (mut sum, mut added) = (Wrench::default(), [V::zero(); MAX_COORDINATES]);
         let pivot_effects = pivot_changes.product(self.pack.pivot.diagonal);
-        for (index, (free, &active)) in self.frees.iter_mut().zip(self.active).enumerate() {
+        for (index, (free, &active)) in
+            self.frees[..self.driven].iter_mut().zip(self.active).enumerate()
+        {
             let mut rate = Self::rate(&free.row, velocities);
             if Self::HAS_PIVOT {
                 rate += free.lean.dot(pivot_effects);
@@ -445,7 +459,7 @@ impl<V: Lanes, const LOCKS: usize> Rows<'_, V, LOCKS> {
         total.linear += impulse;
         total.angular +=
             (turned.angular[1] + added.angular[1]).add_cross(turned.linear + added.linear, arm);
-        for free in self.frees.iter_mut() {
+        for free in &mut self.frees[..self.driven] {
             for (total, &impulse) in free.totals.iter_mut().zip(&free.impulses) {
                 *total += impulse;
             }

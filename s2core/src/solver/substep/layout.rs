@@ -71,6 +71,8 @@ pub(super) struct Layout<V: Lanes> {
     entries: Vec<Entry>,
     spare: Vec<Entry>,
     buckets: Buckets,
+    /// By slot: the first colour after those of its links so far.
+    free_colours: Vec<u8>,
 }
 
 /// The links in a batch for one of several threads: a few microseconds of work.
@@ -108,6 +110,26 @@ impl<V: Lanes> Layout<V> {
             self.bodies.len() as u32 - 1
         } else {
             self.dynamic as u32
+        }
+    }
+
+    /// Moves each link to the first colour that keeps the order of its bodies' links. That changes
+    /// no result, and leaves fewer packs part full.
+    fn lower_colours(&mut self) {
+        let Self { entries, spare, buckets, free_colours, dynamic, .. } = self;
+        let used = entries.iter().fold(0u128, |used, entry| used | 1 << entry.colour);
+        let rank = |it: &Entry| (used & ((1 << it.colour) - 1)).count_ones() as usize;
+        buckets.sort(used.count_ones() as usize, entries.iter().map(|it| (rank(it), *it)), spare);
+        std::mem::swap(entries, spare);
+        free_colours.clear();
+        free_colours.resize(*dynamic, 0);
+        for Entry { slots, colour, .. } in entries.iter_mut().take_while(|it| it.colour != OVERFLOW)
+        {
+            let [a, b] = slots.map(|slot| free_colours.get(slot as usize).copied().unwrap_or(0));
+            *colour = a.max(b);
+            for slot in slots.iter().map(|&it| it as usize).filter(|it| it < dynamic) {
+                free_colours[slot] = *colour + 1;
+            }
         }
     }
 
@@ -198,6 +220,9 @@ pub(super) fn lay_out<V: Lanes>(env: &Env<'_>, layout: &mut Layout<V>) {
     let revision = env.problem.plan.revision();
     if std::mem::replace(&mut layout.revision, revision) != revision {
         layout.list_entries(env);
+        if !env.bundle.is_large {
+            layout.lower_colours();
+        }
         layout.sort_entries(env.bundle.is_large);
         layout.pack_entries(env.grain(SHARED_BATCH));
     }

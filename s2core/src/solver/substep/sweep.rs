@@ -43,20 +43,26 @@ type Shared<'a, P, R, E> = Storage<Disjoint<'a, P>, Disjoint<'a, R>, Disjoint<'a
 
 impl<P: Default, R: Default, E: Default> Owned<P, R, E> {
     /// It only grows, since a warm start fills all that is used.
-    fn share(&mut self, extent: Extent) -> Shared<'_, P, R, E> {
-        fn share<T: Default>(items: &mut Vec<T>, len: usize) -> Disjoint<'_, T> {
+    fn grow(&mut self, extent: Extent) {
+        fn grow<T: Default>(items: &mut Vec<T>, len: usize) {
             if items.capacity() < len {
                 // Freed first: a copy would hold twice the memory, for contents that are stale.
                 *items = Vec::new();
                 items.reserve_exact(len + len / 4);
             }
             items.resize_with(items.len().max(len), T::default);
-            Disjoint::new(items)
         }
+        grow(&mut self.packs, extent.packs);
+        grow(&mut self.rows, extent.rows);
+        grow(&mut self.extras, extent.extras);
+    }
+
+    #[inline]
+    fn share(&mut self) -> Shared<'_, P, R, E> {
         Storage {
-            packs: share(&mut self.packs, extent.packs),
-            rows: share(&mut self.rows, extent.rows),
-            extras: share(&mut self.extras, extent.extras),
+            packs: Disjoint::new(&mut self.packs),
+            rows: Disjoint::new(&mut self.rows),
+            extras: Disjoint::new(&mut self.extras),
         }
     }
 
@@ -313,8 +319,11 @@ fn sweep<V: Lanes>(
     let (velocities, dynamic) = (velocities.as_mut_ptr(), layout.dynamic);
     let is_streamed = env.bundle.is_large || stage == Stage::WarmStart;
     let field = &Field { velocities, responses, placements, dynamic, is_streamed };
-    let (contacts, joints) =
-        (rows.contacts.share(layout.contacts), rows.joints.share(layout.joints));
+    if stage == Stage::WarmStart {
+        rows.contacts.grow(layout.contacts);
+        rows.joints.grow(layout.joints);
+    }
+    let (contacts, joints) = (rows.contacts.share(), rows.joints.share());
     let solve = |batch: &Batch| {
         let bodies = BatchBodies { field, heads: &layout.heads[batch.heads.clone()] };
         match batch.class {
@@ -330,11 +339,14 @@ fn sweep<V: Lanes>(
             Class::Exact | Class::Bond => unreachable!("a layout has none"),
         }
     };
+    if env.grain(1) > 1 {
+        return layout.batches.iter().for_each(solve);
+    }
     for colour in &layout.colours {
         let batches = &layout.batches[colour.clone()];
         let packs = batches.iter().take(4).map(|batch| batch.heads.len()).sum::<usize>();
         // A barrier costs as much as a few packs.
-        let grain = if batches.len() > 4 || packs > 8 { env.grain(1) } else { usize::MAX };
+        let grain = if batches.len() > 4 || packs > 8 { 1 } else { usize::MAX };
         env.problem
             .pool
             .for_each_range(batches.len(), grain, |range| batches[range].iter().for_each(solve));
