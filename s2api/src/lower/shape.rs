@@ -55,6 +55,7 @@ impl Shape {
         let (none, user_data) = (Key::NONE, self.user_data);
         let collider = ColliderDef {
             glides: false,
+            is_strand: false,
             drag: self.drag.map(|it| it.lower().map(Box::new)).transpose()?,
             tread: self.tyre.map(crate::Tyre::lower).transpose()?,
             flesh: self

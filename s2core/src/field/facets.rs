@@ -54,9 +54,9 @@ pub(super) fn usual_drag(geometry: &Geometry) -> f64 {
     }
 }
 
-/// Visits those of a geometry at a pose, each with the area of it that is wet.
+/// Visits those of a geometry at a pose, each with the area of it that is wet. A strand's caps are dry.
 pub(super) fn for_each(
-    geometry: &Geometry,
+    (geometry, is_strand): (&Geometry, bool),
     pose: &Pose,
     span: &Span,
     visit: &mut impl FnMut(Facet),
@@ -68,7 +68,9 @@ pub(super) fn for_each(
             round_ends(pose.position, axes, radius, 0.0, span, visit);
         }
         GeometryView::Capsule { radius, length } => {
-            round_ends(pose.position, axes, radius, length, span, visit);
+            if !is_strand {
+                round_ends(pose.position, axes, radius, length, span, visit);
+            }
             tube(pose.position, axes, radius, length, span, visit);
         }
         GeometryView::Cylinder { radius, length } => {
@@ -87,7 +89,9 @@ pub(super) fn for_each(
             }
         }
         GeometryView::Compound { children } => {
-            children.iter().for_each(|(own, child)| for_each(child, &(*pose * *own), span, visit));
+            children
+                .iter()
+                .for_each(|(own, child)| for_each((child, false), &(*pose * *own), span, visit));
         }
         _ => {}
     }

@@ -4,6 +4,7 @@ use super::facets::{self, Facet, Span};
 use super::immersion::Immersion;
 use super::{Drag, Fields, Fluid};
 use crate::sim::{ColliderDef, Twist};
+use cold::{Geometry, GeometryView};
 use glam::{DMat3, DVec3};
 use s2math::Pose;
 use s2math::spatial::outer;
@@ -105,7 +106,7 @@ impl Load {
             }
             let layer = Layer { fluid, heights: [floor, level], up };
             let mut immersion = Immersion::NONE;
-            immersion.add(&shape.geometry, &shape.pose, up, level);
+            immersion.add(tube(shape).as_ref().unwrap_or(&shape.geometry), &shape.pose, up, level);
             let flow = body.pose.rotation.conjugate() * fluid.velocity(center, body.time);
             self.add_buoyancy(&immersion, &displaced, &layer, body);
             let wake = self.add_settling(&immersion, &layer, body);
@@ -164,7 +165,7 @@ impl Load {
         }
         let plate = drag.lift.map(|_| Plate::new(shape, twist));
         let span = Span { up: layer.up, heights: layer.heights };
-        facets::for_each(&shape.geometry, &shape.pose, &span, &mut |facet| {
+        facets::for_each((&shape.geometry, shape.is_strand), &shape.pose, &span, &mut |facet| {
             let facet = plate.as_ref().map_or(facet, |plate| plate.flatten(facet));
             if facet.area > 0.0 {
                 let drag = Drag { pressure: drag.pressure * facet.gain, ..drag };
@@ -232,6 +233,16 @@ impl Load {
         let swing = self.righting.abs() * DVec3::splat(step * step);
         sum.angular += DMat3::from_diagonal((swing - own[1]).max(DVec3::ZERO));
         sum
+    }
+}
+
+/// All that a strand displaces.
+fn tube(shape: &ColliderDef) -> Option<Geometry> {
+    match shape.geometry.view() {
+        GeometryView::Capsule { radius, length } if shape.is_strand => {
+            Geometry::cylinder(radius, length).ok()
+        }
+        _ => None,
     }
 }
 

@@ -62,6 +62,8 @@ pub struct ColliderDef {
     pub hooks: bool,
     /// Whether its contacts have no friction or resistance, as a drive law or legs stand in for them.
     pub glides: bool,
+    /// Whether it is a capsule whose caps lie inside its neighbours, where no fluid reaches.
+    pub is_strand: bool,
     /// What makes its friction grow with slip.
     pub tread: Option<super::Tread>,
     /// Whose it is.

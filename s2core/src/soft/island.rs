@@ -84,13 +84,16 @@ impl Island {
         self.list_meetings(problem, colliders);
         let velocity = |member: usize| problem.bodies[self.members[member].body].twist.linear;
         let blows = self.meetings.iter().map(|meeting| {
-            let other = match meeting.other {
-                Other::Soft(other) | Other::Cloth(other) => velocity(other),
-                Other::Rigid { obstacle, .. } => self.obstacles[obstacle].velocity.linear,
+            let (other, stride) = match meeting.other {
+                Other::Soft(other) | Other::Cloth(other) => (velocity(other), f64::INFINITY),
+                Other::Rigid { obstacle, .. } => {
+                    (self.obstacles[obstacle].velocity.linear, self.obstacles[obstacle].stride())
+                }
             };
-            self.members[meeting.member].rate(other.distance(velocity(meeting.member)))
+            self.members[meeting.member]
+                .rate_when_struck(other.distance(velocity(meeting.member)), stride)
         });
-        let rate = self.members.iter().map(|it| it.rate(0.0)).chain(blows).fold(0.0, f64::max);
+        let rate = self.members.iter().map(|it| it.rate()).chain(blows).fold(0.0, f64::max);
         let longest_substep = problem.settings.longest_substep.min(rate.recip());
         (self.settings, self.done) = (Settings { longest_substep, ..*problem.settings }, 0);
         self.members.iter_mut().for_each(|member| member.adapt(&self.arrays, &self.settings));

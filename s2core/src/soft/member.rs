@@ -187,15 +187,20 @@ impl Member {
         Fitted(&self.tissue.surface.bead_tree, &self.soft.scratch.fittings[1])
     }
 
-    /// The substeps in a second that it asks for, if things may strike it at this speed.
-    pub fn rate(&self, speed: f64) -> f64 {
+    /// The substeps in a second that it asks for.
+    pub fn rate(&self) -> f64 {
+        rung(self.soft.rate)
+    }
+
+    /// The same, if something may strike it at this speed, and may go so far in one at most.
+    pub fn rate_when_struck(&self, speed: f64, longest: f64) -> f64 {
         // How far they may move in one. Friction can stretch a thread by as much.
         let (surface, tolerance) = (&self.tissue.surface, self.tissue.recipe.tolerance);
         let stride = match self.tissue.is_solid() {
             true => 0.1 * surface.spacing,
             false => (2.0 * tolerance).clamp(0.02, 0.1) * surface.spacing,
         };
-        rung(self.soft.rate.max(speed / stride))
+        rung(self.soft.rate.max(speed / stride.min(longest)))
     }
 
     /// How far a vertex may leave its path before touches are looked for again.
@@ -419,7 +424,7 @@ impl Member {
         };
         // That strain goes with the square of the substep.
         let needed = rate * (strain / tolerance).sqrt();
-        let (old, soft) = (self.rate(0.0), &mut self.soft);
+        let (old, soft) = (self.rate(), &mut self.soft);
         // A solid's dents can't be let off, so it stiffens only for a load that lasts, and by degrees.
         let (higher, patience) = match self.tissue.is_solid() {
             true => (rung(needed.min(1.3 * old)), CALM_TIME / 2.0),

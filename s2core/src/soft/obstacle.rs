@@ -23,6 +23,7 @@ pub(super) struct Obstacle {
     /// Its displacement and velocity at the last search.
     pub searched: [Twist; 2],
     pub turn_radius: f64,
+    thickness: f64,
     /// What this island has added to its velocity in this substep.
     pub effect: Twist,
     /// Whether it has contacts or joints of its own.
@@ -47,6 +48,7 @@ impl Obstacle {
             reached: Twist::ZERO,
             searched: [Twist::ZERO; 2],
             turn_radius: body.turn_radius,
+            thickness: body.thickness,
             effect: Twist::ZERO,
             is_linked: !body.joints.is_empty(),
             pushes: [0.0; 2],
@@ -100,6 +102,14 @@ impl Obstacle {
         let own =
             direction.dot(self.inverse_mass * direction) + lever.dot(self.inverse_inertia * lever);
         if self.is_linked { own * 2.0 * self.pushes[0].max(1.0) } else { own }
+    }
+
+    /// How far it may move in a substep, in metres. A linked body takes several to stop, and its
+    /// middle must not get through a surface meanwhile.
+    pub fn stride(&self) -> f64 {
+        const SHARE: f64 = 0.08;
+        let gives = self.is_linked && self.slot.is_some() && self.thickness > 0.0;
+        if gives { SHARE * self.thickness } else { f64::INFINITY }
     }
 
     /// The impulse is in kg·m.

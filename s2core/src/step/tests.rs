@@ -31,6 +31,7 @@ fn add(simulation: &mut Simulation, motion: Motion, geometry: Geometry, pose: Po
         material: Material::default(),
         piece_materials: None,
         glides: false,
+        is_strand: false,
         drag: None,
         tread: None,
         filter: Filter::default(),

@@ -178,3 +178,33 @@ fn the_surface_follows_up_and_each_system_feels_it() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_rope_of_half_the_density_floats_half_under() -> Result<()> {
+    let mut universe = filled_with(Fluid::water(0.0))?;
+    let rope = Rope::between([0.0, 0.1, 0.0], [2.0, 0.1, 0.0]).radius(0.02).segments(10);
+    let rope = universe.add(Object::rope(rope.mass(0.5 * WATER * PI * 0.02 * 0.02 * 2.0)))?;
+    universe.run(6.0)?;
+    Expect::default().near("its height", universe.get(rope)?.center_of_mass().y, 0.0, 0.001);
+    Ok(())
+}
+
+/// Level, it sinks at √(2·w / ρ·C·d), for a weight w in water of each metre.
+#[test]
+fn a_heavy_rope_sinks_at_a_speed_that_its_segments_dont_change() -> Result<()> {
+    let mut expect = Expect::default();
+    for segments in [5, 20] {
+        expect.case(segments);
+        let mut universe = filled_with(Fluid::water(9.0))?;
+        let rope = Rope::between([0.0; 3], [2.0, 0.0, 0.0]).radius(0.005).segments(segments);
+        let section = PI * 0.005 * 0.005;
+        let rope = universe.add(Object::rope(rope.mass(2.0 * WATER * section * 2.0)))?;
+        let saved = universe.save()?.to_portable_bytes()?;
+        universe.restore(&Snapshot::from_bytes(&saved, &UserCode::new())?)?;
+        universe.run(2.0)?;
+        let rope = universe.get(rope)?;
+        let expected = (2.0 * section * GRAVITY / (1.05 * 0.01)).sqrt();
+        expect.percent("its speed", -rope.momentum().y / rope.mass(), expected, 3.0);
+    }
+    Ok(())
+}

@@ -335,3 +335,27 @@ fn a_solid_stands_on_another_that_it_starts_in_touch_with() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_thin_rope_that_is_dropped_on_a_solid_stays_out_of_it() -> Result<()> {
+    let mut expect = Expect::default();
+    for (height, radius, z) in
+        [(1.0, 0.01, 0.06), (1.5, 0.005, 0.13), (2.5, 0.02, -0.21), (5.0, 0.01, 0.02)]
+    {
+        expect.case(format_args!("{radius} m thick, from {height} m"));
+        let mut universe = awake()?;
+        universe.add(ground())?;
+        let block = Object::dynamic(Solid::cuboid([1.0, 0.5, 1.0], [2, 1, 2]));
+        universe.add(block.mass(10.0).at([0.0, 0.25, 0.0]))?;
+        let rope = Rope::between([-0.4, height, z], [0.4, height, z]).radius(radius);
+        let rope = universe.add(Object::rope(rope.segments(10).mass(0.1)))?;
+        let depths = universe.record(1.5, |it| {
+            let joints = it.get(rope)?.parts().map(|it| it.position());
+            Ok(worst(
+                joints.map(|it| (0.5 - it.x.abs()).min(0.5 - it.z.abs()).min(0.5 - it.y).max(0.0)),
+            ))
+        })?;
+        expect.at_most("its depth", worst(depths), 0.03);
+    }
+    Ok(())
+}

@@ -191,6 +191,7 @@ impl Universe {
             tread,
             flesh,
             glides: _,
+            is_strand: _,
         } = collider;
         format::Shape {
             handle: plain(&key),

@@ -136,7 +136,7 @@ impl Universe {
             let is_valid = segment.is_none_or(|it| it.is_valid())
                 && reel.is_none_or(|it| segment.is_some() && it.is_valid());
             require(is_valid, "a rope is not valid")?;
-            self.ropes.segments.extend(segment.map(|it| (added, it)));
+            segment.into_iter().for_each(|it| self.add_segment(added, it));
             self.ropes.reels.extend(reel.map(|it| (added, it)));
         }
         Ok(())
@@ -299,6 +299,7 @@ fn import_shape(shape: &format::Shape, tables: &Tables) -> Decoded<ShapeDef> {
         drag: shape.drag.build()?,
         tread: shape.tyre.build()?.map(|tyre| Tread::new(tyre, glam::DVec3::X)),
         glides: false,
+        is_strand: false,
         flesh: shape.flesh.build()?.map(Box::new),
         owner: Owner { object: none, part: none, shape: none, user_data: shape.user_data },
     };

@@ -110,10 +110,17 @@ impl Universe {
     pub(super) fn add_rope(&mut self, object: Key, RopeDef { fibre, lengths }: RopeDef) {
         let record = &self.objects[object];
         let joints = [None].into_iter().chain(record.joints().map(Some));
-        for ((part, joint), length) in record.parts().zip(joints).zip(lengths) {
-            self.ropes.segments.insert(part, Segment { fibre, length, joint, span: length });
+        for ((part, joint), length) in Vec::from_iter(record.parts().zip(joints).zip(lengths)) {
+            self.add_segment(part, Segment { fibre, length, joint, span: length });
         }
         self.share_out_spans(object, usize::MAX);
+    }
+
+    pub(super) fn add_segment(&mut self, part: Key, segment: Segment) {
+        self.ropes.segments.insert(part, segment);
+        if let Some(&shape) = self.parts[part].shapes.first() {
+            self.edit_collider(shape, |collider| collider.is_strand = true);
+        }
     }
 
     /// Gives each of the first few joints half of the segments beside it, or all of one at an end.

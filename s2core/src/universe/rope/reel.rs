@@ -290,7 +290,7 @@ impl Universe {
             user_data: self.parts[first].user_data,
         };
         let second = self.add_part(object, def, state);
-        self.ropes.segments.insert(second, Segment { joint: None, ..segment });
+        self.add_segment(second, Segment { joint: None, ..segment });
         self.resize(second, spacing);
         self.resize(first, left);
 
