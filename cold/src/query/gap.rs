@@ -64,7 +64,7 @@ impl Gap {
         Self { on_a: point, on_b: point, distance: 0.0, clearance: 0.0, normal: DVec3::ZERO }
     }
 
-    fn swapped(self) -> Self {
+    pub fn swapped(self) -> Self {
         Self { on_a: self.on_b, on_b: self.on_a, normal: -self.normal, ..self }
     }
 

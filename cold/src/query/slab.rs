@@ -58,11 +58,7 @@ impl<'a> Slab<'a> {
     /// Nearly the longest time for which it is wider than `least`, which is less than its width.
     /// `None` if it is open for all of `remaining`.
     pub fn safe_step(&self, least: f64, remaining: f64) -> Option<f64> {
-        let lowest = self.lowest(self.normal);
-        let width_after = |time: f64| {
-            let rise = self.lowest(self.normal + self.twist * time) - lowest + self.drift * time;
-            self.width + rise - 0.5 * (self.curvature[0] + self.curvature[1] * time) * time * time
-        };
+        let width_after = self.widths();
         // A concave function lies above its chord.
         let by_chord = |time: f64, width: f64| time * (self.width - least) / (self.width - width);
         let last_width = width_after(remaining);
@@ -81,6 +77,20 @@ impl<'a> Slab<'a> {
             }
         }
         Some(safe)
+    }
+
+    /// Whether it is sure to have grown after `time`.
+    pub fn is_wider_after(&self, time: f64) -> bool {
+        self.widths()(time) > self.width
+    }
+
+    /// A lower bound on the width, as a function of time.
+    fn widths(&self) -> impl Fn(f64) -> f64 {
+        let lowest = self.lowest(self.normal);
+        move |time| {
+            let rise = self.lowest(self.normal + self.twist * time) - lowest + self.drift * time;
+            self.width + rise - 0.5 * (self.curvature[0] + self.curvature[1] * time) * time * time
+        }
     }
 
     /// The least product of `direction` with an arm to B's core.

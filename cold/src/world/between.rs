@@ -116,8 +116,11 @@ impl<S: Scalar, T> CollisionWorld<S, T> {
     ///
     /// The impact is never late: it leaves a gap of up to about a millionth of the smaller shape's
     /// size, and a pass as near as that may count. If they touch at the start, its fraction is 0.
-    /// Shapes that spin very near each other for many turns may get an impact that isn't there:
-    /// its distance then shows that.
+    /// What it has stopped can slide or move away, and gets a fraction of 0 if it pushes on.
+    ///
+    /// A sphere, capsule or cylinder may spin about its own axis for any angle. Other shapes that
+    /// stay very near each other for many turns may get an impact that isn't there: its distance
+    /// then shows that.
     pub fn time_of_impact(
         &self,
         (a, motion_a): (ColliderId, Motion),

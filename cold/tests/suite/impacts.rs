@@ -73,15 +73,108 @@ fn a_wheel_that_spins_along_just_over_the_floor_meets_nothing() -> Result<(), Er
 fn what_an_impact_has_stopped_can_move_away_but_not_on() -> Result<(), Error> {
     let (cube, start) = (Geometry::cuboid(DVec3::ONE)?, at(0.0, 2.0, 0.0));
     let [down, up] = [-4.0, 4.0].map(|by| Motion::new(dvec3(1.0, by, 0.0), DVec3::ZERO).unwrap());
+    let along = Motion::new(dvec3(3.0, 0.0, 1.0), DVec3::ZERO)?;
     for (floor, pose) in floors() {
         let fraction = |start, motion| {
             impact((&floor, pose, Motion::STILL), (&cube, start, motion)).map(|it| it.fraction)
         };
-        let stopped = down.pose_at(start, fraction(start, down).unwrap())?;
-        assert!((0.5..0.5 + 1e-5).contains(&stopped.position.y));
-        assert_eq!(fraction(stopped, up), None);
-        assert!(fraction(stopped, down).unwrap() < 1e-5);
+        let mut stopped = start;
+        for _ in 0..100 {
+            stopped = down.pose_at(stopped, fraction(stopped, down).unwrap())?;
+            assert!((0.5 + 1e-8..0.5 + 1e-5).contains(&stopped.position.y), "{floor:?}");
+            assert_eq!([up, along].map(|motion| fraction(stopped, motion)), [None; 2], "{floor:?}");
+            assert_eq!(fraction(stopped, down), Some(0.0));
+        }
         assert_eq!(fraction(at(0.0, 0.4, 0.0), up), Some(0.0));
+    }
+    Ok(())
+}
+
+#[test]
+fn a_cube_that_rocks_from_edge_to_edge_keeps_its_gap() -> Result<(), Error> {
+    let cube = Geometry::cuboid(DVec3::ONE)?;
+    for (floor, pose) in floors() {
+        let stop = |start, motion: Motion| {
+            let found = impact((&floor, pose, Motion::STILL), (&cube, start, motion)).unwrap();
+            assert!(found.nearest.distance > 1e-8, "{floor:?} {found:?}");
+            motion.pose_at(start, found.fraction)
+        };
+        let tilted = Pose::new(dvec3(0.2, 1.0, 0.3), DQuat::from_rotation_z(0.1));
+        let mut place = stop(tilted, Motion::new(DVec3::NEG_Y, DVec3::ZERO)?)?;
+        for side in [-1.0, 1.0].repeat(20) {
+            // The edge that is down lifts, and the other lands.
+            place = stop(place, Motion::new(DVec3::ZERO, DVec3::Z * side)?)?;
+            assert!((place.rotation.to_scaled_axis().z - 0.1 * side).abs() < 1e-5, "{floor:?}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn what_slides_along_a_floor_hits_the_wall() -> Result<(), Error> {
+    let corners = [[-5, 0, -5], [2, 0, -5], [2, 0, 5], [-5, 0, 5], [2, 3, -5], [2, 3, 5]];
+    let corners = corners.map(|corner| DVec3::from(corner.map(f64::from)));
+    let mesh = Geometry::mesh(corners.into(), vec![[0, 2, 1], [0, 3, 2], [1, 2, 5], [1, 5, 4]])?;
+    let compound = Geometry::compound(vec![
+        (at(0.0, -0.5, 0.0), Geometry::cuboid(dvec3(10.0, 1.0, 10.0))?),
+        (at(2.5, 1.5, 0.0), Geometry::cuboid(dvec3(1.0, 3.0, 20.0))?),
+    ])?;
+    let solids =
+        [Geometry::sphere(0.5)?, Geometry::cuboid(DVec3::ONE)?, Geometry::cylinder(0.5, 1.0)?];
+    let [down, along] = [-4.0 * DVec3::Y, 6.0 * DVec3::X].map(|by| Motion::new(by, DVec3::ZERO));
+    let (down, along) = (down?, along?);
+    for (room, wall) in [(mesh, 2..4), (compound, 1..2)] {
+        let mut world: CollisionWorld = CollisionWorld::new();
+        world.insert(Collider::at(room, DVec3::ZERO)?, ())?;
+        for (solid, lane) in solids.iter().flat_map(|it| (-10..10).map(move |lane| (it, lane))) {
+            // Some lanes cross the seam of the floor.
+            let start = at(-2.0, 2.0, 0.3 * f64::from(lane));
+            let landing = world.closest(&Query::sweep(solid, start, down)?).unwrap();
+            assert!(landing.normal.abs_diff_eq(DVec3::Y, 1e-6), "{solid:?} {landing:?}");
+            let resting = down.pose_at(start, landing.fraction)?;
+            let hit = world.closest(&Query::sweep(solid, resting, along)?).unwrap();
+            let case = format!("{solid:?} {lane} {hit:?}");
+            assert!(
+                (hit.distance - 3.5).abs() < 1e-6 && (hit.point.x - 2.0).abs() < 1e-9,
+                "{case}"
+            );
+            assert!(
+                hit.normal.abs_diff_eq(DVec3::NEG_X, 1e-6) && wall.contains(&hit.piece),
+                "{case}"
+            );
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_ball_that_lands_beside_a_seam_gets_the_normal_of_the_floor() -> Result<(), Error> {
+    let (ball, [.., (field, pose)]) = (Geometry::sphere(0.5)?, floors());
+    let down = Motion::new(DVec3::NEG_Y, DVec3::ZERO)?;
+    for step in -40..40 {
+        let start = at(1e-5 * f64::from(step), 1.0, 0.3);
+        let found = impact((&field, pose, Motion::STILL), (&ball, start, down)).unwrap();
+        assert!(found.nearest.normal.abs_diff_eq(DVec3::Y, 1e-6), "{step} {found:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_round_shape_spins_beside_a_box_unless_it_is_off_centre() -> Result<(), Error> {
+    let (block, lean) = (Geometry::cuboid(DVec3::splat(0.2))?, DQuat::from_rotation_x(0.7));
+    let beside = (&block, at(1.1001, 0.0, 0.0), Motion::STILL);
+    // The axis is only as good as single precision makes it.
+    let spin = Motion::new(DVec3::ZERO, (lean * DVec3::Y * 1e3).as_vec3())?;
+    for round in
+        [Geometry::sphere(1.0)?, Geometry::cylinder(1.0, 0.5)?, Geometry::capsule(1.0, 0.5)?]
+    {
+        let spun = |pivot: DVec3| {
+            impact(beside, (&round, Pose::from_rotation(lean), spin.about(pivot).unwrap()))
+        };
+        assert_eq!(spun(DVec3::Y * 0.2), None);
+        // Its centre circles the pivot, and has come 0.1 mm nearer after a quarter of a turn.
+        let found = spun(DVec3::X * 1e-4).unwrap();
+        assert!((0.0..5e-3).contains(&(FRAC_PI_2 - 1e3 * found.fraction)), "{round:?} {found:?}");
     }
     Ok(())
 }
