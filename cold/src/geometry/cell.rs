@@ -67,7 +67,8 @@ impl<'a> Interior<'a> {
     }
 
     /// The volume of the solid within a box: what is under its top faces, less what is under its
-    /// bottom faces, counting only the heights that are in the box.
+    /// bottom faces, counting only the heights that are in the box. Shells that are wound against
+    /// each other make it too small.
     pub fn volume(&self, cell: &Aabb) -> f64 {
         let above = |floor: f64| {
             let column = Aabb::new(cell.min.with_y(floor), cell.max.with_y(self.bounds.max.y));
@@ -80,10 +81,10 @@ impl<'a> Interior<'a> {
             });
             volume
         };
-        above(cell.min.y) - above(cell.max.y)
+        (above(cell.min.y) - above(cell.max.y)).abs()
     }
 
-    /// Counts the ways out and the ways in along Z, so shells may overlap.
+    /// Counts the ways out and the ways in along Z, so shells may overlap, or be wound either way.
     fn contains(&self, point: DVec3) -> bool {
         let mut exits = 0;
         self.triangles_near(&Aabb::new(point, point.with_z(self.bounds.max.z)), |corners| {
@@ -94,7 +95,7 @@ impl<'a> Interior<'a> {
             exits += i32::from(weights.min_element() > 0.0 && height > 0.0);
             exits -= i32::from(weights.max_element() < 0.0 && height < 0.0);
         });
-        exits > 0
+        exits != 0
     }
 
     fn triangles_near(&self, cell: &Aabb, mut visit: impl FnMut([DVec3; 3])) {

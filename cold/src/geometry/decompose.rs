@@ -55,7 +55,8 @@ impl Decomposition {
 }
 
 impl Geometry {
-    /// The convex hull of a mesh's triangles. The mesh need not be closed.
+    /// The convex hull of a mesh's triangles. The mesh need not be closed, but must not be flat,
+    /// or have more vertices than [`Geometry::hull`] takes.
     pub fn convex_hull(&self) -> Result<Self, GeometryError> {
         self.require_mesh()?;
         let mut points = Vec::new();
@@ -67,6 +68,7 @@ impl Geometry {
     ///
     /// The cuts follow the mesh's own axes, so it takes the fewest hulls when its features do too.
     /// Where shells of the mesh overlap, their volume counts twice, and it may stop early.
+    /// A shell that is wound against the rest is a cavity within them, and solid elsewhere.
     pub fn decomposed(&self, settings: Decomposition) -> Result<Self, GeometryError> {
         let Decomposition { max_hulls, tolerance } = settings.check()?;
         self.require_mesh()?;

@@ -91,6 +91,23 @@ fn a_ring_keeps_its_hole_within_the_limits_given() -> Result<(), GeometryError> 
     Ok(())
 }
 
+fn joined(meshes: [&Geometry; 2]) -> Geometry {
+    let corners = meshes.iter().flat_map(|mesh| (0..).map_while(|index| mesh.triangle(index)));
+    let vertices: Vec<DVec3> = corners.flatten().collect();
+    let triangles = (0..vertices.len() as u32 / 3).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]);
+    Geometry::mesh(vertices, triangles.collect()).unwrap()
+}
+
+#[test]
+fn a_mirrored_box_beside_a_larger_one_gets_its_own_hull() -> Result<(), GeometryError> {
+    let large = blocks(1, |point| 2.0 * point + 1.0);
+    let mesh = joined([&large, &blocks(1, |point| (point + 0.5).with_x(-3.5 - point.x))]);
+    let hulls = mesh.decomposed(Decomposition::default())?;
+    assert!(hull_count(&hulls) == 2 && covers_surface(&hulls, &mesh), "{hulls:?}");
+    assert!((volume(&hulls) - 9.0).abs() < 1e-9);
+    Ok(())
+}
+
 #[test]
 fn what_cannot_be_decomposed_is_refused_with_the_cause() {
     let (settings, cube) = (Decomposition::default(), blocks(1, |point| point));
@@ -138,6 +155,22 @@ proptest! {
         prop_assert!(hull_count(&hulls) <= 10 && covers_surface(&hulls, &mesh));
         for (_, cell) in cells().enumerate().filter(|(index, _)| bits >> index & 1 == 1) {
             prop_assert!(distance(&hulls, turn * cell + 100.0) < 1e-6);
+        }
+    }
+
+    #[test]
+    fn hulls_cover_a_heap_that_is_wound_against_the_rest(
+        bits in 1..1_u32 << 27,
+        turn in prop::array::uniform3(-2.0..2.0),
+        tilt in prop::sample::select(vec![0.0, 1.0]),
+    ) {
+        let turn = DQuat::from_scaled_axis(DVec3::from(turn) * tilt);
+        let mirrored = |point: DVec3| turn * -point - 7.0;
+        let mesh = joined([&blocks(1, |point| 4.0 * point), &blocks(bits, mirrored)]);
+        let hulls = mesh.decomposed(Decomposition::default().max_hulls(10))?;
+        prop_assert!(covers_surface(&hulls, &mesh));
+        for (_, cell) in cells().enumerate().filter(|(index, _)| bits >> index & 1 == 1) {
+            prop_assert!(distance(&hulls, mirrored(cell)) < 1e-6);
         }
     }
 }
