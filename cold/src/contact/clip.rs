@@ -146,10 +146,14 @@ impl Clipper {
         {
             // Where the lines drift apart sideways, the surfaces curve away from each other.
             let radius = (reference.curvature_radius + incident.curvature_radius).max(slack);
+            // A cylinder's line moves by its radius times the normal's error. The touch does not.
+            let share = (incident.curvature_radius - rounding) / radius;
             self.points.extend(incident.corners.iter().map(|corner| {
                 let offset = corner.point - on_segment(corner.point, line);
-                let sideways = offset.reject_from_normalized(up).length_squared();
-                point(corner, up.dot(offset) + sideways / (2.0 * radius))
+                let sideways = offset.reject_from_normalized(up);
+                let sag = sideways.length_squared() / (2.0 * radius);
+                let moved = corner.point + (up * sag - sideways) * share;
+                point(&Corner { point: moved, ..*corner }, up.dot(offset) + sag)
             }));
         }
     }

@@ -12,6 +12,9 @@ use glam::DVec3;
 const MAX_VERTICES: usize = 128;
 /// The error in depth at which to stop, as a fraction of the pair's scale.
 const TOLERANCE: f64 = 1e-9;
+/// The error in a vertex's height over a face, as a fraction of its coordinates. On a large hull
+/// it outgrows the tolerance, and would split the faces that share a plane.
+const ROUNDING: f64 = 1e-13;
 
 /// The buffers of the search.
 #[derive(Clone, Debug, Default)]
@@ -53,7 +56,8 @@ impl Polytope {
                 probe.best.on_a = self.witness(-probe.best.normal * face.depth);
                 return true;
             }
-            if self.insert(vertex, 0.01 * tolerance).is_none() {
+            let flush = (0.01 * tolerance).max(ROUNDING * vertex.point.abs().max_element());
+            if self.insert(vertex, flush).is_none() {
                 probe.best.on_a = self.witness(probe.best.normal * probe.best.distance);
                 return -probe.best.distance - face.depth <= SLOP * scale;
             }

@@ -5,6 +5,7 @@ use super::feature::is_corner_of_b;
 use super::motion::Moment;
 use super::pair::SLOP;
 use super::search::{Body, Search};
+use super::separation::Separation;
 use super::surface::TrianglePair;
 use super::{ContactPoint, ContactScratch, reduce};
 
@@ -25,6 +26,16 @@ pub(super) struct Patches {
     points: Vec<ContactPoint>,
     /// The points of the manifold that is being put together.
     gathered: Vec<ContactPoint>,
+    /// The deepest overlap that a triangle left to its neighbours.
+    declined: Option<Overlap>,
+}
+
+/// A triangle and a piece of B that overlap at the start.
+#[derive(Clone, Debug)]
+pub(super) struct Overlap {
+    pub slab: Separation,
+    pub pieces: [u32; 2],
+    pub scale: f64,
 }
 
 #[derive(Clone, Debug)]
@@ -45,6 +56,7 @@ impl Patches {
         self.gathered.reserve(4 * TRIANGLES);
     }
 
+    /// Returns whether the patch touches at the start.
     pub fn add(
         &mut self,
         normal: DVec3,
@@ -52,17 +64,36 @@ impl Patches {
         pieces: [u32; 2],
         scale: f64,
         points: &[ContactPoint],
-    ) {
+    ) -> bool {
         let (separation, first) = (least_separation(points), self.points.len());
         self.points.extend_from_slice(points);
         let points = first..self.points.len();
         self.list.push(Patch { normal, time, pieces, scale, separation, points });
+        time == 0.0 && separation <= 0.0
+    }
+
+    pub fn decline(&mut self, overlap: Overlap) {
+        if self.declined.as_ref().is_none_or(|other| overlap.slab.distance < other.slab.distance) {
+            self.declined = Some(overlap);
+        }
+    }
+
+    /// The declined overlap, if no neighbour has taken it up. At a corner, each may leave it to
+    /// the next.
+    fn take_unanswered(&mut self) -> Option<Overlap> {
+        self.declined.take().filter(|overlap| {
+            let touching = (overlap.slab.distance + SLOP * overlap.scale).max(0.0);
+            !self.list.iter().any(|patch| patch.time == 0.0 && patch.separation <= touching)
+        })
     }
 }
 
 impl Search<'_> {
     /// Turns the patches between surface A and B into manifolds, and clears them.
     pub(super) fn merge(&mut self, a: Body<'_>, b: Body<'_>) {
+        if let Some(overlap) = self.scratch.patches.take_unanswered() {
+            self.add_lone_patch(a, b, &overlap);
+        }
         let first = self.out.len();
         let mut room = [MAX_PRESENT, MAX_LATER];
         let length_scale = self.query.length_scale;
@@ -87,7 +118,7 @@ impl Search<'_> {
     /// Takes out the patches that have the leader's normal, and leaves the best of their points
     /// in the clipper.
     fn gather(&mut self, leader: &Patch, a: Body<'_>, b: Body<'_>) {
-        let ContactScratch { clipper, patches: Patches { list, points, gathered }, .. } =
+        let ContactScratch { clipper, patches: Patches { list, points, gathered, .. }, .. } =
             self.scratch;
         gathered.clear();
         let b_is_solid = b.geometry.triangle_count() == 0;

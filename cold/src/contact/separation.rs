@@ -6,7 +6,7 @@ use super::feature::face_normal;
 use super::pair::{Pair, SLOP};
 use super::{PairCache, cuboids, gjk};
 use crate::geometry::{Convex, triangle_normal};
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 
 /// A normal within a milliradian of a face's is taken for it.
 pub(super) const FACE_COSINE: f64 = 1.0 - 5e-7;
@@ -100,7 +100,8 @@ pub(crate) fn general(pair: Pair<'_>, limit: f64, polytope: &mut Polytope) -> Se
 }
 
 /// Deep in a cylinder the search may run out of vertices, with a normal that leans along the axis.
-/// Over a long cylinder, that overstates the depth by far more than the other piece's size.
+/// Over a long cylinder, that overstates the depth by far more than the other piece's size. So it
+/// does amid the faces of a hull that are all about as far.
 #[cold]
 fn squared_to_side(pair: Pair<'_>, mut best: Separation) -> Separation {
     for (piece, axis) in [(pair.a, DVec3::Y), (pair.b, pair.frame.axes.y_axis)] {
@@ -109,6 +110,17 @@ fn squared_to_side(pair: Pair<'_>, mut best: Separation) -> Separation {
             && pair.gap_along(normal) > best.distance + SLOP * pair.scale()
         {
             best = Separation { normal, distance: pair.gap_along(normal), ..best };
+        }
+    }
+    // Short of this depth, few faces compete.
+    let is_buried = -best.distance > 0.5 * pair.a.thickness().max(pair.b.thickness());
+    for (piece, axes) in [(pair.a, DMat3::IDENTITY), (pair.b, -pair.frame.axes)] {
+        let (Convex::Hull(hull), true) = (piece, is_buried) else { continue };
+        for normal in hull.faces.iter().map(|face| axes * face.normal) {
+            let distance = pair.gap_along(normal);
+            if distance > best.distance + SLOP * pair.scale() {
+                best = Separation { normal, distance, ..best };
+            }
         }
     }
     best

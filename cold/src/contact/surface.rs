@@ -1,6 +1,7 @@
 //! Anything bounded against a mesh or a height field, one triangle at a time.
 
 use super::clip::Clipper;
+use super::merge::Overlap;
 use super::motion::{Approach, Moment};
 use super::neighbors::{FLAT, Facet};
 use super::pair::{Frame, Pair, SLOP};
@@ -50,6 +51,20 @@ impl Search<'_> {
         });
         self.merge(a, b);
         distance
+    }
+
+    /// Adds the patch that a triangle would have without its neighbours.
+    #[cold]
+    pub(super) fn add_lone_patch(&mut self, a: Body<'_>, b: Body<'_>, overlap: &Overlap) {
+        let Overlap { ref slab, pieces, scale } = *overlap;
+        let (Some(of_a), Some(of_b)) = (a.piece(pieces[0]), b.piece(pieces[1])) else { return };
+        let start = Moment::new(a.sweep, &of_b.motion.sweep, 0.0);
+        let pair = TrianglePair::new([a, b], [&of_a, &of_b], a.radius(), self.query, &start.frame);
+        let Some(pair) = pair else { return };
+        let ContactScratch { clipper, patches, .. } = self.scratch;
+        clipper.along(pair.pair(&start.frame), slab, scale);
+        pair.trim(&start, slab.normal, clipper);
+        patches.add(slab.normal, 0.0, pieces, scale, &clipper.points);
     }
 }
 
@@ -112,15 +127,25 @@ impl<'a> TrianglePair<'a> {
             return above;
         }
         let (mut moment, mut slab) = (*start, measure(&start.frame, self.approach.range()));
-        let distance = slab.distance;
+        let (distance, pieces) = (slab.distance, self.pieces.map(|piece| piece.index));
         if self.approach.meet(&mut moment, &mut slab, |frame| measure(frame, f64::INFINITY))
             && let Some(normal) = self.contact(&mut moment, &slab, clipper)
         {
             self.trim(&moment, normal, clipper);
-            let pieces = self.pieces.map(|piece| piece.index);
-            patches.add(normal, moment.time, pieces, self.approach.scale, &clipper.points);
+            if patches.add(normal, moment.time, pieces, self.approach.scale, &clipper.points) {
+                return distance;
+            }
+        }
+        if distance < 0.0 && !self.has_passed_through(start, &slab) {
+            patches.decline(Overlap { slab, pieces, scale: self.approach.scale });
         }
         distance
+    }
+
+    /// Where two meshes overlap, B's lowest triangles have passed through, and would be held there.
+    #[inline]
+    fn has_passed_through(&self, moment: &Moment, slab: &Separation) -> bool {
+        self.outward_b.is_some_and(|outward| slab.normal.dot(moment.frame.axes * outward) > 0.5)
     }
 
     /// Leaves in `clipper` the points of B that land on the face at time `impact`, as they are at
@@ -151,8 +176,7 @@ impl<'a> TrianglePair<'a> {
         clipper: &mut Clipper,
     ) -> Option<DVec3> {
         let pair = self.pair(&moment.frame);
-        // Where two meshes overlap, B's lowest triangles have passed through, and would be held there.
-        if self.outward_b.is_some_and(|outward| slab.normal.dot(pair.frame.axes * outward) > 0.5) {
+        if self.has_passed_through(moment, slab) {
             return None;
         }
         // An end that has gone through must come back, and not be held by triangles on the far side.

@@ -1,6 +1,6 @@
 //! Meshes and height fields: no bumps where they are smooth, and no holes where they fold.
 
-use super::samples::{CONVEX_KINDS, Samples};
+use super::samples::{CONVEX_KINDS, SOLID_KINDS, Samples};
 use super::*;
 
 fn both_forms(field: Geometry) -> [Geometry; 2] {
@@ -163,5 +163,55 @@ fn a_mesh_rests_on_each_floor() {
             );
             assert!((deepest(&found) - gap).abs() < 1e-3, "{case}");
         }
+    }
+}
+
+/// Without a margin, which would let a contact that is merely near stand in.
+fn overlap(a: &Geometry, b: &Geometry, pose: Pose) -> f64 {
+    let query = ContactQuery { margin: 0.0, continuous: false, length_scale: 1.0 };
+    let (mut cache, mut scratch, mut out) = Default::default();
+    let (at_a, at_b) = (at(0.0, 0.0, 0.0), Sweep::still(pose));
+    manifolds(a, &at_a, b, &at_b, query, &mut cache, &mut scratch, &mut out);
+    -deepest(&out)
+}
+
+#[test]
+fn a_solid_on_the_corner_of_a_mesh_is_as_deep_as_in_a_box() {
+    let (block, mesh) = (cuboid(2.0, 2.0, 2.0), soup(&boxy_hull(2.0, 2.0, 2.0)));
+    for (solid, place, turn) in [
+        (cuboid(1.0, 1.0, 1.0), [-0.9, 1.52, -0.7], [1.2, -2.0, -0.4]),
+        (Geometry::cylinder(0.3, 1.0).unwrap(), [1.0, 1.37, 1.1], [0.7, 0.4, 0.3]),
+    ] {
+        let pose = Pose::new(place.into(), DQuat::from_scaled_axis(turn.into()));
+        let [found, expected] = [&mesh, &block].map(|it| overlap(it, &solid, pose));
+        assert!((found - expected).abs() < 1e-3, "{solid:?} {found} {expected}");
+    }
+}
+
+#[test]
+fn a_solid_has_a_contact_with_a_surface_just_if_they_overlap() {
+    let mut samples = Samples::new(11);
+    let hills = terrain(2.0, 4, |_, _| samples.between(-0.5, 0.5));
+    for surface in [soup(&boxy_hull(2.0, 2.0, 2.0)), hills] {
+        for round in 0..7000 {
+            let solid = samples.geometry(round % SOLID_KINDS);
+            let pose = Pose::new(samples.vector(1.5), samples.rotation());
+            let overlaps = cold::query::intersects(&surface, &Pose::IDENTITY, &solid, &pose);
+            let depth = overlap(&surface, &solid, pose);
+            assert_eq!(depth > 0.0, overlaps, "{surface:?} {solid:?} {pose:?} {depth}");
+        }
+    }
+}
+
+#[test]
+fn a_mesh_that_is_sunk_in_hills_has_a_contact() {
+    let mut samples = Samples::new(12);
+    let hills = terrain(8.0, 16, |_, _| samples.between(-0.2, 0.2));
+    let crate_ = soup(&boxy_hull(1.0, 1.0, 1.0));
+    for _ in 0..1000 {
+        let mut pose = Pose::new(samples.vector(2.0).with_y(2.0), samples.rotation());
+        let hit = cold::query::cast_shape(&crate_, &pose, -DVec3::Y, 3.0, &hills, &Pose::IDENTITY);
+        pose.position.y -= hit.unwrap().distance + 0.02;
+        assert!(overlap(&hills, &crate_, pose) > 0.0, "{pose:?}");
     }
 }

@@ -14,6 +14,8 @@ pub enum Kind {
     Capsule,
     Cylinder,
     Hull,
+    /// A hull with so many vertices that its surface is walked, not scanned.
+    Drum,
     HalfSpace,
     Compound,
     Mesh,
@@ -21,9 +23,9 @@ pub enum Kind {
 }
 
 impl Kind {
-    const ALL: [Self; 9] = {
+    const ALL: [Self; 10] = {
         use Kind::*;
-        [Sphere, Cuboid, Capsule, Cylinder, Hull, HalfSpace, Compound, Mesh, HeightField]
+        [Sphere, Cuboid, Capsule, Cylinder, Hull, Drum, HalfSpace, Compound, Mesh, HeightField]
     };
 
     pub fn is_convex(self) -> bool {
@@ -54,14 +56,23 @@ impl Kind {
                 (Geometry::capsule(half.x, 2.0 * half.y), vec![Part::of(ends, half.x)])
             }
             Self::Cylinder => {
-                let solid =
-                    Solid { points: ends.into(), disc: Some((DVec3::Y, half.x)), radius: 0.0 };
+                let solid = Solid { disc: Some((DVec3::Y, half.x)), ..Solid::of(ends.into()) };
                 (Geometry::cylinder(half.x, 2.0 * half.y), vec![Part::Solid(solid)])
             }
             Self::Hull => {
                 // Points that repeat, or lie on an edge, in a face or inside, must change nothing.
                 let idle = [wedge[0], wedge[0].midpoint(wedge[1]), ends[0], DVec3::ZERO];
                 (Geometry::hull(&[&wedge[..], &idle].concat()), vec![Part::of(wedge, 0.0)])
+            }
+            Self::Drum => {
+                let corner = |at: u32| {
+                    let spoke = [dvec3(1.0, -1.0, 0.0), dvec3(0.7, 1.0, 0.0)][at as usize % 2];
+                    DQuat::from_rotation_y(f64::from(at / 2) * FRAC_PI_2 / 5.0) * spoke * half
+                };
+                let points: Vec<DVec3> = (0..40).map(corner).collect();
+                let rims = (0..40).map(|at| [at, (at + 2) % 40]);
+                let links = rims.chain((0..20).map(|at| [2 * at, 2 * at + 1])).collect();
+                (Geometry::hull(&points), vec![Part::Solid(Solid { links, ..Solid::of(points) })])
             }
             Self::HalfSpace => {
                 let part = Part::HalfSpace { point: DVec3::ZERO, normal: DVec3::Y };

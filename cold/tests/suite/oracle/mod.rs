@@ -8,7 +8,7 @@ use cold::glam::{DQuat, DVec3};
 use cold::{Contact, Motion, Pose, Query};
 use parts::{Part, distance, slab};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{RngSeed, TestRunner};
 
 /// Names the pair of kinds and the values when it fails.
 macro_rules! check {
@@ -110,59 +110,81 @@ proptest! {
             check!(case, !is_sure || overlaps == (expected < 0.0), expected, overlaps);
         }
     }
+}
 
-    #[test]
-    fn contacts_are_as_deep_as_the_best_separating_axis(setting in settings()) {
-        for case in setting.cases().filter(|case| !case.both_are(|kind| kind == Kind::HalfSpace)) {
-            let ([a, b], parts) = (case.ids, case.parts());
-            let (expected, margin) = (distance(&parts[0], &parts[1]), 0.2 * case.thinnest);
-            let found = case.world.contacts_between(a, b, margin)?;
-            let (separation, slack) = (deepest(&found), case.slack());
-            let is_convex = case.both_are(Kind::is_convex);
-            if expected > margin + slack {
-                check!(case, found.is_empty(), expected, found);
-            } else if expected > margin - slack {
-                continue;
-            } else if let ([Part::Solid(a)], [Part::Solid(b)]) = (&parts[0][..], &parts[1][..]) {
-                // Near a cylinder's axis all ways out are about equal, and the best may be missed.
-                let is_buried = (a.disc.is_some() || b.disc.is_some()) && case.gap.is_none();
-                let missed = if is_buried { (2.0 * case.small).min(-0.02 * expected) } else { 0.0 };
-                check!(
-                    case,
-                    found.len() == 1 && separation >= expected - missed - slack,
-                    expected,
-                    found
-                );
-                // This also bounds it from above, since no slab is wider than the best.
-                let width = slab(a, b, found[0].normal);
-                check!(case, (width - separation).abs() <= slack, expected, width, found);
-            } else if is_convex || expected > case.tolerance() {
-                check!(case, (separation - expected).abs() <= slack, expected, found);
-            } else if case.shapes.iter().any(|it| !it.kind.is_surface()) && case.gap > Some(-margin)
-            {
-                check!(case, (-2.0 * margin..=slack).contains(&separation), expected, found);
-            }
-            for contact in found
-                .iter()
-                .filter(|_| expected > case.tolerance() || is_convex && expected > -margin)
-            {
-                let offs = contact.points().iter().map(|point| {
-                    let half = contact.normal * point.separation / 2.0;
-                    from_point(point.position - half, &parts[0])
-                        .max(from_point(point.position + half, &parts[1]))
-                });
-                // Along two round sides that are not quite parallel, the far point is an estimate.
-                let (least, most) = (offs.clone().reduce(f64::min), offs.reduce(f64::max));
-                check!(
-                    case,
-                    least <= Some(2.0 * slack) && most <= Some(10.0 * slack),
-                    least,
-                    most,
-                    contact
-                );
-            }
-        }
+#[test]
+fn contacts_are_as_deep_as_the_best_separating_axis() {
+    for seed in [2, 6, 9, 11, 101] {
+        let config = ProptestConfig { rng_seed: RngSeed::Fixed(seed), ..config(64) };
+        let result = TestRunner::new(config).run(&settings(), |setting| {
+            let mut cases =
+                setting.cases().filter(|it| !it.both_are(|kind| kind == Kind::HalfSpace));
+            cases.try_for_each(|case| check_contacts(&case))
+        });
+        result.unwrap_or_else(|error| panic!("seed {seed}: {error}"));
     }
+}
+
+fn check_contacts(case: &Case) -> Result<(), TestCaseError> {
+    let ([a, b], parts) = (case.ids, case.parts());
+    let (expected, margin) = (distance(&parts[0], &parts[1]), 0.2 * case.thinnest);
+    let found = case.world.contacts_between(a, b, margin)?;
+    let (separation, slack) = (deepest(&found), case.slack());
+    let is_convex = case.both_are(Kind::is_convex);
+    let has_plane = !case.both_are(|kind| kind != Kind::HalfSpace);
+    if expected > margin + slack {
+        check!(case, found.is_empty(), expected, found);
+    } else if expected > case.tolerance().max(margin - slack) && found.is_empty() {
+        // So near the margin, either answer is right.
+    } else if !has_plane && case.both_are(|kind| !kind.is_surface()) {
+        check!(case, found.len() == 1 || !is_convex && !found.is_empty(), expected, found);
+        // Near the axis of either, all ways out are about equal, and the best may be missed.
+        let has_axis = !case.both_are(|kind| !matches!(kind, Kind::Cylinder | Kind::Drum));
+        let is_buried = has_axis && case.gap.is_none();
+        let missed = if is_buried { (2.0 * case.small).min(-0.02 * expected) } else { 0.0 };
+        check!(case, separation >= expected - missed - slack, expected, found);
+        // This also bounds it from above, since no slab is wider than the best.
+        for contact in &found {
+            let [Part::Solid(a), Part::Solid(b)] =
+                [0, 1].map(|side| &parts[side][contact.pieces[side] as usize])
+            else {
+                unreachable!("there is no half-space")
+            };
+            let width = slab(a, b, contact.normal);
+            check!(case, (width - deepest(&[*contact])).abs() <= slack, expected, width, contact);
+        }
+        check!(case, separation <= expected.max(0.0) + slack, expected, found);
+    } else if has_plane || expected > case.tolerance() {
+        check!(case, (separation - expected).abs() <= slack, expected, found);
+    } else {
+        // The way out of a surface is not that of its deepest triangle, so only bounds are known.
+        let is_shallow = !case.both_are(Kind::is_surface) && case.gap > Some(-margin);
+        let size: f64 = case.shapes.iter().map(|it| 2.0 * it.geometry.outer_radius()).sum();
+        let depth = if is_shallow { 2.0 * margin } else { size };
+        // A closed mesh gets no contact from those of its triangles that have passed through.
+        let may_lack = case.both_are(Kind::is_surface) && !case.both_are(|kind| kind != Kind::Mesh);
+        let is_right = (-depth..=slack).contains(&separation) || may_lack && found.is_empty();
+        check!(case, is_right, expected, found);
+    }
+    for contact in
+        found.iter().filter(|_| expected > case.tolerance() || is_convex && expected > -margin)
+    {
+        let offs = contact.points().iter().map(|point| {
+            let half = contact.normal * point.separation / 2.0;
+            from_point(point.position - half, &parts[0])
+                .max(from_point(point.position + half, &parts[1]))
+        });
+        // Along two round sides that are not quite parallel, the far point is an estimate.
+        let (least, most) = (offs.clone().reduce(f64::min), offs.reduce(f64::max));
+        check!(
+            case,
+            least <= Some(2.0 * slack) && most <= Some(10.0 * slack),
+            least,
+            most,
+            contact
+        );
+    }
+    Ok(())
 }
 
 proptest! {

@@ -8,6 +8,8 @@ use cold::glam::{DMat3, DVec3};
 #[derive(Clone, Debug)]
 pub struct Solid {
     pub points: Vec<DVec3>,
+    /// Pairs of the points, among which are all the edges.
+    pub links: Vec<[usize; 2]>,
     /// The unit normal of the disc, and its radius. It makes a cylinder of a segment.
     pub disc: Option<(DVec3, f64)>,
     pub radius: f64,
@@ -21,12 +23,13 @@ pub enum Part {
 
 impl Part {
     pub fn of(points: impl Into<Vec<DVec3>>, radius: f64) -> Self {
-        Self::Solid(Solid { points: points.into(), disc: None, radius })
+        Self::Solid(Solid { radius, ..Solid::of(points.into()) })
     }
 
     pub fn placed(&self, pose: &Pose) -> Self {
         match self {
-            Self::Solid(Solid { points, disc, radius }) => Self::Solid(Solid {
+            Self::Solid(Solid { points, links, disc, radius }) => Self::Solid(Solid {
+                links: links.clone(),
                 points: points.iter().map(|&it| pose.position + pose.rotation * it).collect(),
                 disc: disc.map(|(normal, radius)| (pose.rotation * normal, radius)),
                 radius: *radius,
@@ -43,7 +46,12 @@ impl Part {
         match self {
             Self::Solid(solid) => {
                 let points = solid.points.iter().flat_map(|&point| [point, point + by]).collect();
-                Self::Solid(Solid { points, ..*solid })
+                let ends = solid
+                    .links
+                    .iter()
+                    .flat_map(|link| [0, 1].map(|end| link.map(|at| 2 * at + end)));
+                let paths = (0..solid.points.len()).map(|at| [2 * at, 2 * at + 1]);
+                Self::Solid(Solid { points, links: ends.chain(paths).collect(), ..*solid })
             }
             &Self::HalfSpace { point, normal } => {
                 Self::HalfSpace { point: point + normal * normal.dot(by).max(0.0), normal }
@@ -53,6 +61,12 @@ impl Part {
 }
 
 impl Solid {
+    /// With a link between each two points.
+    pub fn of(points: Vec<DVec3>) -> Self {
+        let links = (0..points.len()).flat_map(|from| (0..from).map(move |to| [from, to]));
+        Self { links: links.collect(), points, disc: None, radius: 0.0 }
+    }
+
     /// A point that is farthest along a unit direction, without the ball, and with less disc.
     fn support(&self, direction: DVec3, erosion: f64) -> DVec3 {
         let mut best = self.points[0];
@@ -73,14 +87,13 @@ impl Solid {
         heights.fold(f64::MIN, f64::max) + of_disc + self.radius
     }
 
-    /// The line between each two points, but for those that are parallel to an earlier one.
+    /// The line of each link, but for those that are parallel to an earlier one.
     fn edges(&self) -> Vec<DVec3> {
         let mut edges: Vec<DVec3> = Vec::new();
-        for (index, &from) in self.points.iter().enumerate() {
-            for edge in self.points[..index].iter().filter_map(|to| (to - from).try_normalize()) {
-                if edges.iter().all(|other| other.cross(edge).length_squared() > 1e-28) {
-                    edges.push(edge);
-                }
+        let lines = self.links.iter().map(|&[from, to]| self.points[to] - self.points[from]);
+        for edge in lines.filter_map(DVec3::try_normalize) {
+            if edges.iter().all(|other| other.cross(edge).length_squared() > 1e-28) {
+                edges.push(edge);
             }
         }
         edges
@@ -127,14 +140,25 @@ fn between_solids(a: &Solid, b: &Solid) -> f64 {
     for (index, edge) in edges.iter().enumerate() {
         edges[..index].iter().for_each(|other| try_axis(edge.cross(*other)));
     }
+    for from in &a.points {
+        b.points.iter().for_each(|to| try_axis(to - from));
+    }
     for (near, far) in [(a, b), (b, a)] {
-        for (index, &from) in near.points.iter().enumerate() {
-            for offset in far.points.iter().map(|point| point - from) {
-                try_axis(offset);
-                for edge in near.points[..index].iter().map(|to| to - from) {
-                    try_axis(edge.cross(offset.cross(edge)));
-                }
-            }
+        for [from, to] in near.links.iter().map(|link| link.map(|at| near.points[at])) {
+            let edge = to - from;
+            far.points.iter().for_each(|point| try_axis(edge.cross((point - from).cross(edge))));
+        }
+    }
+    // From a cylinder to a point, the way is along its axis, across it, or from a rim.
+    for (cylinder, dot) in [(a, b), (b, a)] {
+        if let (Some((axis, radius)), &[from, to], &[point]) =
+            (cylinder.disc, &cylinder.points[..], &dot.points[..])
+        {
+            let across = axis.cross((point - from).cross(axis));
+            let across = across.normalize_or(axis.any_orthonormal_vector());
+            let rim = point - across * radius;
+            [axis, across, rim - from, rim - to].into_iter().for_each(try_axis);
+            return widest;
         }
     }
     let discs = [a.disc, b.disc].into_iter().flatten();
