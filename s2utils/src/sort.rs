@@ -32,12 +32,6 @@ impl Buckets {
         });
     }
 
-    /// Stands for a sort of `len` items that all have key 0.
-    pub fn keep_whole(&mut self, len: usize) {
-        self.ends.clear();
-        self.ends.push(len as u32);
-    }
-
     /// The number of keys of the last sort.
     pub fn keys(&self) -> usize {
         self.ends.len()

@@ -311,7 +311,7 @@ impl Body {
     }
 
     /// Takes a Solver's result: the velocity; the translation and summed spin; and the rotation.
-    #[inline]
+    #[inline(always)]
     pub fn finish_step(&mut self, twist: Twist, moved: Twist, turn: DQuat, settings: &Settings) {
         let frequency = settings.time_step.recip();
         let mean = Twist::ZERO.add_scaled(moved, frequency);
@@ -320,7 +320,7 @@ impl Body {
             return;
         }
         self.pose.position += moved.linear;
-        self.pose.rotation = (turn * self.pose.rotation).normalize();
+        self.pose.rotation = renormalized(turn * self.pose.rotation);
         self.acceleration = Twist::ZERO.add_scaled(twist.add_scaled(self.twist, -1.0), frequency);
         self.time_stillness(&twist, &mean, settings);
         (self.twist, self.applied, self.shift) = (twist, Twist::ZERO, moved.linear);
@@ -352,6 +352,18 @@ impl Body {
     pub fn stop(&mut self) {
         (self.twist, self.applied, self.foreseen) = (Twist::ZERO, Twist::ZERO, Twist::ZERO);
         (self.acceleration, self.shift) = (Twist::ZERO, DVec3::ZERO);
+    }
+}
+
+/// Near unit length, a few terms of the inverse root are exact to rounding, and far quicker.
+#[inline]
+fn renormalized(rotation: DQuat) -> DQuat {
+    const NEAR: f64 = 1e-5;
+    let excess = rotation.length_squared() - 1.0;
+    if excess.abs() < NEAR {
+        rotation * (1.0 + excess * (0.375 * excess - 0.5))
+    } else {
+        rotation.normalize()
     }
 }
 

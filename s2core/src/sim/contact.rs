@@ -403,7 +403,7 @@ fn centre_of_pressure(manifold: &Manifold, length_scale: f64) -> DVec3 {
     let lowest = points.iter().map(|point| point.separation).fold(f64::INFINITY, f64::min).max(0.0);
     let (mut sum, mut total) = (DVec3::ZERO, 0.0);
     for point in points {
-        let weight = (FADE * length_scale + (point.separation - lowest).max(0.0)).powi(-2);
+        let weight = (FADE * length_scale + (point.separation - lowest).max(0.0)).powi(2).recip();
         sum += (point.position - first.position) * weight;
         total += weight;
     }

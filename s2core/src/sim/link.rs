@@ -40,6 +40,18 @@ pub(crate) struct ContactClass {
     pub is_soft: bool,
 }
 
+impl ContactClass {
+    pub const CODES: usize = 64;
+
+    /// A number below [`Self::CODES`] that no other class has.
+    #[inline]
+    pub fn code(self) -> usize {
+        let Self { points, is_rich, is_new, bounces, is_soft } = self;
+        let flags = [is_rich, is_new, bounces, is_soft];
+        flags.into_iter().fold(usize::from(points / 2), |code, flag| 2 * code + usize::from(flag))
+    }
+}
+
 impl Class {
     #[inline]
     pub fn is_soft(self) -> bool {

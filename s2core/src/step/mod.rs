@@ -39,7 +39,9 @@ use s2utils::{CloneInPlace, Codec, Pool, Slab};
 use shards::Shards;
 use sleep::{set_aside_faults, sleep};
 use soft::{SoftIslands, solve_soft, store_soft};
-use solve::{AnySolver, solve, solve_directly, store_bodies, store_contacts, store_joints};
+use solve::{
+    AnySolver, solve, solve_ahead, solve_directly, store_bodies, store_contacts, store_joints,
+};
 use std::sync::LazyLock;
 use tunnelling::stop_tunnelling;
 
@@ -67,13 +69,15 @@ fn graph() -> Result<Graph<State>, GraphError> {
 
         // Move.
         block!(plan; bodies: woken, links: current, joints: start; plan: start => current),
-        block!(solve; plan: current, bodies: woken, contacts: current, joints: start; iterative: start => solved),
-        block!(solve_directly; plan: current, bodies: woken, contacts: current, joints: start; direct: start => solved),
-        block!(solve_soft; plan: current, bodies: woken, colliders: start, contacts: current, joints: start;
+        block!(solve_ahead; plan: current; bodies: woken => begun, contacts: current => begun, joints: start => begun,
+            iterative: start => free, direct: start => free),
+        block!(solve; plan: current, bodies: begun, contacts: begun, joints: begun; iterative: free => solved),
+        block!(solve_directly; plan: current, bodies: begun, contacts: begun, joints: begun; direct: free => solved),
+        block!(solve_soft; plan: current, bodies: begun, colliders: start, contacts: begun, joints: begun;
             softs: start => taken, soft_islands: start => solved),
-        block!(store_bodies; iterative: solved, direct: solved; bodies: woken => stored),
-        block!(store_contacts; iterative: solved, direct: solved; contacts: current => stored),
-        block!(store_joints; iterative: solved, direct: solved; joints: start => stored),
+        block!(store_bodies; iterative: solved, direct: solved; bodies: begun => stored),
+        block!(store_contacts; iterative: solved, direct: solved; contacts: begun => stored),
+        block!(store_joints; iterative: solved, direct: solved; joints: begun => stored),
         block!(store_soft; ; soft_islands: solved => spent, bodies: stored => moved, colliders: start => deformed,
             contacts: stored => solved, joints: stored => solved, softs: taken => solved),
 

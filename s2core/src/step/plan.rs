@@ -9,7 +9,7 @@ use super::choice::{Member, Survey, World, judge, sort_of};
 use super::clusters::Clusters;
 use super::{Env, Joints};
 use crate::sim::Solver;
-use crate::sim::body::{Bodies, Kind};
+use crate::sim::body::{Bodies, Body, Kind};
 use crate::sim::link::{Class, Link, Links, NONE};
 use s2utils::{Buckets, CloneInPlace, Codec};
 use std::ops::Range;
@@ -98,14 +98,24 @@ pub(crate) struct Plan {
     kinematic: Vec<u32>,
     bodies: Vec<u32>,
     body_buckets: Buckets,
+    /// The links of the first bundle, which often has nearly all. Until they are dealt, it has all.
+    first_links: Vec<Link>,
+    /// Those of the others.
     links: Vec<Link>,
     link_buckets: Buckets,
-    unsorted_links: Vec<Link>,
+    /// Those, each with its bundle, until they are sorted.
+    #[codec(skip)]
+    dealt_links: Vec<(u32, Link)>,
 }
+
+/// Names a bundle of one revision of a plan. The default is no bundle's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Edition(u64, usize);
 
 /// Whole islands.
 #[derive(Clone, Copy)]
 pub(crate) struct Bundle<'a> {
+    pub edition: Edition,
     /// The dynamic bodies, by slot.
     pub bodies: &'a [u32],
     pub links: &'a [Link],
@@ -116,10 +126,6 @@ pub(crate) struct Bundle<'a> {
 }
 
 impl Plan {
-    pub fn revision(&self) -> u64 {
-        self.revision.0
-    }
-
     pub fn iterative_bundles(&self) -> Range<usize> {
         0..self.iterative - self.soft
     }
@@ -134,12 +140,17 @@ impl Plan {
 
     /// Only the first can be large.
     pub fn bundle(&self, index: usize) -> Bundle<'_> {
-        let links = &self.links[self.link_buckets.range(index)];
+        let links = if index == 0 {
+            &self.first_links[..]
+        } else {
+            &self.links[self.link_buckets.range(index)]
+        };
         let bodies = &self.bodies[self.body_buckets.range(index)];
         let guests = [index, index + 1].map(|it| {
             self.iterative + self.guests.partition_point(|&(host, _)| (host as usize) < it)
         });
         Bundle {
+            edition: Edition(self.revision.0, index),
             bodies,
             links,
             guests,
@@ -192,7 +203,10 @@ impl Plan {
         self.members.resize(bodies.slab.id_limit(), Member::default());
         self.dynamic.clear();
         self.kinematic.clear();
-        for &body in bodies.awake.ids() {
+        for (&body, place) in bodies.awake.ids().iter().zip(2 * Bodies::AHEAD..) {
+            if let Some(&later) = bodies.awake.ids().get(place) {
+                bodies.slab.prefetch(later, size_of::<Body>());
+            }
             self.parents[body as usize] = body;
             self.seats[body as usize] = Seat::EMPTY;
             if bodies[body].is_dynamic() { &mut self.dynamic } else { &mut self.kinematic }
@@ -202,13 +216,20 @@ impl Plan {
     }
 
     fn list_links(&mut self, links: &Links) {
-        self.unsorted_links.clear();
-        self.unsorted_links.extend(links.awake().iter().map(|&id| links[id]));
+        self.first_links.clear();
+        /// Their ids are in no order.
+        const AHEAD: usize = 16;
+        let ids = links.awake();
+        self.first_links.extend(ids.iter().zip(AHEAD..).map(|(&id, place)| {
+            links.prefetch(ids.get(place).copied().unwrap_or(id));
+            links[id]
+        }));
     }
 
     fn find_islands(&mut self, bodies: &Bodies) {
-        for link in self.unsorted_links.iter().filter(|link| link.dynamic == [true; 2]) {
-            let [a, b] = link.bodies.map(|body| root(&mut self.parents, body));
+        for link in self.first_links.iter().filter(|link| link.dynamic == [true; 2]) {
+            let (a, b) =
+                (root(&mut self.parents, link.bodies[0]), root(&mut self.parents, link.bodies[1]));
             self.parents[a.max(b) as usize] = a.min(b);
         }
         self.islands.clear();
@@ -232,7 +253,7 @@ impl Plan {
                 self.steps_left = self.steps_left.min(bodies[body].exact_steps.into());
             }
         }
-        for link in &self.unsorted_links {
+        for link in &self.first_links {
             let island = &mut self.islands[island_of(&self.seats, link)];
             island.survey.add_link(link);
             if !self.kinematic.is_empty() {
@@ -250,7 +271,7 @@ impl Plan {
             let is_small = |link: &&Link| {
                 islands[island_of(seats, link)].survey.is_small() && !link.class.is_soft()
             };
-            surveyed.extend(self.unsorted_links.iter().filter(is_small));
+            surveyed.extend(self.first_links.iter().filter(is_small));
             judge(surveyed, members, world, |link, it| {
                 islands[island_of(seats, link)].survey.judge(link, it)
             });
@@ -259,7 +280,7 @@ impl Plan {
 
     /// The position-based Solver takes every island but those with a joint that it can't.
     fn choose_beside_positions(&mut self, joints: &Joints) {
-        for link in self.unsorted_links.iter().filter(|link| link.class == Class::Exact) {
+        for link in self.first_links.iter().filter(|link| link.class == Class::Exact) {
             if joints[link.item].needs_direct_solver() {
                 self.islands[island_of(&self.seats, link)].way = Way::Direct;
             }
@@ -316,7 +337,7 @@ impl Plan {
             clusters.bodies.extend(self.dynamic.iter().filter(|&&body| is_mixed(body)));
             clusters
                 .links
-                .extend(self.unsorted_links.iter().filter(|link| is_mixed(link.dynamic_body())));
+                .extend(self.first_links.iter().filter(|link| is_mixed(link.dynamic_body())));
         }
         let count = clusters.find(&mut self.members, world, |link| {
             islands[island_of(seats, link)].solvers[sort_of(link)]
@@ -390,19 +411,24 @@ impl Plan {
             Some((cluster_bundles[clusters.of_body(body)? as usize] as usize, body))
         });
         self.body_buckets.sort(count, own.chain(clustered), &mut self.bodies);
-        if count == 1 {
-            std::mem::swap(&mut self.links, &mut self.unsorted_links);
-            self.link_buckets.keep_whole(self.links.len());
-        } else {
-            let links = self.unsorted_links.iter().map(|link| {
-                let Island { way, bundle, solvers, .. } = *island(link.dynamic_body());
-                let cluster = (way == Way::Mixed)
-                    .then(|| clusters.of_link(link, solvers[sort_of(link)], &self.members))
-                    .flatten();
-                (cluster.map_or(bundle, |it| cluster_bundles[it as usize]) as usize, *link)
+        if count > 1 {
+            self.first_links.retain(|link| {
+                let &Island { way, mut bundle, solvers, .. } = island(link.dynamic_body());
+                if way == Way::Mixed
+                    && let Some(cluster) =
+                        clusters.of_link(link, solvers[sort_of(link)], &self.members)
+                {
+                    bundle = cluster_bundles[cluster as usize];
+                }
+                if bundle != 0 {
+                    self.dealt_links.push((bundle, *link));
+                }
+                bundle == 0
             });
-            self.link_buckets.sort(count, links, &mut self.links);
         }
+        let dealt = self.dealt_links.iter().map(|&(bundle, link)| (bundle as usize, link));
+        self.link_buckets.sort(count, dealt, &mut self.links);
+        self.dealt_links.clear();
         for index in 0..count {
             for (&body, place) in self.bodies[self.body_buckets.range(index)].iter().zip(0..) {
                 let seat = &mut self.seats[body as usize];

@@ -17,6 +17,8 @@ impl<T: Default> Shards<T> {
         /// Enough for a thread that is done early to take over part of another's share.
         const PER_THREAD: usize = 8;
         let most = if pool.threads() == 1 { 1 } else { pool.threads() * PER_THREAD };
+        // A burst of results is then in pieces, each of which can be freed once it is used.
+        let most = most.max(items / (32 * grain));
         self.used = (items / grain).clamp(items.min(1), most);
         if self.all.len() < self.used {
             self.all.reserve_exact(self.used - self.all.len());

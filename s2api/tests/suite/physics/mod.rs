@@ -5,6 +5,7 @@
 //! formula beside it. The others are budgets: 5 mm for a contact or a joint, 0.5° for a limit, and
 //! 1% for forces, speeds and periods.
 
+mod arms;
 mod bad_numbers;
 mod breaking;
 mod car;

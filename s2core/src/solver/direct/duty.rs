@@ -57,6 +57,42 @@ impl Duty {
     }
 }
 
+/// A spring's impulse in a substep, as `centre` − `damper` · rate.
+pub(super) struct Winding {
+    pub damper: f64,
+    pub centre: f64,
+    /// See [`Task::wound`].
+    slope: f64,
+}
+
+impl Winding {
+    /// The spring acts at q + θ·h·q̇. With θ = 0 it keeps its energy, but only a θ near the share of the
+    /// substep that it acts for is stable when it is stiff, so θ rises with (ω·h)².
+    pub fn new(drive: Drive, side: f64, value: f64, response: f64, env: &Env<'_>) -> Self {
+        let Drive { stiffness, mut damping, position, velocity, feed_forward, .. } = drive;
+        let (substep, share) = (env.substep, env.first_share());
+        let phase_squared = stiffness * substep * substep * response;
+        let mut theta = match env.integrator {
+            Integrator::Implicit => 1.0,
+            _ => share * phase_squared / (1.0 + phase_squared),
+        };
+        if side * (value - position) > 0.0 {
+            // A stop that is not reached yet pushes only as far as it will be passed.
+            (theta, damping) = (1.0, 0.0);
+        }
+        let time = share * substep;
+        let damper = time * (damping + theta * substep * stiffness);
+        // Gains so high that the masses would be lost in rounding are scaled down together.
+        let scale = (firmness::MOST / (damper * response)).min(1.0);
+        let effort = stiffness * (position - value) + damping * velocity;
+        Self {
+            damper: damper * scale,
+            centre: time * (feed_forward + effort * scale),
+            slope: time * stiffness * scale * (2.0 * theta - 1.0).min(0.0),
+        }
+    }
+}
+
 impl Task {
     /// Whether it must end a substep at the very value that it was aimed at.
     pub fn is_aimed_in_position(&self, element: &Element) -> bool {
@@ -76,7 +112,12 @@ impl Task {
         env: &Env<'_>,
     ) {
         match self.duty {
-            Duty::Spring { drive, side } => self.wind_spring(element, drive, side, env),
+            Duty::Spring { drive, side } => {
+                let Winding { damper, centre, slope } =
+                    Winding::new(drive, side, self.value, self.response, env);
+                (element.stiffness, element.target.x, element.centre.x) = (damper, 0.0, centre);
+                self.wound = [self.value, slope];
+            }
             Duty::Grip { velocity, .. } => {
                 (element.centre, element.target.x) = (element.impulse, velocity)
             }
@@ -86,30 +127,6 @@ impl Task {
             Duty::Follow(_) => element.centre = element.impulse,
             Duty::Hold(_) | Duty::Roll | Duty::Stop { .. } => element.centre = DVec2::ZERO,
         }
-    }
-
-    /// The spring acts at q + θ·h·q̇. With θ = 0 it keeps its energy, but only a θ near the share of the
-    /// substep that it acts for is stable when it is stiff, so θ rises with (ω·h)².
-    fn wind_spring(&mut self, element: &mut Element, drive: Drive, side: f64, env: &Env<'_>) {
-        let Drive { stiffness, mut damping, position, velocity, feed_forward, .. } = drive;
-        let (substep, share) = (env.substep, env.first_share());
-        let phase_squared = stiffness * substep * substep * self.response;
-        let mut theta = match env.integrator {
-            Integrator::Implicit => 1.0,
-            _ => share * phase_squared / (1.0 + phase_squared),
-        };
-        if side * (self.value - position) > 0.0 {
-            // A stop that is not reached yet pushes only as far as it will be passed.
-            (theta, damping) = (1.0, 0.0);
-        }
-        let time = share * substep;
-        let damper = time * (damping + theta * substep * stiffness);
-        // Gains so high that the masses would be lost in rounding are scaled down together.
-        let scale = (firmness::MOST / (damper * self.response)).min(1.0);
-        let effort = stiffness * (position - self.value) + damping * velocity;
-        (element.stiffness, element.target.x) = (damper * scale, 0.0);
-        element.centre.x = time * (feed_forward + effort * scale);
-        self.wound = [self.value, time * stiffness * scale * (2.0 * theta - 1.0).min(0.0)];
     }
 
     /// Gives a spring its second half of Verlet's substep: the mirror of the first, at q − θ·h·q̇.

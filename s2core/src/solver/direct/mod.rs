@@ -4,6 +4,7 @@
 //! the minimum of one convex function of the velocities by Newton's method, on sparse factors that
 //! cost linear time for a tree. Joints are closed in position and then in velocity, as RATTLE does.
 
+mod articulation;
 mod branch;
 mod contacts;
 mod duty;
@@ -27,6 +28,7 @@ use crate::sim::contact::Contacts;
 use crate::sim::{Impacts, Integrator, Settings};
 use crate::step::Joints;
 use crate::step::plan::Bundle;
+use articulation::Articulation;
 use impacts::bounce;
 use island::{Rows, drift, load_bodies, load_rows, push, relax};
 use newton::Newton;
@@ -116,20 +118,29 @@ pub(super) struct Workspace {
     rows: Rows,
     newton: Newton,
     stages: Stages,
+    articulation: Articulation,
+    /// Whether that took the last step.
+    is_articulated: bool,
 }
 
 impl Workspace {
     pub fn store_bodies(&self, bodies: &mut Bodies, settings: &Settings) {
-        self.nodes.store(bodies, settings);
+        match self.is_articulated {
+            true => self.articulation.store_bodies(bodies, settings),
+            false => self.nodes.store(bodies, settings),
+        }
     }
 
     pub fn store_contacts(&self, contacts: &mut Contacts, settings: &Settings) {
-        for group in &self.rows.contacts {
+        for group in self.rows.contacts.iter().filter(|_| !self.is_articulated) {
             group.store(&self.rows.elements, &self.nodes, &mut contacts[group.id], settings);
         }
     }
 
     pub fn store_joints(&self, joints: &mut Joints, settings: &Settings) {
+        if self.is_articulated {
+            return self.articulation.store_joints(joints, settings);
+        }
         self.rows.joints.store(&self.rows.elements, joints, self.nodes.substep, settings);
         self.nodes.forest.branches.iter().for_each(|branch| branch.store(joints, settings));
     }
@@ -152,7 +163,9 @@ impl Solver for Direct {
         self.islands = problem.bundles.len();
         self.workspaces.resize_with(self.workspaces.len().max(self.islands), Workspace::default);
         problem.pool.for_each_mut(&mut self.workspaces[..self.islands], 1, |index, workspace| {
-            let mut attempt = Some(Env::new(problem, problem.bundles.start + index).paced());
+            let env = Env::new(problem, problem.bundles.start + index);
+            workspace[0].is_articulated = workspace[0].articulation.try_step(&env);
+            let mut attempt = (!workspace[0].is_articulated).then(|| env.paced());
             while let Some(env) = attempt {
                 shared_graph(problem.settings).run(&mut workspace[0], &env, None);
                 attempt = env.finer(&workspace[0]);

@@ -9,6 +9,7 @@ use super::Env;
 use super::element::{Bounds, Element, Elements, Reaction, Term};
 use super::node::Nodes;
 use crate::sim::link::{Class, NONE};
+use crate::step::plan::Edition;
 use glam::DVec2;
 use s2math::lanes::widened;
 use s2math::sparse::{BlockMatrix, Matrix6, Vector6, WeightedRow, add_scaled, dot};
@@ -24,8 +25,8 @@ const TOLERANCE: f64 = 1e-6;
 #[derive(Debug, Default)]
 pub(super) struct Newton {
     matrix: BlockMatrix,
-    /// The plan's revision that the matrix is arranged for.
-    revision: u64,
+    /// What the matrix is arranged for.
+    edition: Edition,
     /// The slope of each element in the factors; empty when the rows or masses have changed since.
     factored: Vec<f64>,
     is_troubled: bool,
@@ -54,7 +55,7 @@ fn times(matrix: &Matrix6, vector: &Vector6) -> Vector6 {
 impl Newton {
     pub fn arrange(&mut self, env: &Env<'_>, nodes: &Nodes) {
         let (problem, plan) = (env.problem, env.problem.plan);
-        if std::mem::replace(&mut self.revision, plan.revision()) != plan.revision() {
+        if std::mem::replace(&mut self.edition, env.island.edition) != env.island.edition {
             let inner = env.island.links.iter().filter(|link| link.dynamic == [true; 2]);
             // A row couples each of its bodies with every other.
             let exact = env.island.links.iter().filter(|link| link.class == Class::Exact);

@@ -3,7 +3,8 @@
 use super::Env;
 use super::drives::active_coordinates;
 use super::pivot::pivot_locks;
-use crate::sim::link::{Class, Link, NONE, OVERFLOW};
+use crate::sim::link::{Class, ContactClass, Link, NONE, OVERFLOW};
+use crate::step::plan::Edition;
 use s2math::lanes::Lanes;
 use s2utils::Buckets;
 use std::ops::Range;
@@ -56,7 +57,7 @@ impl Entry {
 
 #[derive(Default)]
 pub(super) struct Layout<V: Lanes> {
-    revision: u64,
+    edition: Edition,
     /// The body in each slot: the dynamic ones; `NONE` for all that are still; a copy of a moving
     /// kinematic one for each of its links; then `NONE` to fill the last pack.
     pub bodies: Vec<u32>,
@@ -86,18 +87,32 @@ impl<V: Lanes> Layout<V> {
         self.bodies.push(NONE);
         self.classes.clear();
         self.entries.clear();
+        // Contacts of all classes are mixed, and a search for each would be mispredicted.
+        let mut of_contacts = [NONE; ContactClass::CODES];
         for link @ &Link { item, colour, class, .. } in
             env.bundle.links.iter().filter(|it| !it.class.is_soft())
         {
             let slots = [self.slot(env, link, 0), self.slot(env, link, 1)];
-            let class =
-                self.classes.iter().position(|&known| known == class).unwrap_or_else(|| {
-                    self.classes.push(class);
-                    self.classes.len() - 1
-                });
-            self.entries.push(Entry { slots, item, class: class as u32, colour });
+            let class = match class {
+                Class::Contact(contact) => {
+                    let known = &mut of_contacts[contact.code()];
+                    if *known == NONE {
+                        *known = self.class_index(class);
+                    }
+                    *known
+                }
+                _ => self.class_index(class),
+            };
+            self.entries.push(Entry { slots, item, class, colour });
         }
         self.bodies.resize(self.bodies.len().next_multiple_of(V::COUNT), NONE);
+    }
+
+    fn class_index(&mut self, class: Class) -> u32 {
+        self.classes.iter().position(|&known| known == class).unwrap_or_else(|| {
+            self.classes.push(class);
+            self.classes.len() - 1
+        }) as u32
     }
 
     #[inline]
@@ -135,28 +150,20 @@ impl<V: Lanes> Layout<V> {
 
     /// By colour and class. Overflowing links come last, in the order that they had.
     fn sort_entries(&mut self, is_large: bool) {
+        /// A large bundle's go by slot too, so that a thread meets the same bodies in every colour.
+        const SLOTS_PER_KEY: usize = 128;
         let Self { entries, spare, buckets, .. } = self;
-        if is_large {
-            // Then by slot, so that a thread meets the same bodies in every colour.
-            const SLOTS_PER_KEY: usize = 32;
-            let key = |it: &Entry| {
-                if it.colour == OVERFLOW { 0 } else { it.first_slot() as usize / SLOTS_PER_KEY }
-            };
-            buckets.sort(
-                self.dynamic.div_ceil(SLOTS_PER_KEY),
-                entries.iter().map(|it| (key(it), *it)),
-                spare,
-            );
-            std::mem::swap(entries, spare);
-        }
-        let used = entries.iter().fold(0u128, |used, entry| used | 1 << entry.colour);
+        let blocks = if is_large { self.dynamic.div_ceil(SLOTS_PER_KEY) } else { 1 };
+        let mut is_used = [false; OVERFLOW as usize + 1];
+        entries.iter().for_each(|entry| is_used[usize::from(entry.colour)] = true);
         let (mut first_keys, mut keys) = ([0; OVERFLOW as usize + 1], 0);
-        for colour in (0..first_keys.len()).filter(|colour| used >> colour & 1 == 1) {
-            (first_keys[colour], keys) = (keys, keys + self.classes.len());
+        for colour in (0..first_keys.len()).filter(|&colour| is_used[colour]) {
+            (first_keys[colour], keys) = (keys, keys + self.classes.len() * blocks);
         }
         let key = |it: &Entry| {
+            let block = (it.first_slot() as usize / SLOTS_PER_KEY).min(blocks - 1);
             first_keys[usize::from(it.colour)]
-                + if it.colour == OVERFLOW { 0 } else { it.class as usize }
+                + if it.colour == OVERFLOW { 0 } else { it.class as usize * blocks + block }
         };
         buckets.sort(keys, entries.iter().map(|it| (key(it), *it)), spare);
     }
@@ -189,11 +196,12 @@ impl<V: Lanes> Layout<V> {
                 head.slots[1].as_mut()[lane] = entry.slots[1];
                 head.items.as_mut()[lane] = entry.item;
             }
-            head.dynamic_lanes = head.slots.map(|slots| {
+            for (slots, count) in head.slots.iter().zip(&mut head.dynamic_lanes) {
                 let greatest = slots.as_ref().iter().fold(0, |most, &slot| most.max(slot));
                 assert!((greatest as usize) < self.bodies.len(), "the sweeps don't check slots");
-                slots.as_ref().iter().map(|&slot| u8::from(slot < self.dynamic as u32)).sum()
-            });
+                *count =
+                    slots.as_ref().iter().filter(|&&slot| slot < self.dynamic as u32).count() as u8;
+            }
             self.heads.push(head);
         }
         let (used, rows, extras) = match class {
@@ -217,8 +225,7 @@ impl<V: Lanes> Layout<V> {
 }
 
 pub(super) fn lay_out<V: Lanes>(env: &Env<'_>, layout: &mut Layout<V>) {
-    let revision = env.problem.plan.revision();
-    if std::mem::replace(&mut layout.revision, revision) != revision {
+    if std::mem::replace(&mut layout.edition, env.bundle.edition) != env.bundle.edition {
         layout.list_entries(env);
         if !env.bundle.is_large {
             layout.lower_colours();
