@@ -72,7 +72,7 @@ mod universe;
 pub mod urdf;
 mod view;
 
-pub use cold::{Aabb, Filter, Geometry, GeometryError, GeometryView};
+pub use cold::{Aabb, Decomposition, Filter, Geometry, GeometryError, GeometryView};
 pub use convert::{IntoPose, IntoQuat, IntoVec3};
 pub use describe::Rope;
 pub use describe::{

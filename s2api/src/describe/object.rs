@@ -299,8 +299,7 @@ impl Object {
     /// through nothing however fast it goes; they are by default.
     ///
     /// If it is knocked off that path in mid-step, only what stands still stops it in that step, and
-    /// its meshes are not stopped, nor are the links of a reduced Model with a fixed base. Sensors
-    /// see where it is at each step, and not its path.
+    /// its meshes are not stopped. Sensors see where it is at each step, and not its path.
     pub fn continuous(self, continuous: bool) -> Self {
         Self { continuous, ..self }
     }

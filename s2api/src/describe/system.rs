@@ -38,7 +38,7 @@ pub enum Interaction {
     /// most. It is exact, and dear if the island is a large pile.
     #[default]
     Adopt,
-    /// The finer System solves against proxies of what it touches and of up to 16 bodies round that,
+    /// The finer System solves against proxies of what it touches and of up to 15 bodies round that,
     /// and hands back the impulse. Momentum is exact, and the rest of a pile stays cheap.
     Exchange,
     /// Objects of this System push and pull those of the other, and feel nothing.
