@@ -11,7 +11,7 @@ use s2utils::CloneInPlace;
 use std::collections::BinaryHeap;
 
 /// A subtree is rebuilt once its leaves have moved this many times each.
-const MOVES_PER_REBUILD: u32 = 8;
+const MOVES_PER_REBUILD: u32 = 4;
 
 /// Enough for a batch of insertions that doubles a tree to have all of it rebuilt at once.
 pub(super) const INSERTION_WEAR: u32 = 2 * MOVES_PER_REBUILD;

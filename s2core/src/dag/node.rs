@@ -7,6 +7,7 @@
 
 use super::{GraphError, order};
 use s2utils::Pool;
+use tracing::level_filters::LevelFilter;
 
 /// A struct whose fields are data blocks.
 pub(crate) trait Context: Send + Sync + Sized + 'static {
@@ -117,6 +118,8 @@ pub(crate) struct Graph<C: Context> {
     predecessors: Vec<Vec<usize>>,
     /// Nodes that may run together, in the order of running.
     waves: Vec<Vec<usize>>,
+    /// The same, one after another.
+    order: Vec<usize>,
     /// For spans: the names of the blocks around it, each with a `/` after it.
     within: String,
 }
@@ -131,7 +134,8 @@ impl<C: Context> Graph<C> {
     pub fn new<const N: usize>(inputs: &[&str], nodes: [Node<C>; N]) -> Result<Self, GraphError> {
         let nodes = Vec::from(nodes);
         let (predecessors, waves) = order::check(inputs, &nodes)?;
-        Ok(Self { nodes, predecessors, waves, within: String::new() }.within(""))
+        Ok(Self { nodes, predecessors, order: waves.concat(), waves, within: String::new() }
+            .within(""))
     }
 
     /// Says which blocks run it, as `outer/inner/`. Names repeat from graph to graph, and a span on
@@ -159,18 +163,23 @@ impl<C: Context> Graph<C> {
     /// # Safety
     /// The caller may use the fields of the context as this graph's nodes declare.
     unsafe fn run_on(&self, context: &Shared<C>, env: &C::Env<'_>, pool: Option<&Pool>) {
+        let act = |node: &Node<C>| match &node.action {
+            // SAFETY: no other node of the wave conflicts with this one's declaration.
+            Action::Process(process) => unsafe { process(context.0, env) },
+            Action::Repeat(count, body) => {
+                // SAFETY: likewise, and `new` checked that the declaration covers the body's.
+                (0..count(env)).for_each(|_| unsafe { body.run_on(context, env, pool) });
+            }
+        };
+        // Even spans that nothing listens to are a twentieth of a small Universe's step.
+        if pool.is_none() && LevelFilter::current() < LevelFilter::TRACE {
+            return self.order.iter().for_each(|&index| act(&self.nodes[index]));
+        }
         let run_node = |&index: &usize| {
             let node = &self.nodes[index];
             let _span =
                 tracing::trace_span!("block", name = node.name, within = &*self.within).entered();
-            match &node.action {
-                // SAFETY: no other node of the wave conflicts with this one's declaration.
-                Action::Process(process) => unsafe { process(context.0, env) },
-                Action::Repeat(count, body) => {
-                    // SAFETY: likewise, and `new` checked that the declaration covers the body's.
-                    (0..count(env)).for_each(|_| unsafe { body.run_on(context, env, pool) });
-                }
-            }
+            act(node);
         };
         for wave in &self.waves {
             match pool {
@@ -200,7 +209,8 @@ impl<C: Context> Graph<C> {
             seed = seed.wrapping_mul(0x9E37_79B9_7F4A_7C15).wrapping_add(0x1234_5678_9ABC_DEF1);
             done.push(ready[(seed >> 33) as usize % ready.len()]);
         }
-        self.waves = done.into_iter().map(|node| vec![node]).collect();
+        self.waves = done.iter().map(|&node| vec![node]).collect();
+        self.order = done;
         self
     }
 }

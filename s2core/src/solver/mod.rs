@@ -101,11 +101,33 @@ pub(crate) trait Solver: Any + Send + Sync {
     fn fresh(&self) -> Box<dyn Solver>;
 }
 
+/// How many lanes a step has work for, which changes no result.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Fill {
+    Few,
+    Half,
+    All,
+}
+
+impl Fill {
+    pub fn of(awake_bodies: usize) -> Self {
+        match awake_bodies {
+            ..=10 => Self::Few,
+            11..=32 => Self::Half,
+            _ => Self::All,
+        }
+    }
+}
+
 /// The Solver of the islands that are not solved directly.
 pub(crate) fn iterative(settings: &Settings) -> Box<dyn Solver> {
+    iterative_for(settings, Fill::All)
+}
+
+pub(crate) fn iterative_for(settings: &Settings, fill: Fill) -> Box<dyn Solver> {
     match settings.is_position_based {
         true => Box::new(positions::Projector::default()),
-        false => substep::solver(settings.precision, settings.width),
+        false => substep::solver(settings.precision, settings.width, fill),
     }
 }
 

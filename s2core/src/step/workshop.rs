@@ -7,19 +7,17 @@ use super::shards::Shards;
 use super::solve::AnySolver;
 use super::{State, bounds, collide, pairing};
 use crate::sim::Settings;
-use crate::solver;
-use s2math::lanes::Width;
+use crate::solver::{self, Fill};
 use std::cell::Cell;
 use std::mem::swap;
 
-/// The most awake bodies of a step that borrows, and of one that would leave the widest lanes empty.
+/// The most awake bodies of a step that borrows.
 const SMALL: usize = 128;
-const TINY: usize = 32;
 
 #[derive(Default)]
 struct Workshop {
     /// Each with settings that it suits.
-    iterative: Vec<(Settings, AnySolver)>,
+    iterative: Vec<(Settings, Fill, AnySolver)>,
     direct: AnySolver,
     new_pairs: pairing::NewPairs,
     changes: Shards<collide::Shard>,
@@ -32,16 +30,19 @@ thread_local! {
 }
 
 impl Workshop {
-    fn find_solver(&mut self, settings: &Settings) -> usize {
-        let known = self.iterative.iter().position(|it| solver::is_same_for(&it.0, settings));
+    fn find_solver(&mut self, settings: &Settings, fill: Fill) -> usize {
+        let known = self
+            .iterative
+            .iter()
+            .position(|it| it.1 == fill && solver::is_same_for(&it.0, settings));
         known.unwrap_or_else(|| {
-            self.iterative.push((*settings, solver::iterative(settings)));
+            self.iterative.push((*settings, fill, solver::iterative_for(settings, fill)));
             self.iterative.len() - 1
         })
     }
 
     fn exchange(&mut self, solver: usize, state: &mut State) {
-        swap(&mut self.iterative[solver].1, &mut *state.iterative);
+        swap(&mut self.iterative[solver].2, &mut *state.iterative);
         swap(&mut self.direct, &mut *state.direct);
         swap(&mut self.new_pairs, &mut state.new_pairs);
         swap(&mut self.changes, &mut state.changes);
@@ -57,11 +58,9 @@ impl State {
         if awake > SMALL || !self.plan.is_single() {
             return step(self);
         }
-        let narrow = settings.width.unwrap_or(Width::Bits512).min(Width::Bits256);
-        let width = if awake <= TINY { Some(narrow) } else { settings.width };
         // A thread that is ending has none.
         let mut workshop = WORKSHOP.try_with(Cell::take).ok().flatten().unwrap_or_default();
-        let solver = workshop.find_solver(&Settings { width, ..*settings });
+        let solver = workshop.find_solver(settings, Fill::of(awake));
         workshop.exchange(solver, self);
         step(self);
         workshop.exchange(solver, self);

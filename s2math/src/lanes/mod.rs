@@ -227,6 +227,7 @@ mod tests {
             assert!((last_input - 1.0 / 34.0).abs() < 1e-8);
             for width in Width::available() {
                 assert_eq!(width.run(precision, Sample), narrowest, "{width:?}");
+                assert_eq!(width.run_on_few(precision, Sample), narrowest, "{width:?}");
             }
         }
     }

@@ -60,7 +60,17 @@ impl Width {
         }
     }
 
-    /// The same in f64, which spares the build the kernel's other half.
+    /// The same on four lanes, or as near to that as this width's instructions have. It is faster
+    /// where wider packs would be nearly empty.
+    pub fn run_on_few<K: Kernel>(self, precision: Precision, kernel: K) -> K::Output {
+        #[cfg(target_arch = "x86_64")]
+        if precision == Precision::F32 {
+            return super::x86::run_four(self, kernel).unwrap_or_else(|it| self.run(precision, it));
+        }
+        self.min(Self::Bits256).run(precision, kernel)
+    }
+
+    /// As [`Self::run`] in f64, which spares the build the kernel's other half.
     pub fn run_f64<K: Kernel>(self, kernel: K) -> K::Output {
         simd::run_f64(self, kernel)
     }

@@ -1,9 +1,9 @@
-//! The 256- and 512-bit lane types of x86-64.
+//! The lane types of x86-64 that need AVX2 or AVX-512.
 //!
 //! They call the intrinsics directly: through `fearless_simd`'s wrappers, the solver takes several
 //! times as long to compile.
 //!
-//! The types are private, and reach a kernel only through `run_f32` and `run_f64`, which first
+//! The types are private, and reach a kernel only through the `run_` functions, which first
 //! check that the machine has their instructions. That is the proof of every use of an intrinsic here.
 #![allow(unsafe_code)]
 
@@ -36,6 +36,11 @@ macro_rules! dispatch {
 
 dispatch!(run_f32, F32x8, F32x16);
 dispatch!(run_f64, F64x4, F64x8);
+
+/// Four lanes of f32 that fuse in hardware, which the baseline's don't.
+pub(super) fn run_four<K: Kernel>(width: Width, kernel: K) -> Result<K::Output, K> {
+    if width.min(widest()) > Width::Bits128 { Ok(kernel.run::<F32x4>()) } else { Err(kernel) }
+}
 
 /// Evaluates intrinsics of the type that it is written in.
 macro_rules! native {
@@ -161,6 +166,13 @@ macro_rules! lanes {
 }
 
 lanes! {
+    F32x4: [f32; 4] in __m128, Avx2,
+    [_mm_set1_ps, _mm_add_ps, _mm_sub_ps, _mm_mul_ps, _mm_div_ps, _mm_fmadd_ps, _mm_fnmadd_ps],
+    [_mm_sqrt_ps, _mm_min_ps, _mm_max_ps, _mm_xor_ps, _mm_andnot_ps, _mm_round_ps],
+    __m128: _mm_cmp_ps, |mask, yes, no| _mm_blendv_ps(no, yes, mask)
+}
+
+lanes! {
     F32x8: [f32; 8] in __m256, Avx2,
     [_mm256_set1_ps, _mm256_add_ps, _mm256_sub_ps, _mm256_mul_ps, _mm256_div_ps, _mm256_fmadd_ps, _mm256_fnmadd_ps],
     [_mm256_sqrt_ps, _mm256_min_ps, _mm256_max_ps, _mm256_xor_ps, _mm256_andnot_ps, _mm256_round_ps],
@@ -186,6 +198,26 @@ lanes! {
     [_mm512_set1_pd, _mm512_add_pd, _mm512_sub_pd, _mm512_mul_pd, _mm512_div_pd, _mm512_fmadd_pd, _mm512_fnmadd_pd],
     [_mm512_sqrt_pd, _mm512_min_pd, _mm512_max_pd, _mm512_xor_pd, _mm512_andnot_pd, _mm512_roundscale_pd],
     __mmask8: _mm512_cmp_pd_mask, |mask, yes, no| _mm512_mask_blend_pd(mask, no, yes)
+}
+
+impl F32x4 {
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn from_quads(quads: [[f32; 4]; 4]) -> [Self; 4] {
+        // SAFETY: both are 16 numbers, of any bits.
+        let [mut x, mut y, mut z, mut w] =
+            unsafe { transmute::<[[f32; 4]; 4], [__m128; 4]>(quads) };
+        _MM_TRANSPOSE4_PS(&mut x, &mut y, &mut z, &mut w);
+        [Self(x), Self(y), Self(z), Self(w)]
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn to_quads([Self(mut a), Self(mut b), Self(mut c), Self(mut d)]: [Self; 4]) -> [[f32; 4]; 4] {
+        _MM_TRANSPOSE4_PS(&mut a, &mut b, &mut c, &mut d);
+        // SAFETY: both are 16 numbers, of any bits.
+        unsafe { transmute::<[__m128; 4], [[f32; 4]; 4]>([a, b, c, d]) }
+    }
 }
 
 // Shuffles that cross a register's 128-bit halves are slow, so the transposes load and store by

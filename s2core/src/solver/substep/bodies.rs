@@ -155,12 +155,24 @@ pub(super) fn load_bodies<V: Lanes>(
     velocities.resize(slots, Velocity::default());
     responses.resize(slots, Default::default());
     placements.resize(slots, Placement::default());
-    motion.resize(slots / V::COUNT, BodyPack::default());
-    let arrays =
-        (&mut motion[..], (&mut velocities[..], (&mut responses[..], &mut placements[..])));
+    // A last pack that has only the slot of what is still needn't be moved.
+    let moving = layout
+        .bodies
+        .iter()
+        .rposition(|&it| it != NONE)
+        .map_or(0, |last| (last + 1).next_multiple_of(V::COUNT));
+    velocities[moving..].fill(Velocity::default());
+    responses[moving..].fill(Default::default());
+    placements[moving..]
+        .fill(Placement { rotation: quad::<V>(DVec3::ZERO, 1.0), ..Placement::default() });
+    motion.resize(moving / V::COUNT, BodyPack::default());
+    let arrays = (
+        &mut motion[..],
+        (&mut velocities[..moving], (&mut responses[..moving], &mut placements[..moving])),
+    );
     let grain = env.grain(SHARED_RUN / V::COUNT);
     env.problem.pool.for_each_zip(
-        slots / V::COUNT,
+        moving / V::COUNT,
         arrays,
         grain,
         |first, (motion, (velocities, rest))| {
@@ -245,6 +257,7 @@ pub(super) fn kick<V: Lanes>(
     motion: &mut [BodyPack<V>],
 ) {
     let (packs, grain) = (motion.len(), env.grain(SHARED_RUN / V::COUNT));
+    let velocities = &mut velocities[..packs * V::COUNT];
     env.problem.pool.for_each_zip(packs, (motion, velocities), grain, |_, (motion, velocities)| {
         wide!(V, {
             for (pack, velocities) in motion.iter_mut().zip(velocities.chunks_exact_mut(V::COUNT)) {
@@ -276,7 +289,8 @@ pub(super) fn drift<V: Lanes>(
     placements: &mut [Placement<V>],
 ) {
     let (packs, grain) = (motion.len(), env.grain(SHARED_RUN / V::COUNT));
-    let arrays = (motion, (velocities, placements));
+    let arrays =
+        (motion, (&mut velocities[..packs * V::COUNT], &mut placements[..packs * V::COUNT]));
     env.problem.pool.for_each_zip(packs, arrays, grain, |_, (motion, (velocities, placements))| {
         wide!(V, {
             let lanes =

@@ -18,7 +18,7 @@ mod softness;
 mod store;
 mod sweep;
 
-use super::{Problem, Solver};
+use super::{Fill, Problem, Solver};
 use crate::dag::{Context, Graph, GraphError, GraphOutline, Node, accesses, block};
 use crate::sim::Settings;
 use crate::sim::body::Bodies;
@@ -150,7 +150,7 @@ impl<V: Lanes> Solver for Substepper<V> {
     }
 }
 
-pub(super) fn solver(precision: Precision, width: Option<Width>) -> Box<dyn Solver> {
+pub(super) fn solver(precision: Precision, width: Option<Width>, fill: Fill) -> Box<dyn Solver> {
     struct Build;
 
     impl Kernel for Build {
@@ -163,9 +163,16 @@ pub(super) fn solver(precision: Precision, width: Option<Width>) -> Box<dyn Solv
         }
     }
 
-    // By precision and width, so that all Universes share their graphs.
-    static FIRST: [[OnceLock<Box<dyn Solver>>; 3]; 2] =
-        [const { [const { OnceLock::new() }; 3] }; 2];
-    let width = width.unwrap_or_else(Width::widest);
-    FIRST[precision as usize][width as usize].get_or_init(|| width.run(precision, Build)).fresh()
+    // By fill, precision and width, so that all Universes share their graphs.
+    type ByWidth = [OnceLock<Box<dyn Solver>>; 3];
+    static FIRST: [[ByWidth; 2]; 2] = [const { [const { [const { OnceLock::new() }; 3] }; 2] }; 2];
+    let width = width.unwrap_or_else(Width::widest).min(if fill == Fill::Half {
+        Width::Bits256
+    } else {
+        Width::Bits512
+    });
+    let is_few = fill == Fill::Few;
+    let build =
+        || if is_few { width.run_on_few(precision, Build) } else { width.run(precision, Build) };
+    FIRST[usize::from(is_few)][precision as usize][width as usize].get_or_init(build).fresh()
 }
