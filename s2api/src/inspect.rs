@@ -158,3 +158,13 @@ impl<'a> Link<'a> {
         (squares[0].sqrt(), squares[1].sqrt())
     }
 }
+
+/// Stands for what a Universe's Objects are made of. See [`makeup`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Makeup([u64; 4]);
+
+/// While this stays equal, no Object, part or shape has come or gone, or changed its name, settings
+/// or form; they may have moved. It may also differ when nothing has changed.
+pub fn makeup(universe: &Universe) -> Makeup {
+    Makeup(universe.core.stamps())
+}

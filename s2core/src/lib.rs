@@ -7,6 +7,7 @@ pub mod model;
 pub mod sim;
 pub mod soft;
 mod solver;
+mod stamped;
 mod step;
 pub mod tree;
 pub mod universe;

@@ -38,6 +38,7 @@ impl<'a> ObjectRef<'a> {
     }
 
     /// Its name, which is empty if it was given none.
+    #[inline]
     pub fn name(&self) -> &'a str {
         self.record().name.as_deref().unwrap_or_default()
     }
@@ -98,6 +99,7 @@ impl<'a> ObjectRef<'a> {
     }
 
     /// What moves it.
+    #[inline]
     pub fn motion(&self) -> Motion {
         Motion::lift(self.record().settings.motion)
     }
@@ -125,6 +127,7 @@ impl<'a> ObjectRef<'a> {
     }
 
     /// Whether it takes part in steps and queries.
+    #[inline]
     pub fn is_enabled(&self) -> bool {
         self.record().settings.enabled
     }
@@ -161,6 +164,7 @@ impl<'a> ObjectRef<'a> {
     }
 
     /// Its parts, in the order of its description.
+    #[inline]
     pub fn parts(&self) -> impl Iterator<Item = PartRef<'a>> + use<'a> {
         self.universe.views(self.record().parts())
     }

@@ -28,6 +28,7 @@ views! {
 }
 
 impl<'a> PartRef<'a> {
+    #[inline]
     fn record(&self) -> &'a PartRecord {
         &self.universe.core.parts()[self.key]
     }
@@ -42,6 +43,7 @@ impl<'a> PartRef<'a> {
     }
 
     /// Its name. A root that was given none is `root`.
+    #[inline]
     pub fn name(&self) -> &'a str {
         self.record().name.as_deref().unwrap_or(ROOT_NAME)
     }
@@ -101,6 +103,7 @@ impl<'a> PartRef<'a> {
     }
 
     /// Its shapes, in the order in which they were added.
+    #[inline]
     pub fn shapes(&self) -> impl Iterator<Item = ShapeRef<'a>> + use<'a> {
         self.universe.views(self.record().shapes.iter().copied())
     }

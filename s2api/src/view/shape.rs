@@ -20,10 +20,12 @@ views! {
 }
 
 impl<'a> ShapeRef<'a> {
+    #[inline]
     fn record(&self) -> &'a ShapeRecord {
         &self.universe.core.shapes()[self.key]
     }
 
+    #[inline]
     fn collider(&self) -> &'a ColliderDef {
         self.universe.core.collider(self.key)
     }
@@ -34,11 +36,13 @@ impl<'a> ShapeRef<'a> {
     }
 
     /// Its geometry, with its scale applied.
+    #[inline]
     pub fn geometry(&self) -> &'a Geometry {
         &self.collider().geometry
     }
 
     /// Its pose in the part's frame.
+    #[inline]
     pub fn local_pose(&self) -> Pose {
         self.record().pose
     }
@@ -84,11 +88,13 @@ impl<'a> ShapeRef<'a> {
     }
 
     /// What it takes part in.
+    #[inline]
     pub fn role(&self) -> Role {
         Role::lift(self.collider().role)
     }
 
     /// The sRGB colour in which to draw it, if it was given one.
+    #[inline]
     pub fn color(&self) -> Option<[u8; 3]> {
         self.record().color
     }

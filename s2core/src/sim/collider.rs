@@ -5,6 +5,7 @@ use super::material::{Material, PieceMaterials};
 use super::settings::{
     MARGIN_PER_THICKNESS, MARGIN_RANGE, REUSE_PER_MARGIN, SLACK_PER_MARGIN, Settings,
 };
+use crate::stamped::Stamped;
 use cold::{Aabb, BroadPhase, Filter, Geometry, GeometryView, Sweep};
 use glam::DVec3;
 use s2math::Pose;
@@ -93,7 +94,7 @@ pub(crate) struct Collider {
     stir: Option<[f32; 2]>,
 }
 
-pub(crate) type Colliders = Slab<Collider>;
+pub(crate) type Colliders = Stamped<Slab<Collider>>;
 
 impl Collider {
     pub fn new(def: ColliderDef, body: u32) -> Self {

@@ -13,7 +13,6 @@ use crate::sim::body::{Bodies, Body, Kind};
 use crate::sim::link::{Class, Link, Links, NONE};
 use s2utils::{Buckets, CloneInPlace, Codec};
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// An island of more bodies and links than this is worth the barriers of several threads.
 const LARGE_ISLAND: usize = 1024;
@@ -62,8 +61,7 @@ struct Revision(u64);
 
 impl Default for Revision {
     fn default() -> Self {
-        static LAST: AtomicU64 = AtomicU64::new(0);
-        Self(LAST.fetch_add(1, Relaxed) + 1)
+        Self(crate::stamped::unique())
     }
 }
 

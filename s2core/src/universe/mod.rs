@@ -77,6 +77,7 @@ pub use system::{Region, SystemRecord, system_id};
 pub use tie::{Starts, Tie, TieDef, leaders_first};
 
 use crate::sim::{Settings, Simulation, Span};
+use crate::stamped::Stamped;
 use s2math::Pose;
 use s2utils::{Arena, CloneInPlace, Codec, Key, Pool};
 use std::collections::BTreeMap;
@@ -89,9 +90,9 @@ pub type Name = std::sync::Arc<str>;
 pub struct Universe {
     sim: Simulation,
     systems: Arena<SystemRecord>,
-    objects: Arena<ObjectRecord>,
-    parts: Arena<PartRecord>,
-    shapes: Arena<ShapeRecord>,
+    objects: Stamped<Arena<ObjectRecord>>,
+    parts: Stamped<Arena<PartRecord>>,
+    shapes: Stamped<Arena<ShapeRecord>>,
     connectors: Arena<ConnectorRecord>,
     /// Both inner joints and Constraints.
     joints: Arena<JointRecord>,
@@ -158,9 +159,9 @@ impl Universe {
             stand_ins: Default::default(),
             trails: Default::default(),
             scratch: Vec::new(),
-            objects: Arena::default(),
-            parts: Arena::default(),
-            shapes: Arena::default(),
+            objects: Stamped::default(),
+            parts: Stamped::default(),
+            shapes: Stamped::default(),
             connectors: Arena::default(),
             joints: Arena::default(),
             strengths: BTreeMap::new(),
@@ -226,6 +227,16 @@ impl Universe {
     #[inline]
     pub fn shapes(&self) -> &Arena<ShapeRecord> {
         &self.shapes
+    }
+
+    /// While these stay the same, so do all Objects, parts and shapes, but for the state of their bodies.
+    pub fn stamps(&self) -> [u64; 4] {
+        [
+            self.objects.stamp(),
+            self.parts.stamp(),
+            self.shapes.stamp(),
+            self.sim.state.colliders.stamp(),
+        ]
     }
 
     /// Every Connector that has a handle.

@@ -185,6 +185,7 @@ pub(super) struct Child {
 }
 
 impl ObjectRecord {
+    #[inline]
     pub(super) fn children(&self) -> &[Child] {
         self.assembly.as_ref().map_or(&[], |assembly| &assembly.children)
     }
@@ -195,6 +196,7 @@ impl ObjectRecord {
     }
 
     /// Its parts, with parents before their children.
+    #[inline]
     pub fn parts(&self) -> impl Iterator<Item = Key> + Clone {
         once(self.root).chain(self.children().iter().map(|child| child.part))
     }

@@ -50,6 +50,7 @@ fn refuse_flesh(collider: &ColliderDef) -> Result<(), Unbuildable> {
 
 impl Universe {
     /// A shape's geometry and settings. Its pose means nothing outside the simulation.
+    #[inline]
     pub fn collider(&self, shape: Key) -> &ColliderDef {
         match &self.shapes[shape].collider {
             Collider::Live(id) => self.sim.collider(*id),

@@ -17,6 +17,12 @@ pub struct RowWriter {
 
 impl RowWriter {
     pub fn set(&mut self, slot: u32, words: &[u64]) {
+        self.write(slot, words);
+    }
+
+    /// Inlined, it is unrolled for a row of known length.
+    #[inline(always)]
+    fn write(&mut self, slot: u32, words: &[u64]) {
         if slot as usize >= self.rows.len() {
             if words.is_empty() {
                 return;
@@ -36,7 +42,7 @@ impl RowWriter {
         let mut end = bytes.len();
         bytes.resize(end + 9 * words.len(), 0);
         let mut lengths_at = 0;
-        for (index, (old, &new)) in row.iter_mut().zip(words).enumerate() {
+        for (index, (old, &new)) in row[..words.len()].iter_mut().zip(words).enumerate() {
             let change = std::mem::replace(old, new) ^ new;
             let length = 8 - change.leading_zeros() as u8 / 8;
             if index % 2 == 0 {
@@ -53,7 +59,7 @@ impl RowWriter {
 
     #[inline]
     pub fn set_numbers<const N: usize>(&mut self, slot: u32, numbers: [f64; N]) {
-        self.set(slot, &numbers.map(f64::to_bits));
+        self.write(slot, &numbers.map(f64::to_bits));
     }
 
     pub fn clear(&mut self) {
@@ -71,6 +77,7 @@ impl RowWriter {
     }
 }
 
+#[inline]
 fn push_varint(bytes: &mut Vec<u8>, mut value: u64) {
     while value >= 0x80 {
         bytes.push(value as u8 | 0x80);

@@ -325,3 +325,31 @@ fn entries_after_the_last_frame_are_kept() {
         Value::Text("sound".into())
     );
 }
+
+/// A clone is always looked at whole, and a Universe that only moves is not.
+#[test]
+fn poses_alone_miss_no_edit_between_frames() -> Result<(), Box<dyn std::error::Error>> {
+    let mut universe = Universe::new();
+    let [cube, ball] = [Shape::cube(1.0), Shape::sphere(0.5)].map(Object::dynamic);
+    let (cube, ball) = (universe.add(cube)?, universe.add(ball.at([3.0, 0.0, 0.0]))?);
+    let shape = universe.get(cube)?.root().shapes().next().unwrap().handle();
+    let saved = universe.save()?;
+    let mut recorders = [Recorder::new(Vec::new(), "")?, Recorder::new(Vec::new(), "")?];
+    recorders.iter_mut().for_each(|it| it.set_details(&[]));
+    for frame in 0..24 {
+        match frame {
+            3 => universe.get_mut(shape)?.replace(Shape::cube(2.0))?,
+            6 => universe.get_mut(shape)?.set_color(Some([1, 2, 3])),
+            9 => universe.get_mut(ball)?.set_enabled(false)?,
+            12 => universe.remove(cube)?,
+            15 => universe.restore(&saved)?,
+            18 => _ = universe.add(Object::dynamic(Cloth::grid([1.0; 2], [2; 2]).pin([0])))?,
+            _ => universe.step()?,
+        }
+        recorders[0].record(&universe)?;
+        recorders[1].record(&universe.clone())?;
+    }
+    let [own, of_clones] = recorders.map(Recorder::finish);
+    assert!(own? == of_clones?);
+    Ok(())
+}

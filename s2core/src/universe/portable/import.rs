@@ -95,9 +95,9 @@ impl Image {
         let parts = || objects().flat_map(|object| &object.parts);
         let shapes = parts().flat_map(|part| &part.shapes);
         let controls = objects().flat_map(|object| &object.controls);
-        universe.objects = all.objects.awaiting(objects().map(|it| &it.handle))?;
-        universe.parts = all.parts.awaiting(parts().map(|it| &it.handle))?;
-        universe.shapes = all.shapes.awaiting(shapes.map(|it| &it.handle))?;
+        *universe.objects = all.objects.awaiting(objects().map(|it| &it.handle))?;
+        *universe.parts = all.parts.awaiting(parts().map(|it| &it.handle))?;
+        *universe.shapes = all.shapes.awaiting(shapes.map(|it| &it.handle))?;
         universe.controls = all.controls.awaiting(controls.map(|it| &it.handle))?;
         universe.joints = all.joints.awaiting(self.joints.iter().map(|it| &it.handle))?;
         universe.connectors =

@@ -20,6 +20,8 @@ use std::ops::{Index, IndexMut};
 pub struct Capture {
     settings: Option<Settings>,
     graph: Graph,
+    /// At the last frame, if all that it had of the Objects follows from that.
+    makeup: Option<inspect::Makeup>,
     systems: Mirror,
     objects: Mirror,
     parts: Mirror,

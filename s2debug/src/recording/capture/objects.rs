@@ -1,20 +1,32 @@
-//! Objects, their parts and their shapes. With poses alone, this is most of a frame's cost.
+//! Objects, their parts and their shapes.
 
 use super::figures::{self, Owner};
 use super::mirror::Digest;
-use super::{Capture, system_slot};
+use super::{Capture, part_slot, system_slot};
 use crate::Detail;
 use crate::recording::format::{self, Change, Motion, Object, Part, Shape, Standing, Table};
-use s2api::inspect::{Slot, slot};
+use s2api::inspect::{self, Slot, slot};
 use s2api::{ObjectRef, PartRef, Pose, Role, Universe};
 use std::hash::{Hash, Hasher};
 
 impl Capture {
     pub(super) fn capture_objects(&mut self, universe: &Universe, frame: &mut Vec<u8>) {
+        // An Object's standing follows from more than its make-up.
+        let makeup = (!self.has(Detail::States)).then(|| inspect::makeup(universe));
+        if std::mem::replace(&mut self.makeup, makeup) == makeup && makeup.is_some() {
+            for object in universe.objects() {
+                for part in object.parts() {
+                    self.capture_motion(&part);
+                }
+            }
+            return;
+        }
         for object in universe.objects() {
             let slot = slot(object.handle().to_bits());
             self.capture_object(&object, slot, frame);
-            object.parts().for_each(|part| self.capture_part(&part, slot, frame));
+            for part in object.parts() {
+                self.capture_part(&part, slot, frame);
+            }
         }
         self.objects.end_frame(|slot| format::append(frame, &Change::Object(slot, None)));
         self.deformables.end_frame(|slot| self.tables[Table::Vertices].set(slot, &[]));
@@ -84,16 +96,22 @@ impl Capture {
         if is_news {
             self.write_part(part, own, object, frame);
         }
-        self.tables[Table::Poses].set_numbers(own.index, format::placement(part.pose()));
         if is_news || self.has(Detail::States) {
             let mass = part.mass_properties();
             let [x, y, z] = mass.center.to_array();
             self.tables[Table::Masses].set_numbers(own.index, [mass.mass, x, y, z]);
         }
+        self.capture_motion(part);
+    }
+
+    #[inline]
+    fn capture_motion(&mut self, part: &PartRef) {
+        let slot = part_slot(part);
+        self.tables[Table::Poses].set_numbers(slot, format::placement(part.pose()));
         if self.has(Detail::Velocities) {
             let [[x, y, z], [i, j, k]] =
                 [part.velocity(), part.angular_velocity()].map(|it| it.to_array());
-            self.tables[Table::Velocities].set_numbers(own.index, [x, y, z, i, j, k]);
+            self.tables[Table::Velocities].set_numbers(slot, [x, y, z, i, j, k]);
         }
     }
 
