@@ -168,3 +168,9 @@ pub struct Makeup([u64; 4]);
 pub fn makeup(universe: &Universe) -> Makeup {
     Makeup(universe.core.stamps())
 }
+
+/// The index of each part's [`Slot`], and its pose, by the shortest way.
+pub fn poses(universe: &Universe) -> impl Iterator<Item = (u32, Pose)> {
+    let core = &universe.core;
+    core.parts().iter().map(|(key, _)| (key.index() as u32, core.part_pose(key)))
+}

@@ -14,12 +14,7 @@ impl Capture {
         // An Object's standing follows from more than its make-up.
         let makeup = (!self.has(Detail::States)).then(|| inspect::makeup(universe));
         if std::mem::replace(&mut self.makeup, makeup) == makeup && makeup.is_some() {
-            for object in universe.objects() {
-                for part in object.parts() {
-                    self.capture_motion(&part);
-                }
-            }
-            return;
+            return self.capture_motions(universe);
         }
         for object in universe.objects() {
             let slot = slot(object.handle().to_bits());
@@ -101,17 +96,36 @@ impl Capture {
             let [x, y, z] = mass.center.to_array();
             self.tables[Table::Masses].set_numbers(own.index, [mass.mass, x, y, z]);
         }
-        self.capture_motion(part);
+        self.tables[Table::Poses].set_numbers(own.index, format::placement(part.pose()));
+        self.capture_velocity(part);
+    }
+
+    fn capture_motions(&mut self, universe: &Universe) {
+        // The step has pushed the bodies out of the cache. A short loop fetches many at once.
+        const RUN: usize = 64;
+        let (mut poses, mut count) = ([(0, Pose::IDENTITY); RUN], 0);
+        let table = &mut self.tables[Table::Poses];
+        let mut write = |poses: &[(u32, Pose)]| {
+            poses.iter().for_each(|&(slot, pose)| table.set_numbers(slot, format::placement(pose)));
+        };
+        for pose in inspect::poses(universe) {
+            (poses[count], count) = (pose, (count + 1) % RUN);
+            if count == 0 {
+                write(&poses);
+            }
+        }
+        write(&poses[..count]);
+        if self.has(Detail::Velocities) {
+            universe.objects().flat_map(|it| it.parts()).for_each(|it| self.capture_velocity(&it));
+        }
     }
 
     #[inline]
-    fn capture_motion(&mut self, part: &PartRef) {
-        let slot = part_slot(part);
-        self.tables[Table::Poses].set_numbers(slot, format::placement(part.pose()));
+    fn capture_velocity(&mut self, part: &PartRef) {
         if self.has(Detail::Velocities) {
             let [[x, y, z], [i, j, k]] =
                 [part.velocity(), part.angular_velocity()].map(|it| it.to_array());
-            self.tables[Table::Velocities].set_numbers(slot, [x, y, z, i, j, k]);
+            self.tables[Table::Velocities].set_numbers(part_slot(part), [x, y, z, i, j, k]);
         }
     }
 
