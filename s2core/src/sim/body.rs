@@ -130,7 +130,7 @@ impl Twist {
         self.linear.length_squared() + self.angular.length_squared() < DIVERGED_SPEED.powi(2)
     }
 
-    #[cfg(test)]
+    #[inline]
     pub(crate) fn to_lanes(self) -> s2math::lanes::Spatial<f64> {
         s2math::lanes::Spatial { linear: self.linear.into(), angular: self.angular.into() }
     }
@@ -302,7 +302,7 @@ impl Body {
 
     /// Predicts the motion until the next detection, and returns the odometer's reading after it.
     /// Gravity is left to the margin, so that a body at rest is foreseen to stay.
-    #[inline]
+    #[inline(always)]
     pub fn foresee(&mut self, settings: &Settings) -> f64 {
         let time = settings.foresight();
         let velocity = self.twist.add_scaled(self.applied, time.min(settings.time_step));
@@ -313,6 +313,12 @@ impl Body {
     /// Takes a Solver's result: the velocity; the translation and summed spin; and the rotation.
     #[inline(always)]
     pub fn finish_step(&mut self, twist: Twist, moved: Twist, turn: DQuat, settings: &Settings) {
+        self.arrive(twist, moved, turn * self.pose.rotation, settings);
+    }
+
+    /// The same, given the rotation that it ends with.
+    #[inline(always)]
+    pub fn arrive(&mut self, twist: Twist, moved: Twist, rotation: DQuat, settings: &Settings) {
         let frequency = settings.time_step.recip();
         let mean = Twist::ZERO.add_scaled(moved, frequency);
         if !(twist.is_sane() && mean.is_sane()) {
@@ -320,21 +326,23 @@ impl Body {
             return;
         }
         self.pose.position += moved.linear;
-        self.pose.rotation = renormalized(turn * self.pose.rotation);
+        self.pose.rotation = renormalized(rotation);
         self.acceleration = Twist::ZERO.add_scaled(twist.add_scaled(self.twist, -1.0), frequency);
-        self.time_stillness(&twist, &mean, settings);
+        // Most that are awake are far from still, which this sees without a square root.
+        let is_slow =
+            || twist.linear.length_squared() < (STILL_SPEED * settings.length_scale).powi(2);
+        self.still_time = match settings.sleeping && self.properties.can_sleep && is_slow() {
+            true => self.time_still(&twist, &mean, settings),
+            false => 0.0,
+        };
         (self.twist, self.applied, self.shift) = (twist, Twist::ZERO, moved.linear);
         self.odometer += self.travel(&moved);
     }
 
-    /// Brings `still_time` up to date, given the velocity that a step ends with, and its mean.
+    /// Its `still_time` after a step that ends with this velocity, and has this mean.
     #[inline]
-    fn time_stillness(&mut self, end: &Twist, mean: &Twist, settings: &Settings) {
-        let BodyProperties { mass, moments, can_sleep, .. } = self.properties;
-        let before = std::mem::take(&mut self.still_time);
-        if !(settings.sleeping && can_sleep) {
-            return;
-        }
+    fn time_still(&self, end: &Twist, mean: &Twist, settings: &Settings) -> f64 {
+        let BodyProperties { mass, moments, .. } = self.properties;
         // A ball's surface doesn't move as it spins, but its mass does.
         let radius = self.turn_radius.max((2.5 * moments.max_element() / mass).sqrt());
         let speed = |twist: &Twist| twist.linear.length() + twist.angular.length() * radius;
@@ -344,9 +352,10 @@ impl Body {
             let [pause, restart] =
                 STILL_GAIN_RANGE.map(|rate| rate * settings.length_scale * settings.time_step);
             if gain < restart {
-                self.still_time = if gain < pause { before + settings.time_step } else { before };
+                return self.still_time + if gain < pause { settings.time_step } else { 0.0 };
             }
         }
+        0.0
     }
 
     pub fn stop(&mut self) {

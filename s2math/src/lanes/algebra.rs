@@ -1,8 +1,7 @@
 //! Vectors, rotations and tensors whose components are lanes.
 
-use super::{Lanes, Real};
+use super::Lanes;
 use glam::DVec3;
-use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI, SQRT_2};
 use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
 /// A 3D vector per lane.
@@ -97,18 +96,19 @@ impl<V: Lanes> Vector3<V> {
     }
 }
 
+/// Implements an operator, and its assigning form, field by field.
 macro_rules! componentwise {
-    ($trait:ident, $method:ident, $assign_trait:ident, $assign:ident) => {
-        impl<V: Lanes> $trait for Vector3<V> {
+    ($name:ident { $($field:ident),* }: $trait:ident, $method:ident, $assign_trait:ident, $assign:ident) => {
+        impl<V: Lanes> $trait for $name<V> {
             type Output = Self;
 
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
-                Self::new(self.x.$method(other.x), self.y.$method(other.y), self.z.$method(other.z))
+                Self { $($field: self.$field.$method(other.$field)),* }
             }
         }
 
-        impl<V: Lanes> $assign_trait for Vector3<V> {
+        impl<V: Lanes> $assign_trait for $name<V> {
             #[inline(always)]
             fn $assign(&mut self, other: Self) {
                 *self = self.$method(other);
@@ -117,8 +117,35 @@ macro_rules! componentwise {
     };
 }
 
-componentwise!(Add, add, AddAssign, add_assign);
-componentwise!(Sub, sub, SubAssign, sub_assign);
+componentwise!(Vector3 { x, y, z }: Add, add, AddAssign, add_assign);
+componentwise!(Vector3 { x, y, z }: Sub, sub, SubAssign, sub_assign);
+componentwise!(Spatial { linear, angular }: Add, add, AddAssign, add_assign);
+componentwise!(Spatial { linear, angular }: Sub, sub, SubAssign, sub_assign);
+componentwise!(Symmetric3 { diagonal, products }: Add, add, AddAssign, add_assign);
+
+/// Gives a type the means to read and write one of its lanes.
+macro_rules! lanewise {
+    ($name:ident { $($field:ident),* }) => {
+        impl<V: Lanes> $name<V> {
+            /// The value in one lane.
+            #[inline(always)]
+            pub fn lane(&self, lane: usize) -> $name<f64> {
+                $name { $($field: self.$field.lane(lane)),* }
+            }
+
+            /// Changes the value in one lane.
+            #[inline(always)]
+            pub fn set_lane(&mut self, lane: usize, value: $name<f64>) {
+                $(self.$field.set_lane(lane, value.$field);)*
+            }
+        }
+    };
+}
+
+lanewise!(Vector3 { x, y, z });
+lanewise!(Spatial { linear, angular });
+lanewise!(Quaternion { vector, scalar });
+lanewise!(Symmetric3 { diagonal, products });
 
 impl<V: Lanes> Neg for Vector3<V> {
     type Output = Self;
@@ -159,6 +186,29 @@ pub struct Spatial<V> {
     pub linear: Vector3<V>,
     /// About its centre.
     pub angular: Vector3<V>,
+}
+
+impl<V: Lanes> Spatial<V> {
+    /// The same motion about the point at `arm` from the present one.
+    #[inline(always)]
+    pub fn at(self, arm: Vector3<V>) -> Self {
+        Self { linear: self.linear.add_cross(self.angular, arm), ..self }
+    }
+
+    /// The power of a force and a moment on this motion.
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> V {
+        self.linear.dot(other.linear) + self.angular.dot(other.angular)
+    }
+}
+
+impl<V: Lanes> Mul<V> for Spatial<V> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, factor: V) -> Self {
+        Self { linear: self.linear * factor, angular: self.angular * factor }
+    }
 }
 
 /// A rotation per lane, as a unit quaternion.
@@ -265,6 +315,12 @@ impl<V: Lanes> Symmetric3<V> {
         Self { diagonal, products }
     }
 
+    /// a·bᵀ, of two vectors that are parallel.
+    #[inline(always)]
+    pub fn outer(a: Vector3<V>, b: Vector3<V>) -> Self {
+        Self { diagonal: a.product(b), products: Vector3::new(a.y * b.z, a.z * b.x, a.x * b.y) }
+    }
+
     /// `self * vector`.
     #[inline(always)]
     pub fn apply(&self, vector: Vector3<V>) -> Vector3<V> {
@@ -279,29 +335,10 @@ impl<V: Lanes> Symmetric3<V> {
     }
 }
 
-/// The angle of the point (x, y), in [-π, π], to a few units in the last place; zero at the origin.
-#[inline(always)]
-pub fn atan2<V: Lanes>(y: V, x: V) -> V {
-    let (low, high) = (x.abs().min(y.abs()), x.abs().max(y.abs()));
-    // Turning back by π/4 where that helps leaves a tangent within tan(π/8), whose square, 0.17,
-    // makes each term of the Taylor series worth 2.5 bits.
-    let turned = (high * V::splat(SQRT_2 - 1.0)).less(low);
-    let denominator = V::select(turned, high + low, high);
-    let tangent = V::select(turned, low - high, low) * denominator.inverse_above(V::splat(1e-30));
-    let terms = if V::Real::EPSILON > 1e-10 { 8 } else { 19 };
-    let mut series = V::zero();
-    for term in (0..terms).rev() {
-        series = V::splat(1.0 / f64::from(2 * term + 1)).sub_product(tangent * tangent, series);
-    }
-    let angle = tangent.mul_add(series, V::select(turned, V::splat(FRAC_PI_4), V::zero()));
-    let angle = V::select(x.abs().less(y.abs()), V::splat(FRAC_PI_2) - angle, angle);
-    let angle = V::select(x.less(V::zero()), V::splat(PI) - angle, angle);
-    V::select(y.less(V::zero()), -angle, angle)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::lanes::atan2;
     use glam::{DMat3, DQuat};
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;

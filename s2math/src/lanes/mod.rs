@@ -57,13 +57,15 @@ macro_rules! operators {
 }
 
 mod algebra;
+mod angles;
 mod scalar;
 mod simd;
 mod width;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub use algebra::{Quaternion, Spatial, Symmetric3, Vector3, atan2};
+pub use algebra::{Quaternion, Spatial, Symmetric3, Vector3};
+pub use angles::{atan2, sin_cos};
 pub use width::{Kernel, Precision, Width, widened};
 
 use std::fmt::Debug;
@@ -119,6 +121,8 @@ pub trait Lanes:
     fn from_fn(value: impl Fn(usize) -> f64) -> Self;
     /// The number in one lane.
     fn lane(&self, lane: usize) -> f64;
+    /// Changes the number in one lane.
+    fn set_lane(&mut self, lane: usize, value: f64);
     /// Transposes a quad per lane into four values.
     fn gather(quad: impl Fn(usize) -> Quad<Self>) -> [Self; 4];
     /// Transposes four values into a quad per lane.

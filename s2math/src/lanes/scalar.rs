@@ -49,6 +49,11 @@ impl Lanes for f64 {
         *self
     }
 
+    #[inline]
+    fn set_lane(&mut self, _: usize, value: f64) {
+        *self = value;
+    }
+
     fn gather(quad: impl Fn(usize) -> [f64; 4]) -> [Self; 4] {
         quad(0)
     }

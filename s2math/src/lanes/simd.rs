@@ -96,6 +96,11 @@ macro_rules! lanes {
             }
 
             #[inline]
+            fn set_lane(&mut self, lane: usize, value: f64) {
+                self.0[lane] = <$real>::from_f64(value);
+            }
+
+            #[inline]
             fn gather(quad: impl Fn(usize) -> Quad<Self>) -> [Self; 4] {
                 Self::from_quads(std::array::from_fn(quad))
             }

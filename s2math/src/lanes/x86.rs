@@ -115,6 +115,13 @@ macro_rules! lanes {
             }
 
             #[inline(always)]
+            fn set_lane(&mut self, lane: usize, value: f64) {
+                // SAFETY: as in `lane`, and any bits are valid in the register.
+                let values = unsafe { &mut *std::ptr::from_mut(&mut self.0).cast::<[$real; $count]>() };
+                values[lane] = <$real>::from_f64(value);
+            }
+
+            #[inline(always)]
             fn gather(quad: impl Fn(usize) -> Quad<Self>) -> [Self; 4] {
                 let mut quads = [[0.0; 4]; $count];
                 let mut lane = 0;

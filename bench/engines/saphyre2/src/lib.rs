@@ -27,7 +27,7 @@ impl Engine for Saphyre2 {
         // A tree hangs from a part, so one stands for the world.
         let base = world
             .is_reduced
-            .then(|| universe.add(Object::dynamic(Part::empty()).fixed_base(true)))
+            .then(|| universe.add(Object::dynamic(Part::empty()).fixed_base(true).can_sleep(false)))
             .transpose()?;
         for joint in &world.joints {
             universe.add(constraint(joint, base.map_or(World.into(), Into::into), &parts))?;

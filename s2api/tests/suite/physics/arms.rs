@@ -72,6 +72,34 @@ fn what_it_keeps_between_steps_changes_no_bit() -> Result<()> {
     Ok(())
 }
 
+/// Forks within forks, and enough links for several packs, the last of them part full.
+#[test]
+fn a_bush_has_the_same_bits_at_any_width_and_moves_as_when_stepped_in_full() -> Result<()> {
+    let twig = Part::new(Shape::cuboid([0.4, 0.2, 0.2]).at([0.2, 0.0, 0.0])).mass(1.0);
+    let bush = (0..14).fold(arm(), |bush, index| {
+        let parent = if index < 2 { "upper".into() } else { format!("twig {}", index / 3) };
+        let joint = Joint::hinge(&*parent, [0.4, 0.0, 0.0], DVec3::AXES[index % 3]).spring(200.0);
+        bush.part(&*format!("twig {index}"), &twig, joint)
+    });
+    let run = |bush: Object, width| {
+        let mut universe = awake_with(System::new().time_step(0.001))?;
+        universe.limit_simd_width(Some(width))?;
+        let bush = universe.add(bush)?;
+        universe.step_n(300)?;
+        Ok::<_, Error>(Vec::from_iter(universe.get(bush)?.parts().map(|it| it.position())))
+    };
+    let widths = s2api::simd_widths();
+    let short = run(bush.clone(), widths[0])?;
+    for &width in &widths[1..] {
+        assert_eq!(run(bush.clone(), width)?, short, "{width} bits");
+    }
+    let mut expect = Expect::default();
+    for (own, other) in short.into_iter().zip(run(with_speck(bush), widths[0])?) {
+        expect.vector("a place", own, other, 1e-4);
+    }
+    Ok(())
+}
+
 #[test]
 fn a_chaotic_pendulum_keeps_its_energy_for_minutes() -> Result<()> {
     let mut universe = awake()?;

@@ -109,6 +109,12 @@ pub(super) struct Reaction {
     pub direction: Option<DVec2>,
 }
 
+/// Whether an impulse is inside its range by more than rounding could have moved it off a bound.
+pub(super) fn is_within(impulse: f64, [low, high]: [f64; 2]) -> bool {
+    const INSIDE: f64 = 1.0 - 1e-6;
+    low * INSIDE < impulse && impulse < high * INSIDE
+}
+
 impl Element {
     fn new(terms: Range<usize>, bounds: Bounds, impulse: DVec2) -> Self {
         let zero = DVec2::ZERO;
@@ -131,14 +137,11 @@ impl Element {
         element
     }
 
-    /// Judges from the impulse alone, which rounding may have moved off its bound.
+    /// Judges from the impulse alone.
     pub fn guess_freedom(&mut self) {
-        const INSIDE: f64 = 1.0 - 1e-6;
         self.is_free = match self.bounds {
-            Bounds::Range(low, high) => {
-                low * INSIDE < self.impulse.x && self.impulse.x < high * INSIDE
-            }
-            Bounds::Disc(radius) => self.impulse.length() < radius * INSIDE,
+            Bounds::Range(low, high) => is_within(self.impulse.x, [low, high]),
+            Bounds::Disc(radius) => is_within(self.impulse.length(), [-radius, radius]),
         };
     }
 

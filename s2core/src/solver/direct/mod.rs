@@ -119,27 +119,25 @@ pub(super) struct Workspace {
     newton: Newton,
     stages: Stages,
     articulation: Articulation,
-    /// Whether that took the last step.
-    is_articulated: bool,
 }
 
 impl Workspace {
     pub fn store_bodies(&self, bodies: &mut Bodies, settings: &Settings) {
-        match self.is_articulated {
-            true => self.articulation.store_bodies(bodies, settings),
-            false => self.nodes.store(bodies, settings),
+        match self.articulation.solved() {
+            Some(solved) => solved.store_bodies(bodies, settings),
+            None => self.nodes.store(bodies, settings),
         }
     }
 
     pub fn store_contacts(&self, contacts: &mut Contacts, settings: &Settings) {
-        for group in self.rows.contacts.iter().filter(|_| !self.is_articulated) {
+        for group in self.rows.contacts.iter().filter(|_| self.articulation.solved().is_none()) {
             group.store(&self.rows.elements, &self.nodes, &mut contacts[group.id], settings);
         }
     }
 
     pub fn store_joints(&self, joints: &mut Joints, settings: &Settings) {
-        if self.is_articulated {
-            return self.articulation.store_joints(joints, settings);
+        if let Some(solved) = self.articulation.solved() {
+            return solved.store_joints(joints, settings);
         }
         self.rows.joints.store(&self.rows.elements, joints, self.nodes.substep, settings);
         self.nodes.forest.branches.iter().for_each(|branch| branch.store(joints, settings));
@@ -164,8 +162,8 @@ impl Solver for Direct {
         self.workspaces.resize_with(self.workspaces.len().max(self.islands), Workspace::default);
         problem.pool.for_each_mut(&mut self.workspaces[..self.islands], 1, |index, workspace| {
             let env = Env::new(problem, problem.bundles.start + index);
-            workspace[0].is_articulated = workspace[0].articulation.try_step(&env);
-            let mut attempt = (!workspace[0].is_articulated).then(|| env.paced());
+            let is_articulated = workspace[0].articulation.try_step(&env);
+            let mut attempt = (!is_articulated).then(|| env.paced());
             while let Some(env) = attempt {
                 shared_graph(problem.settings).run(&mut workspace[0], &env, None);
                 attempt = env.finer(&workspace[0]);
