@@ -5,6 +5,9 @@
 //! it has a light body under a heavy one, a long lever, a hub, a tall stack, a spring too stiff for its
 //! link, a thin link that touches something, a taut chain or a loop of joints, and is small enough
 //! to factor. The choice reads masses and links, never a pose or a clock.
+//!
+//! That give falls with the square of the substep. So a crowd of islands that are only a little past
+//! a threshold is iterated in shorter substeps, which costs a fraction of factoring each.
 
 use super::Joints;
 use crate::sim::body::{Bodies, Body};
@@ -37,6 +40,10 @@ const TAUTNESS: f64 = 0.1;
 const FEW_LOOSE_LINKS: f64 = 4.0;
 /// An island that is solved directly stays so until it is this far past a threshold.
 const HYSTERESIS: f64 = 1.5;
+/// How often a substep is halved, at most, for an island in a crowd.
+pub(super) const MOST_HALVINGS: u8 = 2;
+/// Such islands are a crowd if they have more links than this, besides those of the largest.
+const CROWD_LINKS: usize = 64;
 
 /// What the choice needs of a body.
 #[derive(Clone, Copy, Debug, Default, Codec)]
@@ -49,6 +56,8 @@ pub(super) struct Member {
     pub is_exacting: bool,
     /// In the last plan, until this one has chosen.
     pub is_direct: bool,
+    /// How often its substep was halved, likewise.
+    pub halvings: u8,
     /// Of the bodies that joints hold together: one that is nearer to the first of them.
     pub joined_to: Option<u32>,
     /// Of all those: their mass, whether a joint ties them to something that can't move, and
@@ -79,6 +88,10 @@ pub(super) struct Survey {
     pub was_direct: bool,
     pub heaviest: f64,
     pub is_demanding: bool,
+    /// How many times a threshold's give iteration would leave; infinite if shorter substeps don't help.
+    give: f64,
+    /// The most of its bodies' in the last plan.
+    halvings: u8,
     /// Whether it has a joint that only the direct Solver takes.
     pub is_exacting: bool,
     /// Those that would be in no cluster round such joints, and whether any was solved directly.
@@ -101,6 +114,7 @@ impl Survey {
     pub fn add_body(&mut self, member: &Member) {
         self.bodies += 1;
         self.was_direct |= member.is_direct;
+        self.halvings = self.halvings.max(member.halvings);
         self.heaviest = self.heaviest.max(member.mass);
     }
 
@@ -114,18 +128,38 @@ impl Survey {
     }
 
     fn slack(&self) -> f64 {
-        if self.was_direct { HYSTERESIS } else { 1.0 }
+        if self.was_direct || self.halvings > 0 { HYSTERESIS } else { 1.0 }
+    }
+
+    /// How many halvings of the substep would do in place of the direct Solver, if `Auto` wants
+    /// that for nothing else.
+    fn remedy(&self, settings: &Settings) -> Option<u8> {
+        let is_plain = [settings.constraint_solver, settings.contact_solver] == [Solver::Auto; 2]
+            && !(self.is_exacting || self.is_soft || self.needs_direct_method(settings));
+        let give = self.give * if self.was_direct { HYSTERESIS } else { 1.0 };
+        let enough = |&halvings: &u8| give < f64::from(1 << (2 * halvings));
+        (self.halvings.max(1)..=MOST_HALVINGS)
+            .find(enough)
+            .filter(|_| self.is_demanding && is_plain)
+    }
+
+    /// How often its substep is halved. An island that has had that keeps it when the crowd thins.
+    pub fn halvings(&self, settings: &Settings, is_crowd: bool) -> u8 {
+        self.remedy(settings).filter(|_| is_crowd || self.halvings > 0).unwrap_or(0)
+    }
+
+    /// Whether the settings ask for a method that only the direct Solver has.
+    fn needs_direct_method(&self, settings: &Settings) -> bool {
+        (settings.integrator.is_for_smooth_motion() && (!self.has[1] || self.is_small()))
+            || (self.bounces && settings.impacts == Impacts::Propagating)
     }
 
     /// The Solver for its joints, and that for its contacts. `Auto` leaves them to its clusters.
     pub fn solvers(&self, settings: &Settings) -> [Solver; 2] {
-        let is_smooth =
-            settings.integrator.is_for_smooth_motion() && (!self.has[1] || self.is_small());
         let few = FEW_LOOSE_LINKS * if self.were_loose_direct { HYSTERESIS } else { 1.0 };
         let is_direct = self.is_demanding
             || (self.is_exacting && self.is_small() && self.loose_links as f64 <= few)
-            || is_smooth
-            || (self.bounces && settings.impacts == Impacts::Propagating);
+            || self.needs_direct_method(settings);
         [settings.constraint_solver, settings.contact_solver]
             .map(|it| if it == Solver::Auto && is_direct { Solver::Direct } else { it })
     }
@@ -136,12 +170,25 @@ impl Survey {
             && sizes.iter().zip(LARGEST).all(|(&size, most)| size as f64 <= most * self.slack())
     }
 
+    /// Takes a measure as a multiple of its threshold.
+    fn weigh(&mut self, measure: f64) {
+        self.is_demanding |= measure * self.slack() >= 1.0;
+        self.give = self.give.max(measure);
+    }
+
+    fn insist_if(&mut self, is_needed: bool) {
+        self.weigh(if is_needed { f64::INFINITY } else { 0.0 });
+    }
+
     fn judge_body(&mut self, member: &Member) {
-        self.is_demanding |= member.has_loop || f64::from(member.links) * self.slack() >= HUB_LINKS;
-        self.is_demanding |=
-            member.links > 1 && self.heaviest * self.slack() >= member.mass * ISLAND_MASS_RATIO;
-        self.is_demanding |=
-            member.height.is_some_and(|it| f64::from(it) * self.slack() >= STACK_HEIGHT.into());
+        self.insist_if(member.has_loop || f64::from(member.links) * self.slack() >= HUB_LINKS);
+        if member.links > 1 {
+            self.weigh(self.heaviest / (member.mass * ISLAND_MASS_RATIO));
+        }
+        let height = f64::from(member.height.unwrap_or(0)) / f64::from(STACK_HEIGHT);
+        self.weigh(height);
+        // Each level adds a contact, and a load to all the others.
+        self.give = self.give.max(height * height);
     }
 
     pub fn judge(&mut self, link: &Link, (ends, World { bodies, joints, settings }): Evidence<'_>) {
@@ -151,37 +198,43 @@ impl Survey {
             self.loose_links += 1;
             self.were_loose_direct |= others().all(|member| member.is_direct);
         }
-        self.is_demanding |= link.dynamic_bodies().any(|body| bodies[body].exact_steps > 0);
-        let strikes_rod = matches!(link.class, Class::Contact(_))
-            && link.dynamic_bodies().any(|body| is_jointed_rod(&bodies[body]));
-        self.is_demanding |= strikes_rod;
-        self.is_demanding |= match (link.class, ends) {
-            (Class::Contact(_), [Some(a), Some(b)]) => {
+        self.insist_if(link.dynamic_bodies().any(|body| bodies[body].exact_steps > 0));
+        match link.class {
+            Class::Contact(_) => {
+                self.insist_if(link.dynamic_bodies().any(|body| is_jointed_rod(&bodies[body])));
+                let [Some(a), Some(b)] = ends else { return };
                 let (light, heavy) = if a.mass < b.mass { (a, b) } else { (b, a) };
-                light.links > 1 && heavy.mass * self.slack() >= light.mass * CONTACT_MASS_RATIO
+                if light.links > 1 {
+                    self.weigh(heavy.mass / (light.mass * CONTACT_MASS_RATIO));
+                }
             }
-            (Class::Contact(_), _) => false,
-            (Class::Exact | Class::Bond, _) => false,
-            (Class::Joint { .. }, _) => {
-                let is_between = |end: usize| ends[end].is_some_and(|member| member.links > 1);
-                let is_levered = |end: usize| {
-                    leverage(&joints[link.item].def.ends[end], bodies) * self.slack() >= LEVERAGE
-                };
-                let is_taut = |end: usize| {
-                    let (joint, hung) =
-                        (&joints[link.item].def.ends[end], ends[end].filter(|it| it.is_hung));
-                    let weight =
-                        hung.map_or(0.0, |it| it.joined_mass / it.mass) * settings.gravity.length();
-                    weight * leverage(joint, bodies) * settings.substep().powi(2) * self.slack()
-                        > TAUTNESS * joint.frame.position.length()
-                };
-                (0..2).any(|end| is_between(end) && (is_levered(end) || is_taut(end)))
-                    || link.class.has_springs()
-                        && stiffest_spring(&joints[link.item], bodies) * settings.substep().powi(2)
-                            > STIFFEST_SPRING
+            Class::Exact | Class::Bond => {}
+            Class::Joint { .. } => {
+                let (joint, area) = (&joints[link.item], settings.substep().powi(2));
+                for (end, member) in joint.def.ends.iter().zip(ends) {
+                    let Some(member) = member.filter(|it| it.links > 1) else { continue };
+                    let leverage = leverage(end, bodies);
+                    self.weigh(leverage / LEVERAGE);
+                    if member.is_hung && leverage > 0.0 {
+                        let weight = member.joined_mass / member.mass * settings.gravity.length();
+                        self.weigh(
+                            weight * leverage * area / (TAUTNESS * end.frame.position.length()),
+                        );
+                    }
+                }
+                if link.class.has_springs() {
+                    self.weigh(stiffest_spring(joint, bodies) * area / STIFFEST_SPRING);
+                }
             }
-        };
+        }
     }
+}
+
+/// Whether there are so many islands for which shorter substeps would do that they are to have those.
+pub(super) fn is_crowd<'a>(surveys: impl Iterator<Item = &'a Survey>, settings: &Settings) -> bool {
+    let sizes = surveys.filter(|it| it.remedy(settings).is_some()).map(|it| it.links);
+    let (all, largest) = sizes.fold((0, 0), |(all, largest), size| (all + size, size.max(largest)));
+    all - largest > CROWD_LINKS
 }
 
 /// Counts the bodies' links, finds their heights and what they are joined to, and then

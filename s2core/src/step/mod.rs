@@ -4,6 +4,7 @@ pub(crate) mod bounds;
 mod choice;
 mod clusters;
 mod collide;
+mod hand_over;
 pub(crate) mod pairing;
 pub(crate) mod plan;
 mod report;
@@ -32,6 +33,7 @@ use crate::solver;
 use bounds::{foresee, move_boxes, tune_tree};
 use cold::BroadPhase;
 use collide::{collide, update_contacts};
+use hand_over::hand_over;
 use pairing::{Pairing, add_pairs, find_pairs};
 use plan::{Plan, plan};
 use report::{publish_events, report_contacts};
@@ -69,7 +71,8 @@ fn graph() -> Result<Graph<State>, GraphError> {
 
         // Move.
         block!(plan; bodies: woken, links: current, joints: start; plan: start => current),
-        block!(solve_ahead; plan: current; bodies: woken => begun, contacts: current => begun, joints: start => begun,
+        block!(hand_over; plan: current, bodies: woken; contacts: current => eased, joints: start => eased),
+        block!(solve_ahead; plan: current; bodies: woken => begun, contacts: eased => begun, joints: eased => begun,
             iterative: start => free, direct: start => free),
         block!(solve; plan: current, bodies: begun, contacts: begun, joints: begun; iterative: free => solved),
         block!(solve_directly; plan: current, bodies: begun, contacts: begun, joints: begun; direct: free => solved),

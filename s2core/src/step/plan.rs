@@ -5,7 +5,7 @@
 //! An island that is solved directly is a bundle by itself, and so is each cluster of another.
 //! Islands don't interact, so how they are bundled changes no result.
 
-use super::choice::{Member, Survey, World, judge, sort_of};
+use super::choice::{MOST_HALVINGS, Member, Survey, World, is_crowd, judge, sort_of};
 use super::clusters::Clusters;
 use super::{Env, Joints};
 use crate::sim::Solver;
@@ -48,6 +48,8 @@ pub(crate) struct Island {
     way: Way,
     /// For its joints, and for its contacts.
     solvers: [Solver; 2],
+    /// How often its substep is halved, if it is iterated.
+    halvings: u8,
     /// Of all that is in no cluster.
     bundle: u32,
     /// Whether a kinematic body that moves touches it.
@@ -83,6 +85,8 @@ pub(crate) struct Plan {
     iterative: usize,
     /// How many of those, the last, are an island with cloths or solids.
     soft: usize,
+    /// Before them: the end of the bundles whose substep is halved no time, once, and so on.
+    halving_ends: [usize; MOST_HALVINGS as usize + 1],
     clusters: Clusters,
     /// The bundle of each cluster.
     cluster_bundles: Vec<u32>,
@@ -92,6 +96,8 @@ pub(crate) struct Plan {
     steps_left: u32,
     /// The links of the islands that are small enough to choose for.
     surveyed: Vec<Link>,
+    /// The bodies that the direct Solver had until this step, in order.
+    released: Vec<u32>,
     dynamic: Vec<u32>,
     kinematic: Vec<u32>,
     bodies: Vec<u32>,
@@ -119,6 +125,8 @@ pub(crate) struct Bundle<'a> {
     pub links: &'a [Link],
     /// Whether several threads should work on it.
     pub is_large: bool,
+    /// Into how many the iterative Solver cuts each substep.
+    pub cuts: usize,
     /// The bundles of its clusters: the first, and the one after the last.
     pub guests: [usize; 2],
 }
@@ -152,6 +160,7 @@ impl Plan {
             bodies,
             links,
             guests,
+            cuts: 1 << self.halving_ends.iter().position(|&end| index < end).unwrap_or(0),
             is_large: index == 0 && self.islands.iter().any(Island::is_large),
         }
     }
@@ -189,6 +198,18 @@ impl Plan {
 
     pub fn was_direct(&self, body: u32) -> bool {
         self.members.get(body as usize).is_some_and(|member| member.is_direct)
+    }
+
+    /// The iterated links of the bodies that have just left the direct Solver, with their bundles' cuts.
+    pub fn handed_over(&self) -> impl Iterator<Item = (&Link, usize)> {
+        let bundles = 0..if self.released.is_empty() { 0 } else { self.iterative };
+        let links = bundles.flat_map(|index| {
+            let Bundle { links, cuts, .. } = self.bundle(index);
+            links.iter().map(move |link| (link, cuts))
+        });
+        links.filter(|it| {
+            it.0.dynamic_bodies().any(|body| self.released.binary_search(&body).is_ok())
+        })
     }
 
     pub fn kinematic_bodies(&self) -> &[u32] {
@@ -239,9 +260,11 @@ impl Plan {
             }
             self.seats[body as usize].island = self.seats[root].island;
             let member = &mut self.members[body as usize];
+            self.released.extend(member.is_direct.then_some(body));
             *member = Member {
                 mass: bodies[body].properties.mass,
                 is_direct: member.is_direct,
+                halvings: member.halvings,
                 ..Member::default()
             };
             self.islands[self.seats[root].island as usize].survey.add_body(member);
@@ -301,7 +324,10 @@ impl Plan {
         if chooses {
             self.survey_small_islands(world);
         }
-        for Island { survey, way, solvers, .. } in &mut self.islands {
+        let is_crowd = is_crowd(self.islands.iter().map(|island| &island.survey), settings);
+        for Island { survey, way, solvers, halvings, .. } in &mut self.islands {
+            *halvings = survey.halvings(settings, is_crowd);
+            survey.is_demanding &= *halvings == 0;
             *solvers = survey.solvers(settings);
             let direct =
                 (0..2).filter(|&sort| survey.has[sort]).map(|sort| solvers[sort] == Solver::Direct);
@@ -319,10 +345,11 @@ impl Plan {
         }
 
         for &body in &self.dynamic {
-            let Island { way, survey, .. } =
+            let Island { way, survey, halvings, .. } =
                 &self.islands[self.seats[body as usize].island as usize];
-            let is_direct = &mut self.members[body as usize].is_direct;
-            *is_direct = *way == Way::Direct || (*is_direct && survey.was_direct);
+            let member = &mut self.members[body as usize];
+            member.is_direct = *way == Way::Direct || (member.is_direct && survey.was_direct);
+            member.halvings = *halvings;
         }
     }
 
@@ -375,14 +402,18 @@ impl Plan {
         } else {
             share.clamp(BUNDLE_RANGE[0], BUNDLE_RANGE[1])
         };
-        let (mut count, mut filled) =
-            (usize::from(self.islands.iter().any(Island::is_large)), full);
-        for island in self.islands.iter_mut().filter(|island| island.shares_a_bundle()) {
-            if filled >= full {
-                (count, filled) = (count + 1, 0);
+        let mut count = usize::from(self.islands.iter().any(Island::is_large));
+        for (halvings, end) in (0..).zip(&mut self.halving_ends) {
+            let (mut filled, alike) =
+                (full, self.islands.iter_mut().filter(|it| it.halvings == halvings));
+            for island in alike.filter(|island| island.shares_a_bundle()) {
+                if filled >= full {
+                    (count, filled) = (count + 1, 0);
+                }
+                island.bundle = count as u32 - 1;
+                filled += island.size();
             }
-            island.bundle = count as u32 - 1;
-            filled += island.size();
+            *end = count;
         }
         self.soft = 0;
         for island in self.islands.iter_mut().filter(|island| island.survey.is_soft) {
@@ -442,11 +473,15 @@ impl Island {
     }
 
     fn is_large(&self) -> bool {
-        self.way != Way::Direct && !self.survey.is_soft && self.size() > LARGE_ISLAND
+        self.is_iterated_with_others() && !self.shares_a_bundle()
     }
 
     fn shares_a_bundle(&self) -> bool {
-        self.way != Way::Direct && !self.survey.is_soft && self.size() <= LARGE_ISLAND
+        self.is_iterated_with_others() && (self.size() <= LARGE_ISLAND || self.halvings > 0)
+    }
+
+    fn is_iterated_with_others(&self) -> bool {
+        self.way != Way::Direct && !self.survey.is_soft
     }
 }
 
@@ -475,6 +510,7 @@ pub(super) fn plan(
     let (version, threads) = (links.version(), env.pool.threads());
     let made_for = plan.made_for.replace((version, threads));
     plan.steps_left = plan.steps_left.saturating_sub(1);
+    plan.released.clear();
     if made_for.is_none_or(|(old, _)| old != version) || plan.steps_left == 0 {
         plan.steps_left = u32::MAX;
         plan.list_awake(bodies, links);
@@ -482,6 +518,8 @@ pub(super) fn plan(
         let world = World { bodies, joints, settings: env.settings };
         plan.choose_solvers(world);
         plan.find_clusters(world);
+        plan.released.retain(|&body| !plan.members[body as usize].is_direct);
+        plan.released.sort_unstable();
     } else if made_for != plan.made_for {
         // The Solvers aren't chosen again, or results would depend on the thread count.
         plan.list_links(links);

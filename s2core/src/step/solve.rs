@@ -20,7 +20,6 @@ fn first_wave(bundles: Range<usize>, size: usize, env: &Env<'_>) -> Range<usize>
     bundles.start..bundles.end.min(bundles.start + size * env.pool.threads())
 }
 
-#[allow(clippy::too_many_arguments, reason = "a block's arguments are its declaration")]
 pub(super) fn solve_ahead(
     env: &Env<'_>,
     plan: &Plan,

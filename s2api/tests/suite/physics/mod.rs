@@ -11,6 +11,7 @@ mod breaking;
 mod car;
 mod clusters;
 mod conservation;
+mod crowds;
 mod curves;
 mod detection;
 mod determinism;

@@ -328,18 +328,18 @@ impl<V: Lanes, const N: usize> Rows<'_, V, N> {
 
     #[inline(always)]
     fn push(&mut self, tuning: &Tuning) {
-        let unused = if N == 1 {
+        let used = if N == 1 {
             offset_of!(ContactPack<V>, tangents)
         } else {
             offset_of!(ContactPack<V>, friction)
         };
-        self.bodies.fetch_next(slice::from_ref(self.pack), unused);
+        self.bodies.fetch_next(slice::from_ref(self.pack), used);
         let mut velocities = self.bodies.velocities();
-        let unused = match N {
+        let used = match N {
             1 => offset_of!(PointRow<V>, levers),
             _ => offset_of!(PointRow<V>, coupling) + N * size_of::<V>(),
         };
-        self.bodies.fetch_next(self.points, unused);
+        self.bodies.fetch_next(self.points, used);
         self.solve_points(&mut velocities, tuning, true);
         self.bodies.set_velocities(velocities);
     }

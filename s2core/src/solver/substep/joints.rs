@@ -7,7 +7,7 @@
 use super::Env;
 use super::drives::{Active, FreeRow, active_coordinates};
 use super::joint_pack::{JointPack, Wrench};
-use super::pivot::mass_of;
+use super::pivot::{mass_of, pivot_locks};
 use super::softness::{CLOSING_SPEED, Tuning};
 use super::sweep::{BatchBodies, Borrowed, PackBodies, Stage};
 use crate::constraint::{Constraint, ConstraintVisitor, Ends, MAX_COORDINATES, MAX_LOCKS, Row};
@@ -54,7 +54,7 @@ fn write_rows<V: Lanes, C: Constraint>(
     wide!(V, {
         let mut rows = [Row::default(); MAX_LOCKS];
         C::locks(ends, &mut rows);
-        let rows = &rows[if C::IS_PIVOT { 3 } else { 0 }..C::LOCKS];
+        let rows = &rows[pivot_locks(C::IS_PIVOT)..C::LOCKS];
         for (lock, row) in locks[..rows.len()].iter_mut().zip(rows) {
             lock.row = *row;
         }
@@ -328,14 +328,18 @@ impl<V: Lanes, const LOCKS: usize> Rows<'_, V, LOCKS> {
             let errors = pivot.forward(pivot.rate(velocities));
             return [errors, -errors.product(pivot.masses)];
         }
-        let most = V::splat(CLOSING_SPEED * tuning.length_scale);
-        let Vector3 { x, y, z } = pivot.gap * V::splat(tuning.joint.rate);
-        let closing =
-            Vector3::new(x.clamp_magnitude(most), y.clamp_magnitude(most), z.clamp_magnitude(most));
-        let (errors, mut held) = (pivot.forward(pivot.rate(velocities) + closing), pivot.held());
+        let mut held = pivot.held();
         for lock in &self.locks[..self.lock_count()] {
             held = held.add_scaled(lock.lean, lock.impulse);
         }
+        // The part of the gap that only carries the load closes nothing, and so isn't capped.
+        let (Vector3 { x, y, z }, give) = (held.product(pivot.diagonal), tuning.joint.give);
+        let most = (x.abs() + y.abs() + z.abs())
+            .mul_add(V::splat(give), V::splat(CLOSING_SPEED * tuning.length_scale));
+        let Vector3 { x, y, z } = pivot.gap * V::splat(tuning.joint.rate);
+        let closing =
+            Vector3::new(x.clamp_magnitude(most), y.clamp_magnitude(most), z.clamp_magnitude(most));
+        let errors = pivot.forward(pivot.rate(velocities) + closing);
         let wanted = held - errors.product(pivot.masses);
         [errors, (-held).add_scaled(wanted, V::splat(tuning.joint.firmness))]
     }
@@ -497,7 +501,7 @@ impl<V: Lanes, const LOCKS: usize> Rows<'_, V, LOCKS> {
             );
             self.pack.pivot.impulse = Vector3::truncate(forces) * V::splat(substep);
         }
-        for (lock, index) in self.locks.iter_mut().zip(if Self::HAS_PIVOT { 3 } else { 0 }..) {
+        for (lock, index) in self.locks.iter_mut().zip(pivot_locks(Self::HAS_PIVOT)..) {
             lock.impulse = V::from_fn(
                 #[inline(always)]
                 |lane| joints[lane].lock_forces[index] * substep,

@@ -210,7 +210,7 @@ impl<V: Lanes> Layout<V> {
             }
             Class::Joint { kind, roles } => (
                 &mut self.joints,
-                kind.locks() - pivot_locks(kind),
+                kind.locks() - pivot_locks(kind.is_pivot()),
                 active_coordinates(kind.coordinates(), roles).count(),
             ),
             Class::Exact | Class::Bond => unreachable!("the plan gives these to the direct Solver"),

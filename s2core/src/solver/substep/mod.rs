@@ -89,6 +89,8 @@ struct Workspace<V: Lanes> {
     motion: Vec<BodyPack<V>>,
     rows: Rows<V>,
     guests: Guests,
+    /// Its substeps per second.
+    frequency: f64,
 }
 
 impl<V: Lanes> Context for Workspace<V> {
@@ -119,10 +121,11 @@ impl<V: Lanes> Solver for Substepper<V> {
             self.workspaces.reserve_exact(self.bundles - self.workspaces.len());
             self.workspaces.resize_with(self.bundles, Workspace::default);
         }
-        let tuning = &Tuning::new(problem.settings);
         problem.pool.for_each_mut(&mut self.workspaces[..self.bundles], 1, |index, workspace| {
-            let env = Env { problem, bundle: problem.bundle(index), tuning };
-            self.graph.run(&mut workspace[0], &env, None);
+            let bundle = problem.bundle(index);
+            let tuning = &Tuning::new(problem.settings, bundle.cuts);
+            workspace[0].frequency = tuning.frequency;
+            self.graph.run(&mut workspace[0], &Env { problem, bundle, tuning }, None);
         });
     }
 

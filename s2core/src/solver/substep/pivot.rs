@@ -2,12 +2,12 @@
 
 use super::bodies::Response;
 use crate::constraint::Ends;
-use crate::sim::JointKind;
 use s2math::lanes::{Lanes, Real, Spatial, Symmetric3, Vector3};
 
 /// How many of a joint's locks are its [`Pivot`]'s.
-pub(super) fn pivot_locks(kind: JointKind) -> usize {
-    if kind.is_pivot() { 3 } else { 0 }
+#[inline(always)]
+pub(super) fn pivot_locks(has_pivot: bool) -> usize {
+    if has_pivot { 3 } else { 0 }
 }
 
 /// Their rows, and their part of the joint's LDLᵀ factors.

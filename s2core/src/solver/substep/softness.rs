@@ -12,7 +12,7 @@ const CONTACT_DAMPING_RATIO: f64 = 0.7;
 const JOINT_PHASE: f64 = 1.95;
 const JOINT_DAMPING_RATIO: f64 = 1.5;
 /// The fastest that a joint closes a gap, in m/s or rad/s. A gap of metres would otherwise turn its
-/// bodies further in a substep than its rows hold for. It can still carry 1,000 times their weight.
+/// bodies further in a substep than its rows hold for.
 pub(super) const CLOSING_SPEED: f64 = 12.0;
 
 /// A rigid row turned into a spring and damper, tuned to the mass that the row moves. An impulse λ
@@ -22,6 +22,8 @@ pub(super) struct Softness {
     /// In 1/s.
     pub rate: f64,
     pub firmness: f64,
+    /// The `rate`·x at which it rests, for a unit of λ/m.
+    pub give: f64,
 }
 
 impl Softness {
@@ -31,6 +33,7 @@ impl Softness {
         Self {
             rate: phase * phase / (stiffness * substep),
             firmness: stiffness / (1.0 + stiffness),
+            give: stiffness.recip(),
         }
     }
 
@@ -65,11 +68,12 @@ pub(super) struct Tuning {
 }
 
 impl Tuning {
-    pub fn new(settings: &Settings) -> Self {
-        let substep = settings.substep();
-
+    /// With each of the settings' substeps cut into so many.
+    pub fn new(settings: &Settings, cuts: usize) -> Self {
+        let substeps = settings.substeps() * cuts;
+        let substep = settings.time_step / substeps as f64;
         Self {
-            substeps: settings.substeps(),
+            substeps,
             substep,
             frequency: substep.recip(),
             least_theta: f64::from(settings.integrator == Integrator::Implicit),

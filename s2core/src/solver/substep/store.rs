@@ -17,7 +17,7 @@ use crate::sim::link::{Class, ContactClass};
 use crate::sim::{Settings, Twist};
 use crate::step::Joints;
 use glam::{DQuat, DVec3};
-use s2math::lanes::{Lanes, Quad, Real, Vector3};
+use s2math::lanes::{Lanes, Quad, Real};
 use s2utils::{Disjoint, Pool};
 
 /// The bodies, and the batches, in a run for one thread.
@@ -27,11 +27,6 @@ const BATCH_RUN: usize = 16;
 #[inline]
 pub(super) fn widen<V: Lanes>([x, y, z, _]: Quad<V>) -> DVec3 {
     DVec3::new(x.to_f64(), y.to_f64(), z.to_f64())
-}
-
-#[inline]
-fn lane_of<V: Lanes>(vector: &Vector3<V>, lane: usize) -> DVec3 {
-    DVec3::new(vector.x.lane(lane), vector.y.lane(lane), vector.z.lane(lane))
 }
 
 pub(super) fn bodies<V: Lanes>(
@@ -48,8 +43,7 @@ pub(super) fn bodies<V: Lanes>(
                     bodies.prefetch(later as usize, size_of::<Body>());
                 }
                 let (turn, lane) = (&motion[slot / V::COUNT].rotation, slot % V::COUNT);
-                let turn =
-                    DQuat::from_vec4(lane_of(&turn.vector, lane).extend(turn.scalar.lane(lane)));
+                let turn = DQuat::from_array(turn.lane(lane).to_array());
                 // SAFETY: the body has this slot alone, and one thread has the slot.
                 let body = unsafe { bodies.live(layout.bodies[slot]) };
                 let (Velocity { linear, angular }, placement) =
@@ -103,12 +97,13 @@ pub(super) fn contacts<V: Lanes>(
     pool: &Pool,
 ) {
     let contacts = Disjoint::new(contacts.slots_mut());
-    let (per_substep, per_step) = (settings.substep().recip(), settings.time_step.recip());
+    let per_step = settings.time_step.recip();
     for_each_batch(
         solver,
         pool,
         |it| it.layout.contacts.packs > 0,
         |workspace, batch, heads| {
+            let per_substep = workspace.frequency;
             let Class::Contact(ContactClass { points: count, .. }) = batch.class else { return };
             let storage = workspace.rows.contacts.of(&batch.storage);
             let packs = storage.packs.iter().zip(storage.rows.chunks_exact(count.into()));
@@ -153,18 +148,19 @@ pub(super) fn joints<V: Lanes>(
     pool: &Pool,
 ) {
     let joints = Disjoint::new(joints.slots_mut());
-    let (per_substep, per_step) = (settings.substep().recip(), settings.time_step.recip());
+    let per_step = settings.time_step.recip();
     for_each_batch(
         solver,
         pool,
         |it| it.layout.joints.packs > 0,
         |workspace, batch, heads| {
+            let per_substep = workspace.frequency;
             let Class::Joint { kind, roles } = batch.class else { return };
             let (storage, active) = (
                 workspace.rows.joints.of(&batch.storage),
                 active_coordinates(kind.coordinates(), roles),
             );
-            let first_lock = pivot_locks(kind);
+            let first_lock = pivot_locks(kind.is_pivot());
             let (lock_count, free_count) = (kind.locks() - first_lock, active.clone().count());
             for (index, (head, pack)) in heads.iter().zip(storage.packs).enumerate() {
                 prefetch(&joints, heads.get(index + 1), size_of::<Joint>());
@@ -179,11 +175,11 @@ pub(super) fn joints<V: Lanes>(
                     // SAFETY: the joint has this lane alone, and one thread has the batch.
                     let joint = unsafe { joints.live(id) };
                     joint.load = (
-                        lane_of(&pack.total.linear, lane) * per_step,
-                        lane_of(&pack.total.angular, lane) * per_step,
+                        DVec3::from(pack.total.linear.lane(lane)) * per_step,
+                        DVec3::from(pack.total.angular.lane(lane)) * per_step,
                     );
                     if first_lock > 0 {
-                        (lane_of(&pack.pivot.impulse, lane) * per_substep)
+                        (DVec3::from(pack.pivot.impulse.lane(lane)) * per_substep)
                             .write_to_slice(&mut joint.lock_forces);
                     }
                     for (force, lock) in joint.lock_forces[first_lock..].iter_mut().zip(locks) {
