@@ -1,9 +1,7 @@
 //! A courtyard with an arch, a crate and a guard: what a game asks of a world without dynamics.
 
 use cold::glam::{Quat, Vec3, vec3};
-use cold::{
-    Collider, CollisionWorld, Decomposition, Error, Filter, Geometry, Motion, Query, shapes,
-};
+use cold::{Collider, CollisionWorld, Decomposition, Error, Filter, Geometry, Motion, Query};
 use std::f32::consts::TAU;
 
 const SCENERY: u32 = 1 << 0;
@@ -11,15 +9,15 @@ const PROPS: u32 = 1 << 1;
 
 fn main() -> Result<(), Error> {
     let mut world = CollisionWorld::<f32, &str>::new();
-    let ground = Collider::at(shapes::half_space(Vec3::Y)?, Vec3::ZERO)?;
+    let ground = Collider::at(Geometry::half_space(Vec3::Y)?, Vec3::ZERO)?;
     let arch = Collider::at(arch()?.decomposed(Decomposition::default())?, Vec3::Z * 5.0)?;
     for (collider, name) in [(ground, "ground"), (arch, "arch")] {
         world.insert(collider.fixed().filter(Filter::new(SCENERY, u32::MAX)), name)?;
     }
     let prop = Filter::new(PROPS, u32::MAX);
-    let cube = Collider::at(shapes::cuboid(Vec3::ONE)?, vec3(0.0, 0.5, 9.0))?;
+    let cube = Collider::at(Geometry::cuboid(Vec3::ONE)?, vec3(0.0, 0.5, 9.0))?;
     let cube = world.insert(cube.filter(prop), "crate")?;
-    let guard = Collider::at(shapes::capsule(0.3, 1.2)?, Vec3::Y * 0.9)?;
+    let guard = Collider::at(Geometry::capsule(0.3, 1.2)?, Vec3::Y * 0.9)?;
     let guard = world.insert(guard.filter(prop), "guard")?;
 
     // The guard looks along a fan of rays, which are cast on all cores.
@@ -36,7 +34,8 @@ fn main() -> Result<(), Error> {
     }
 
     // A staff that is thrown straight would pass through the arch, but not one that whirls.
-    let (staff, start) = (shapes::cuboid(vec3(0.05, 0.05, 2.4))?, (Vec3::Y * 1.4, Quat::IDENTITY));
+    let (staff, start) =
+        (Geometry::cuboid(vec3(0.05, 0.05, 2.4))?, (Vec3::Y * 1.4, Quat::IDENTITY));
     for turns in [0.0, 3.0] {
         let flight = Motion::new(Vec3::Z * 7.0, Vec3::Y * TAU * turns)?;
         let query = Query::sweep(&staff, start, flight)?.filter(Filter::new(PROPS, SCENERY));
@@ -71,5 +70,5 @@ fn arch() -> Result<Geometry, Error> {
     for edge in [0, 1, 2, 6, 5, 4, 7, 3, 0].windows(2) {
         add_quad([2 * edge[1], 2 * edge[0], 2 * edge[0] + 1, 2 * edge[1] + 1]);
     }
-    Ok(shapes::mesh(&vertices, &triangles)?)
+    Ok(Geometry::mesh(&vertices, &triangles)?)
 }

@@ -7,7 +7,6 @@ mod contact;
 mod error;
 mod filter;
 mod geometry;
-pub mod shapes;
 mod world;
 
 pub use aabb::Aabb;

@@ -86,7 +86,7 @@ impl Geometry {
             }
             open.sort_by(|a, b| a.waste.total_cmp(&b.waste));
         }
-        Self::compound(open.into_iter().chain(done).map(|it| (Pose::IDENTITY, it.hull)).collect())
+        Self::compound(open.into_iter().chain(done).map(|it| (Pose::IDENTITY, it.hull)))
     }
 
     fn require_mesh(&self) -> Result<(), GeometryError> {

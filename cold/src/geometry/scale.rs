@@ -42,14 +42,14 @@ impl Geometry {
                 Self::cylinder(radius * stretch.x, length * stretch.y)
             }
             GeometryView::HalfSpace { normal } => Self::half_space(normal / scale),
-            GeometryView::Hull { vertices, .. } => Self::hull(&points(vertices)),
+            GeometryView::Hull { vertices, .. } => Self::hull(points(vertices)),
             GeometryView::Mesh { vertices, triangles } => {
                 let mirrored = scale.signum().element_product() < 0.0;
                 let wind = |&[a, b, c]: &[u32; 3]| if mirrored { [a, c, b] } else { [a, b, c] };
-                Self::mesh(points(vertices), triangles.iter().map(wind).collect())
+                Self::mesh(points(vertices), triangles.iter().map(wind).collect::<Vec<_>>())
             }
             GeometryView::HeightField { heights, columns, rows, size: [x, z] } => {
-                let heights = heights.iter().map(|height| height * scale.y).collect();
+                let heights: Vec<_> = heights.iter().map(|height| height * scale.y).collect();
                 Self::height_field(heights, columns, rows, [x * scale.x, z * scale.z])
             }
             GeometryView::Compound { children } => {

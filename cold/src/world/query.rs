@@ -18,11 +18,11 @@ const POSE: [&str; 2] = ["the pose of a query", "the position of a query"];
 /// `max` is in metres, and may be infinite. What touches counts.
 ///
 /// ```
-/// use cold::{Collider, CollisionWorld, Query, glam::Vec3, shapes};
+/// use cold::{Collider, CollisionWorld, Geometry, Query, glam::Vec3};
 ///
 /// let mut world = CollisionWorld::<f32, &str>::new();
 /// for (x, name) in [(0.0, "archer"), (3.0, "smoke"), (6.0, "target")] {
-///     world.insert(Collider::at(shapes::sphere(0.5)?, Vec3::X * x)?, name)?;
+///     world.insert(Collider::at(Geometry::sphere(0.5)?, Vec3::X * x)?, name)?;
 /// }
 /// let arrow = Query::ray(Vec3::X, Vec3::X, 100.0)?.only(&|_, &name| name != "smoke");
 /// assert_eq!(world.closest(&arrow).map(|hit| hit.distance), Some(4.5));

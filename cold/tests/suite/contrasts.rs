@@ -98,7 +98,7 @@ fn a_small_mesh_by_the_rim_of_a_large_cylinder_has_its_true_gap() -> Result<(), 
 #[test]
 fn the_points_between_a_small_solid_and_a_large_round_one_are_on_the_small() -> Result<(), Error> {
     let tilt = DQuat::from_rotation_z(9e-4);
-    let hull = (Geometry::hull(&pyramid(0.01))?, Pose::new(dvec3(-0.0999, 100.01, 0.0), tilt));
+    let hull = (Geometry::hull(pyramid(0.01))?, Pose::new(dvec3(-0.0999, 100.01, 0.0), tilt));
     let roller = (Geometry::cylinder(0.004, 0.012)?, Pose::new(DVec3::X * 100.004, tilt));
     let large = [Geometry::sphere(100.0)?, Geometry::capsule(100.0, 200.0)?];
     let corner =

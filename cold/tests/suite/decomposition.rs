@@ -24,7 +24,7 @@ fn blocks(bits: u32, place: impl Fn(DVec3) -> DVec3) -> Geometry {
         }
     }
     let triangles = (0..vertices.len() as u32 / 3).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]);
-    Geometry::mesh(vertices, triangles.collect()).unwrap()
+    Geometry::mesh(vertices, triangles.collect::<Vec<_>>()).unwrap()
 }
 
 fn cells() -> impl Iterator<Item = DVec3> {
@@ -41,7 +41,11 @@ fn ring(around: u32, across: u32) -> Geometry {
         let corner = |on, up| (at / across + on) % around * across + (at + up) % across;
         [[at, corner(1, 0), corner(1, 1)], [at, corner(1, 1), corner(0, 1)]]
     });
-    Geometry::mesh((0..around * across).map(vertex).collect(), triangles.collect()).unwrap()
+    Geometry::mesh(
+        (0..around * across).map(vertex).collect::<Vec<_>>(),
+        triangles.collect::<Vec<_>>(),
+    )
+    .unwrap()
 }
 
 fn volume(geometry: &Geometry) -> f64 {
@@ -95,7 +99,7 @@ fn joined(meshes: [&Geometry; 2]) -> Geometry {
     let corners = meshes.iter().flat_map(|mesh| (0..).map_while(|index| mesh.triangle(index)));
     let vertices: Vec<DVec3> = corners.flatten().collect();
     let triangles = (0..vertices.len() as u32 / 3).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]);
-    Geometry::mesh(vertices, triangles.collect()).unwrap()
+    Geometry::mesh(vertices, triangles.collect::<Vec<_>>()).unwrap()
 }
 
 #[test]
@@ -111,7 +115,7 @@ fn a_mirrored_box_beside_a_larger_one_gets_its_own_hull() -> Result<(), Geometry
 #[test]
 fn what_cannot_be_decomposed_is_refused_with_the_cause() {
     let (settings, cube) = (Decomposition::default(), blocks(1, |point| point));
-    let sheet = Geometry::mesh(DVec3::AXES.into(), vec![[0, 1, 2]]).unwrap();
+    let sheet = Geometry::mesh(DVec3::AXES, vec![[0, 1, 2]]).unwrap();
     let ball = Geometry::sphere(1.0).unwrap();
     for (result, words) in [
         (sheet.decomposed(settings), "encloses no volume"),

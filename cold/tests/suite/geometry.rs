@@ -23,7 +23,7 @@ fn lathe(rings: impl Iterator<Item = (f64, f64)>) -> Geometry {
         let turn = |step| DQuat::from_rotation_y(f64::from(step) * PI / 64.0);
         (0..128).map(move |step| turn(step) * DVec3::new(radius, y, 0.0))
     };
-    Geometry::hull(&rings.flat_map(ring).collect::<Vec<_>>()).unwrap()
+    Geometry::hull(rings.flat_map(ring).collect::<Vec<_>>()).unwrap()
 }
 
 #[track_caller]
@@ -72,9 +72,9 @@ fn a_box_weighs_the_same_as_a_hull_a_closed_mesh_and_a_compound() {
     let pose =
         Pose::new(DVec3::new(5.0, -2.0, 1.0), DQuat::from_scaled_axis(DVec3::new(0.3, 0.5, -0.9)));
     let expected = Geometry::cuboid(SIZE).unwrap().mass_properties(7.0).transformed(&pose);
-    let hull = Geometry::hull(&lattice(&pose)).unwrap();
+    let hull = Geometry::hull(lattice(&pose)).unwrap();
     let (vertices, triangles) = surface(&hull);
-    let inside_out = triangles.iter().map(|&[a, b, c]| [a, c, b]).collect();
+    let inside_out: Vec<_> = triangles.iter().map(|&[a, b, c]| [a, c, b]).collect();
     let half = |x| (Pose::from_position(DVec3::X * x), Geometry::cuboid(SIZE.with_x(0.5)).unwrap());
     let halves = Geometry::compound(vec![half(-0.25), half(0.25)]).unwrap();
     for geometry in [
@@ -85,7 +85,7 @@ fn a_box_weighs_the_same_as_a_hull_a_closed_mesh_and_a_compound() {
     ] {
         assert_close(geometry.mass_properties(7.0), expected, 1e-12);
     }
-    let open = Geometry::mesh(vertices, triangles[1..].to_vec()).unwrap();
+    let open = Geometry::mesh(vertices, &triangles[1..]).unwrap();
     assert_eq!(open.mass_properties(7.0), MassProperties::ZERO);
 }
 
@@ -93,7 +93,7 @@ fn a_box_weighs_the_same_as_a_hull_a_closed_mesh_and_a_compound() {
 fn bounds_of_convex_solids_are_tight() {
     let pose = Pose::new(DVec3::ONE, DQuat::from_scaled_axis(DVec3::new(0.3, 0.5, -0.9)));
     let drum = lathe([(0.5, -1.0), (0.5, 1.0)].into_iter());
-    let brick = Geometry::hull(&lattice(&Pose::IDENTITY)).unwrap();
+    let brick = Geometry::hull(lattice(&Pose::IDENTITY)).unwrap();
     for (solid, hull) in [(Geometry::cylinder(0.5, 2.0), drum), (Geometry::cuboid(SIZE), brick)] {
         let expected =
             Aabb::from_points(surface(&hull).0.into_iter().map(|at| pose.transform_point(at)));
@@ -136,7 +136,7 @@ fn scaling_keeps_the_kind_or_is_refused() {
     };
     let scale = DVec3::new(-2.0, 3.0, 1.0);
     for geometry in
-        [within(FRAC_PI_2), Geometry::hull(&lattice(&Pose::from_position(SIZE))).unwrap()]
+        [within(FRAC_PI_2), Geometry::hull(lattice(&Pose::from_position(SIZE))).unwrap()]
     {
         let (before, after) =
             (geometry.mass_properties(1.0), geometry.scaled(scale).unwrap().mass_properties(1.0));
@@ -172,9 +172,9 @@ fn bad_descriptions_are_refused_with_the_culprit_named() {
         (Geometry::capsule(1.0, -1.0), "length of a capsule"),
         (Geometry::cylinder(1e10, 1.0), "radius of a cylinder"),
         (Geometry::half_space(DVec3::ZERO), "normal"),
-        (Geometry::hull(&square), "one plane"),
-        (Geometry::hull(&[DVec3::ONE; 5]), "one plane"),
-        (Geometry::hull(&[DVec3::X, DVec3::Y, DVec3::NAN, DVec3::Z]), "point 2"),
+        (Geometry::hull(square), "one plane"),
+        (Geometry::hull([DVec3::ONE; 5]), "one plane"),
+        (Geometry::hull([DVec3::X, DVec3::Y, DVec3::NAN, DVec3::Z]), "point 2"),
         (Geometry::mesh(corners(), vec![]), "triangles of a mesh is 0"),
         (Geometry::mesh(corners(), vec![[0, 1, 2], [0, 1, 3]]), "triangle 1 names vertex 3"),
         (Geometry::height_field(vec![0.0; 5], 2, 2, [1.0; 2]), "5 heights"),
@@ -192,7 +192,7 @@ fn bad_descriptions_are_refused_with_the_culprit_named() {
 
 #[test]
 fn clones_are_small_and_share_their_data() {
-    let build = || Geometry::hull(&lattice(&Pose::IDENTITY)).unwrap();
+    let build = || Geometry::hull(lattice(&Pose::IDENTITY)).unwrap();
     let hull = build();
     assert!(hull.shares_data_with(&hull.clone()) && !hull.shares_data_with(&build()));
     assert!(hull == build() && size_of::<Geometry>() <= 48);

@@ -1,7 +1,7 @@
 //! Times of impact against closed forms.
 
 use cold::glam::{DQuat, DVec3, Quat, Vec3, dvec3};
-use cold::{Collider, CollisionWorld, Error, Geometry, Impact, Motion, Pose, Query, shapes};
+use cold::{Collider, CollisionWorld, Error, Geometry, Impact, Motion, Pose, Query};
 use std::f64::consts::{FRAC_PI_2, TAU};
 
 fn impact(a: (&Geometry, Pose, Motion), b: (&Geometry, Pose, Motion)) -> Option<Impact> {
@@ -114,7 +114,7 @@ fn a_cube_that_rocks_from_edge_to_edge_keeps_its_gap() -> Result<(), Error> {
 fn what_slides_along_a_floor_hits_the_wall() -> Result<(), Error> {
     let corners = [[-5, 0, -5], [2, 0, -5], [2, 0, 5], [-5, 0, 5], [2, 3, -5], [2, 3, 5]];
     let corners = corners.map(|corner| DVec3::from(corner.map(f64::from)));
-    let mesh = Geometry::mesh(corners.into(), vec![[0, 2, 1], [0, 3, 2], [1, 2, 5], [1, 5, 4]])?;
+    let mesh = Geometry::mesh(corners, vec![[0, 2, 1], [0, 3, 2], [1, 2, 5], [1, 5, 4]])?;
     let compound = Geometry::compound(vec![
         (at(0.0, -0.5, 0.0), Geometry::cuboid(dvec3(10.0, 1.0, 10.0))?),
         (at(2.5, 1.5, 0.0), Geometry::cuboid(dvec3(1.0, 3.0, 20.0))?),
@@ -184,9 +184,9 @@ fn a_door_sweeps_the_posts_in_order_and_never_late_in_single_precision() -> Resu
     let mut world = CollisionWorld::<f32, f32>::new();
     for angle in [2.5_f32, 0.5, 1.5, 4.0] {
         let place = Quat::from_rotation_y(angle) * Vec3::X;
-        world.insert(Collider::at(shapes::cylinder(0.1, 3.0)?, place)?, angle)?;
+        world.insert(Collider::at(Geometry::cylinder(0.1, 3.0)?, place)?, angle)?;
     }
-    let door = shapes::cuboid([2.0, 2.0, 0.1])?;
+    let door = Geometry::cuboid([2.0, 2.0, 0.1])?;
     let swing = Motion::new(Vec3::ZERO, Vec3::Y * 3.0)?.about(Vec3::NEG_X)?;
     let hits = world.all(&Query::sweep(&door, (Vec3::X, Quat::IDENTITY), swing)?);
     assert_eq!(hits.len(), 3);

@@ -35,7 +35,7 @@ fn octahedron(radius: f64) -> (Vec<DVec3>, Vec<[u32; 3]>) {
 /// One of each kind, about `size` across.
 fn every_kind(size: f64) -> Vec<Geometry> {
     let (vertices, triangles) = octahedron(size);
-    let heights = (0..42).map(|index| f64::from(index * 7 % 5) * size / 8.0).collect();
+    let heights: Vec<_> = (0..42).map(|index| f64::from(index * 7 % 5) * size / 8.0).collect();
     let turned = Pose::new(DVec3::X * size / 2.0, DQuat::from_rotation_y(FRAC_PI_4));
     let children = vec![(at(-size / 2.0, 0.0, 0.0), ball(size / 4.0)), (turned, cube(size / 2.0))];
     let kinds = [

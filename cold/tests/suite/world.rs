@@ -2,27 +2,27 @@
 
 use cold::convert::Scalar;
 use cold::glam::{DQuat, DVec3, Mat4, Quat, Vec3, dvec3, vec3};
+use cold::query;
 use cold::{
     Collider, ColliderId, CollisionWorld, Error, Filter, Geometry, Hit, Motion, Pose, Query,
 };
-use cold::{query, shapes};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 fn geometries() -> Vec<Geometry> {
     let corners = [DVec3::ZERO, DVec3::X, DVec3::Y, DVec3::Z];
     let pair =
-        [-0.5, 0.5].map(|x| (Pose::from_position(DVec3::X * x), shapes::sphere(0.3).unwrap()));
+        [-0.5, 0.5].map(|x| (Pose::from_position(DVec3::X * x), Geometry::sphere(0.3).unwrap()));
     let kinds = [
-        shapes::sphere(0.5),
-        shapes::cuboid([1.0, 1.0, 2.0]),
-        shapes::capsule(0.25, 1.0),
-        shapes::cylinder(0.5, 1.0),
-        shapes::hull(&corners),
-        shapes::mesh(&corners, &[[0, 1, 2], [0, 2, 3]]),
-        shapes::height_field(&[0.0, 0.5, 0.0, 0.0], 2, 2, [3.0, 3.0]),
-        shapes::compound(pair),
-        shapes::half_space(DVec3::Y),
+        Geometry::sphere(0.5),
+        Geometry::cuboid([1.0, 1.0, 2.0]),
+        Geometry::capsule(0.25, 1.0),
+        Geometry::cylinder(0.5, 1.0),
+        Geometry::hull(corners),
+        Geometry::mesh(corners, [[0, 1, 2], [0, 2, 3]]),
+        Geometry::height_field([0.0, 0.5, 0.0, 0.0], 2, 2, [3.0, 3.0]),
+        Geometry::compound(pair),
+        Geometry::half_space(DVec3::Y),
     ];
     kinds.map(Result::unwrap).into()
 }
@@ -186,7 +186,7 @@ fn batches_from_several_threads_at_once_match_single_queries() -> Result<(), Err
     let place = |at: usize| DVec3::from([at % 7, at / 7 % 5, at / 35].map(|it| it as f64 * 1.5));
     let edits: Vec<Edit> =
         (0..210).map(|at| (9, 0, at % 8, Pose::from_position(place(at)), [1, 1])).collect();
-    let ((world, _), ball) = (build::<f32>(&edits, 3), shapes::sphere(0.2)?);
+    let ((world, _), ball) = (build::<f32>(&edits, 3), Geometry::sphere(0.2)?);
     let starts = (0..60).map(|at| Pose::from_position(place(3 * at) + 0.7));
     let queries: Vec<_> = starts.flat_map(|start| queries(&ball, start)).collect();
     let closest: Vec<_> = queries.iter().map(|query| world.closest(query)).collect();
@@ -205,9 +205,9 @@ fn batches_from_several_threads_at_once_match_single_queries() -> Result<(), Err
 fn a_game_in_single_precision_needs_no_casts() -> Result<(), Error> {
     let (radius, size): (f32, Vec3) = (0.5, vec3(4.0, 1.0, 4.0));
     let mut world = CollisionWorld::<f32, String>::new();
-    let slab = world.insert(Collider::at(shapes::cuboid(size)?, Vec3::ZERO)?, "slab".into())?;
+    let slab = world.insert(Collider::at(Geometry::cuboid(size)?, Vec3::ZERO)?, "slab".into())?;
     let transform = Mat4::from_translation(Vec3::Y * 3.0);
-    let ball = world.insert(Collider::new(shapes::sphere(radius)?, transform)?, "ball".into())?;
+    let ball = world.insert(Collider::new(Geometry::sphere(radius)?, transform)?, "ball".into())?;
     let nearest = world.nearest_points(slab, ball)?;
     assert_eq!((nearest.distance, nearest.normal), (2.0_f32, Vec3::Y));
     assert_eq!(nearest.points, [Vec3::Y * 0.5, Vec3::Y * 2.5]);
@@ -228,7 +228,7 @@ fn a_game_in_single_precision_needs_no_casts() -> Result<(), Error> {
 
 #[test]
 fn ids_that_are_stale_or_from_another_world_are_refused() -> Result<(), Error> {
-    let ball = Collider::at(shapes::sphere(1.0)?, DVec3::ZERO)?;
+    let ball = Collider::at(Geometry::sphere(1.0)?, DVec3::ZERO)?;
     let mut world: CollisionWorld = CollisionWorld::new();
     let [kept, stale] = [world.insert(ball.clone(), ())?, world.insert(ball.clone(), ())?];
     world.remove(stale)?;
@@ -245,7 +245,7 @@ fn ids_that_are_stale_or_from_another_world_are_refused() -> Result<(), Error> {
             world.get(id).err(),
             world.data_mut(id).err(),
             world.set_pose(id, Pose::from_position(DVec3::X * 9.0)).err(),
-            world.set_geometry(id, shapes::sphere(2.0)?).err(),
+            world.set_geometry(id, Geometry::sphere(2.0)?).err(),
             world.set_filter(id, Filter::NONE).err(),
             world.nearest_points(kept, id).err(),
             world.contacts_between(id, kept, 0.0).err(),
@@ -262,7 +262,7 @@ fn ids_that_are_stale_or_from_another_world_are_refused() -> Result<(), Error> {
 
 #[test]
 fn bad_numbers_are_refused_by_name_and_change_nothing() -> Result<(), Error> {
-    let (ball, good, zero) = (shapes::sphere(1.0)?, Pose::IDENTITY, DVec3::ZERO);
+    let (ball, good, zero) = (Geometry::sphere(1.0)?, Pose::IDENTITY, DVec3::ZERO);
     let mut world: CollisionWorld = CollisionWorld::new();
     let id = world.insert(Collider::new(ball.clone(), good)?, ())?;
     type Ask<'a> = Query<'a, ()>;

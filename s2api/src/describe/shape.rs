@@ -119,8 +119,8 @@ impl Shape {
         vertices: impl IntoIterator<Item = impl IntoVec3>,
         triangles: impl IntoIterator<Item = [u32; 3]>,
     ) -> Self {
-        let vertices = vertices.into_iter().map(IntoVec3::into_vec3).collect();
-        Self::of(Geometry::mesh(vertices, triangles.into_iter().collect()))
+        let vertices: Vec<_> = vertices.into_iter().map(IntoVec3::into_vec3).collect();
+        Self::of(Geometry::mesh(vertices, Vec::from_iter(triangles)))
     }
 
     /// Terrain: heights along Y on a grid of `columns` points along X by `rows` along Z, listed
@@ -131,7 +131,7 @@ impl Shape {
         rows: usize,
         size: [f64; 2],
     ) -> Self {
-        let heights = heights.into_iter().map(Into::into).collect();
+        let heights: Vec<f64> = heights.into_iter().map(Into::into).collect();
         Self::of(Geometry::height_field(heights, columns, rows, size))
     }
 
@@ -139,7 +139,7 @@ impl Shape {
     /// handles of their own.
     pub fn compound(children: impl IntoIterator<Item = (impl IntoPose, Geometry)>) -> Self {
         let children = children.into_iter().map(|(pose, child)| (pose.into_pose(), child));
-        Self::of(Geometry::compound(children.collect()))
+        Self::of(Geometry::compound(children))
     }
 
     pose_builders!("the part's frame");

@@ -128,7 +128,7 @@ impl<'a> LinkReader<'a> {
         };
         let length = |name| shape.amounts(name).map(|[length]| length);
         let (pose, geometry) = match shape.tag() {
-            "box" => (origin, Geometry::cuboid(shape.amounts("size")?.into())),
+            "box" => (origin, Geometry::cuboid(shape.amounts::<3>("size")?)),
             "sphere" => (origin, Geometry::sphere(length("radius")?)),
             "cylinder" => {
                 (origin * Y_TO_Z, Geometry::cylinder(length("radius")?, length("length")?))

@@ -255,7 +255,7 @@ mod tests {
             Geometry::hull(&points),
             Geometry::mesh(points, inside_out),
             Geometry::compound(
-                [-0.5, 0.4].map(|x| (Pose::from_position(DVec3::X * x), ball.clone())).into(),
+                [-0.5, 0.4].map(|x| (Pose::from_position(DVec3::X * x), ball.clone())),
             ),
         ];
         all.into_iter().map(Result::unwrap).chain([ball]).collect()

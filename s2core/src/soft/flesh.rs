@@ -94,6 +94,6 @@ impl Flesh {
 impl super::tissue::Made {
     /// Its surface with its vertices at other places.
     pub fn geometry_at(&self, places: Vec<DVec3>) -> Result<Geometry, cold::GeometryError> {
-        Geometry::mesh(places, self.surface.triangles.clone())
+        Geometry::mesh(places, &self.surface.triangles)
     }
 }

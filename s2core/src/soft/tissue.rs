@@ -125,7 +125,7 @@ impl Recipe {
             return Err(Fault::Material);
         }
         // This refuses coordinates that are not finite.
-        Ok(Geometry::mesh(self.rest.clone(), vec![[0; 3]]).map(drop)?)
+        Ok(Geometry::mesh(&self.rest, [[0; 3]]).map(drop)?)
     }
 }
 
@@ -155,7 +155,7 @@ impl Tissue {
 
         /// The skin of a solid, as a share of its edges: enough to tell which side a vertex is on.
         const SKIN: f64 = 0.002;
-        let geometry = Geometry::mesh(rest.clone(), triangles.clone())?;
+        let geometry = Geometry::mesh(rest, &triangles)?;
         let surface = Surface::new(
             rest,
             triangles,

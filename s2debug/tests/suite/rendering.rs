@@ -18,12 +18,12 @@ fn has_line(drawing: &Drawing, from: DVec3, to: DVec3) -> bool {
 
 #[test]
 fn the_triangles_of_a_solid_face_outward_and_hold_its_volume() {
-    let tetrahedron = Geometry::hull(&[DVec3::ZERO, DVec3::X, DVec3::Y, DVec3::Z]).unwrap();
+    let tetrahedron = Geometry::hull([DVec3::ZERO, DVec3::X, DVec3::Y, DVec3::Z]).unwrap();
     let pair = [1.0, -1.0].map(|x| (Pose::from_position(DVec3::X * x), tetrahedron.clone()));
     // What is round is drawn with 16 sides, and lacks some per cent.
     for (geometry, volume, lack) in [
         (Geometry::cuboid(DVec3::new(1.0, 2.0, 3.0)), 6.0, 0.0),
-        (Geometry::compound(pair.into()), 1.0 / 3.0, 0.0),
+        (Geometry::compound(pair), 1.0 / 3.0, 0.0),
         (Geometry::cylinder(0.5, 2.0), PI / 2.0, 0.03),
         (Geometry::sphere(0.5), PI / 6.0, 0.07),
         (Geometry::capsule(0.5, 2.0), PI / 2.0 + PI / 6.0, 0.04),

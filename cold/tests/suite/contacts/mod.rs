@@ -79,7 +79,7 @@ fn cuboid(x: f64, y: f64, z: f64) -> Geometry {
 fn boxy_hull(x: f64, y: f64, z: f64) -> Geometry {
     let sign = |corner: u32, bit: u32| f64::from(corner >> bit & 1) - 0.5;
     let corner = |index| DVec3::new(x * sign(index, 0), y * sign(index, 1), z * sign(index, 2));
-    Geometry::hull(&(0..8).map(corner).collect::<Vec<_>>()).unwrap()
+    Geometry::hull((0..8).map(corner).collect::<Vec<_>>()).unwrap()
 }
 
 /// The surface of a hull or a height field, as triangles that share no vertices.
@@ -91,7 +91,7 @@ fn soup(geometry: &Geometry) -> Geometry {
         _ => (0..).map_while(|index| geometry.triangle(index)).flatten().collect(),
     };
     let triangles = (0..corners.len() as u32 / 3).map(|index| [0, 1, 2].map(|k| 3 * index + k));
-    Geometry::mesh(corners, triangles.collect()).unwrap()
+    Geometry::mesh(corners, triangles.collect::<Vec<_>>()).unwrap()
 }
 
 /// A square height field of `cells` cells along each side.
@@ -99,7 +99,7 @@ fn terrain(size: f64, cells: usize, mut height: impl FnMut(f64, f64) -> f64) -> 
     let along = |index: usize| (index as f64 / cells as f64 - 0.5) * size;
     let side = cells + 1;
     let heights = (0..side * side).map(|index| height(along(index % side), along(index / side)));
-    Geometry::height_field(heights.collect(), side, side, [size; 2]).unwrap()
+    Geometry::height_field(heights.collect::<Vec<_>>(), side, side, [size; 2]).unwrap()
 }
 
 /// Every kind of level floor, each with the sweep that puts its top at y = 0.

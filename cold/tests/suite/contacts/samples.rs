@@ -61,13 +61,13 @@ impl Samples {
             4 => {
                 let points =
                     (0..(60.0 * y) as usize).map(|_| self.direction() * DVec3::new(x, y, z));
-                Geometry::hull(&points.collect::<Vec<_>>()).unwrap()
+                Geometry::hull(points.collect::<Vec<_>>()).unwrap()
             }
             5 => boxy_hull(x, y, z),
             6 => {
                 let child =
                     |kind| (Pose::new(self.vector(0.4), self.rotation()), self.geometry(kind));
-                Geometry::compound((0..4).map(child).collect()).unwrap()
+                Geometry::compound((0..4).map(child)).unwrap()
             }
             7 => soup(&self.geometry(4)),
             8 => terrain(3.0, 6, |_, _| self.between(-0.15, 0.15)),

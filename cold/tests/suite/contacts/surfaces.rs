@@ -180,9 +180,9 @@ fn a_solid_on_the_corner_of_a_mesh_is_as_deep_as_in_its_deepest_triangle() {
     // With these diagonals, each triangle leaves the contact to a neighbour.
     let sides =
         [[0, 2, 3, 1], [4, 5, 7, 6], [0, 1, 5, 4], [2, 6, 7, 3], [0, 4, 6, 2], [1, 3, 7, 5]];
-    let triangles = sides.iter().flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]]).collect();
+    let triangles: Vec<_> = sides.iter().flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]]).collect();
     let corner = |at: u32| DVec3::from([0, 1, 2].map(|bit| 2.0 * f64::from(at >> bit & 1) - 1.0));
-    let mesh = Geometry::mesh((0..8).map(corner).collect(), triangles).unwrap();
+    let mesh = Geometry::mesh((0..8).map(corner).collect::<Vec<_>>(), triangles).unwrap();
     let block = cuboid(2.0, 2.0, 2.0);
     for (solid, place, turn) in [
         (cuboid(1.0, 1.0, 1.0), [-0.9, 1.52, -0.7], [1.2, -2.0, -0.4]),
@@ -190,7 +190,7 @@ fn a_solid_on_the_corner_of_a_mesh_is_as_deep_as_in_its_deepest_triangle() {
     ] {
         let pose = Pose::new(place.into(), DQuat::from_scaled_axis(turn.into()));
         let [found, in_box] = [&mesh, &block].map(|it| overlap(it, &solid, pose));
-        let lone = |corners: [DVec3; 3]| Geometry::mesh(corners.into(), vec![[0, 1, 2]]).unwrap();
+        let lone = |corners: [DVec3; 3]| Geometry::mesh(corners, vec![[0, 1, 2]]).unwrap();
         let triangles = (0..).map_while(|index| mesh.triangle(index)).map(lone);
         let expected = triangles.map(|it| overlap(&it, &solid, pose)).fold(0.0, f64::max);
         assert!((found - expected).abs() < 1e-3, "{solid:?} {found} {expected}");

@@ -62,7 +62,7 @@ impl Kind {
             Self::Hull => {
                 // Points that repeat, or lie on an edge, in a face or inside, must change nothing.
                 let idle = [wedge[0], wedge[0].midpoint(wedge[1]), ends[0], DVec3::ZERO];
-                (Geometry::hull(&[&wedge[..], &idle].concat()), vec![Part::of(wedge, 0.0)])
+                (Geometry::hull([&wedge[..], &idle].concat()), vec![Part::of(wedge, 0.0)])
             }
             Self::Drum => {
                 let corner = |at: u32| {
@@ -84,13 +84,13 @@ impl Kind {
                     [(Pose::from_position(half * -0.4), Self::Capsule), (turned, Self::Hull)];
                 let built = children.map(|(pose, kind)| (pose, kind.build(half * 0.5)));
                 let parts = built.iter().map(|(pose, (_, parts))| parts[0].placed(pose)).collect();
-                (Geometry::compound(built.map(|(pose, (child, _))| (pose, child)).into()), parts)
+                (Geometry::compound(built.map(|(pose, (child, _))| (pose, child))), parts)
             }
             Self::Mesh => {
                 let sides = [[1, 0, 4], [2, 1, 4], [3, 2, 4], [0, 3, 4], [0, 1, 2], [0, 2, 3]];
                 let triangles = [&sides[..], &[[0, 0, 1], [4, 4, 4]]].concat();
                 let parts = sides.map(|side| Part::of(side.map(|at| wedge[at as usize]), 0.0));
-                (Geometry::mesh(wedge.into(), triangles), parts.into())
+                (Geometry::mesh(wedge, triangles), parts.into())
             }
             Self::HeightField => {
                 let heights = [0.0, 0.0, 0.5, 0.0, 0.0, -0.5].map(|height| height * half.y);
@@ -101,7 +101,7 @@ impl Kind {
                 let triangles = [[0, 3, 4], [0, 4, 1], [1, 4, 5], [1, 5, 2]];
                 let parts = triangles.map(|corners| Part::of(corners.map(vertex), 0.0));
                 let size = [2.0 * half.x, 2.0 * half.z];
-                (Geometry::height_field(heights.into(), 3, 2, size), parts.into())
+                (Geometry::height_field(heights, 3, 2, size), parts.into())
             }
         };
         (geometry.unwrap(), parts)

@@ -56,7 +56,7 @@ fn lumps() -> s2api::Result<Object, s2api::GeometryError> {
     let wedge = Shape::hull([0, 2, 1, 3].map(|corner| WEDGE[corner])).scale([0.5, 0.25, 0.5]);
     let children = [
         (DVec3::ZERO, Geometry::sphere(0.25)?),
-        (0.5 * DVec3::Y, Geometry::cuboid([0.2, 0.3, 0.4].into())?),
+        (0.5 * DVec3::Y, Geometry::cuboid([0.2, 0.3, 0.4])?),
     ];
     let part = Part::new(wedge.at([0.5, 0.0, 0.0]).rotation([0.0, 0.6, 0.0, 0.8]))
         .shape(Shape::cube(1.0).role(Role::Sensor))

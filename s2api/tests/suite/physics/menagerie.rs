@@ -17,7 +17,7 @@ fn frustum(half: DVec3, taper: f64) -> impl Iterator<Item = DVec3> {
 }
 
 fn block(centre: [f64; 3], size: [f64; 3]) -> ([f64; 3], Geometry) {
-    (centre, Geometry::cuboid(size.into()).expect("the sides are positive"))
+    (centre, Geometry::cuboid(size).expect("the sides are positive"))
 }
 
 /// Every kind of shape that a dynamic body can have, each in a pose in which it can rest.

@@ -8,7 +8,7 @@ fn bowl(samples: usize) -> Geometry {
     let height =
         |index: usize| 0.3 * along(index % samples).powi(2) + 0.2 * along(index / samples).powi(2);
     Geometry::height_field(
-        (0..samples * samples).map(height).collect(),
+        (0..samples * samples).map(height).collect::<Vec<_>>(),
         samples,
         samples,
         [4.0, 4.0],
@@ -19,9 +19,12 @@ fn bowl(samples: usize) -> Geometry {
 /// The same triangles, of which no two share a vertex.
 fn as_mesh(field: &Geometry) -> Geometry {
     let count = field.triangle_count();
-    let vertices = (0..count).filter_map(|index| field.triangle(index)).flatten().collect();
-    Geometry::mesh(vertices, (0..count as u32).map(|it| [3 * it, 3 * it + 1, 3 * it + 2]).collect())
-        .expect("it is valid")
+    let vertices: Vec<_> = (0..count).filter_map(|index| field.triangle(index)).flatten().collect();
+    Geometry::mesh(
+        vertices,
+        (0..count as u32).map(|it| [3 * it, 3 * it + 1, 3 * it + 2]).collect::<Vec<_>>(),
+    )
+    .expect("it is valid")
 }
 
 fn distance_from(geometry: &Geometry, point: DVec3) -> f64 {

@@ -118,17 +118,15 @@ impl Tables {
             Stored::Hull { vertices, triangles } => {
                 Geometry::hull_from_view(vertices.build()?, triangles.clone())
             }
-            Stored::Mesh { vertices, triangles } => {
-                Geometry::mesh(vertices.build()?, triangles.clone())
-            }
+            Stored::Mesh { vertices, triangles } => Geometry::mesh(vertices.build()?, triangles),
             Stored::HeightField { heights, columns, rows, size } => {
-                Geometry::height_field(heights.clone(), *columns, *rows, *size)
+                Geometry::height_field(heights, *columns, *rows, *size)
             }
             Stored::Compound { children } => {
                 let child = |(pose, index): &(format::Frame, usize)| {
                     Ok((pose.build()?, entry(&self.geometries, *index)?))
                 };
-                Geometry::compound(children.iter().map(child).collect::<Decoded<_>>()?)
+                Geometry::compound(children.iter().map(child).collect::<Decoded<Vec<_>>>()?)
             }
         };
         built.map_err(|_| Flaw("a geometry is not valid"))
