@@ -23,7 +23,7 @@ fn main() -> Result<(), Error> {
     // The guard looks along a fan of rays, which are cast on all cores.
     let eye = Vec3::Y * 0.8;
     let look = |step: i8| Query::ray(eye, vec3(f32::from(step) * 0.25, 0.0, 1.0), 50.0);
-    let rays = (-2..=2).map(|step| Ok(look(step)?.excluding(guard)));
+    let rays = (-2..=2).map(|step| Ok(look(step)?.exclude(guard)));
     for hit in world.closest_batch(&rays.collect::<Result<Vec<_>, Error>>()?) {
         match hit {
             Some(hit) => {

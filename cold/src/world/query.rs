@@ -105,7 +105,7 @@ impl<'a, T> Query<'a, T> {
     }
 
     /// Passes over a collider, as well as any named before. It need not exist any more.
-    pub fn excluding(mut self, id: ColliderId) -> Self {
+    pub fn exclude(mut self, id: ColliderId) -> Self {
         self.excluded.push(id);
         self
     }

@@ -162,7 +162,7 @@ proptest! {
                     && filter.accepts(it.filter())
                     && is_even(it.id(), it.data())
             });
-            let narrowed = skipped.into_iter().fold(query, Query::excluding);
+            let narrowed = skipped.into_iter().fold(query, Query::exclude);
             prop_assert_eq!(world.all(&narrowed.filter(filter).only(&is_even)), expected);
         }
     }

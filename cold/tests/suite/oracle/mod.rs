@@ -204,7 +204,7 @@ proptest! {
                 (Query::cast(&b.geometry, start, direction, max)?, b.parts_at(&start)),
                 (Query::ray(origin, direction, max)?, vec![Part::of([origin], 0.0)]),
             ] {
-                let hit = case.world.closest(&query.excluding(case.ids[1]));
+                let hit = case.world.closest(&query.exclude(case.ids[1]));
                 let free = hit.map_or(max, |hit| hit.distance);
                 if free > 0.0 {
                     let clearance = distance(&parts_a, &swept(&moving, direction * free));
