@@ -24,7 +24,7 @@ const POSE: [&str; 2] = ["the pose of a query", "the position of a query"];
 /// for (x, name) in [(0.0, "archer"), (3.0, "smoke"), (6.0, "target")] {
 ///     world.insert(Collider::at(Geometry::sphere(0.5)?, Vec3::X * x)?, name)?;
 /// }
-/// let arrow = Query::ray(Vec3::X, Vec3::X, 100.0)?.only(&|_, &name| name != "smoke");
+/// let arrow = Query::ray(Vec3::X, Vec3::X, 100.0)?.matching(&|_, &name| name != "smoke");
 /// assert_eq!(world.closest(&arrow).map(|hit| hit.distance), Some(4.5));
 /// # Ok::<(), cold::Error>(())
 /// ```
@@ -112,7 +112,7 @@ impl<'a, T> Query<'a, T> {
 
     /// Passes over the colliders that fail a test of their id and value, in place of any given
     /// before. The test may be called for colliders that are not hit.
-    pub fn only(self, test: &'a (dyn Fn(ColliderId, &T) -> bool + Sync)) -> Self {
+    pub fn matching(self, test: &'a (dyn Fn(ColliderId, &T) -> bool + Sync)) -> Self {
         Self { test: Some(test), ..self }
     }
 

@@ -163,7 +163,7 @@ proptest! {
                     && is_even(it.id(), it.data())
             });
             let narrowed = skipped.into_iter().fold(query, Query::exclude);
-            prop_assert_eq!(world.all(&narrowed.filter(filter).only(&is_even)), expected);
+            prop_assert_eq!(world.all(&narrowed.filter(filter).matching(&is_even)), expected);
         }
     }
 
