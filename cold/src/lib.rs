@@ -16,8 +16,8 @@ pub use geometry::{Decomposition, Geometry, GeometryView};
 pub use glam;
 pub use s2math::{MassProperties, Pose, convert};
 pub use world::{
-    Collider, ColliderId, ColliderRef, CollisionWorld, Contact, Error, Hit, Impact, Motion,
-    Nearest, Query, Touch,
+    Collider, ColliderId, ColliderRef, CollisionWorld, Contact, ContactPoint, Error, Hit, Impact,
+    Motion, Nearest, Query,
 };
 
 // What follows is for the engine, which checks its own input. It may change in any release.
@@ -30,5 +30,5 @@ pub mod query;
 pub use broad_phase::BroadPhase;
 #[doc(hidden)]
 pub use contact::{
-    ContactPoint, ContactQuery, ContactScratch, Manifold, PairCache, Sweep, manifolds,
+    ContactQuery, ContactScratch, Manifold, ManifoldPoint, PairCache, Sweep, manifolds,
 };

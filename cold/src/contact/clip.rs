@@ -5,7 +5,7 @@ use super::epa::Polytope;
 use super::feature::{Corner, Feature, OF_B};
 use super::pair::{Frame, Pair, SLOP};
 use super::separation::{self, Separation};
-use super::{ContactPoint, PairCache};
+use super::{ManifoldPoint, PairCache};
 use crate::geometry::Convex;
 use glam::DVec3;
 
@@ -20,7 +20,7 @@ pub(super) const SPHERE: u32 = (OF_B as u32) << 16 | OF_B as u32;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Clipper {
     /// The result, in A's frame. There may be many, and they may be far from touching.
-    pub points: Vec<ContactPoint>,
+    pub points: Vec<ManifoldPoint>,
     pub features: [Feature; 2],
     pub spare: Vec<Corner>,
 }
@@ -78,13 +78,13 @@ impl Clipper {
                 _ => pair.frame.origin - normal * (radius + 0.5 * separation),
             };
             self.points.clear();
-            self.points.push(ContactPoint { position, separation, feature: SPHERE });
+            self.points.push(ManifoldPoint { position, separation, feature: SPHERE });
             return;
         }
         self.clip_features(pair, normal, separation, on_a, scale);
         if self.least_separation() > separation + SLOP * scale {
             let position = on_a + normal * (0.5 * separation);
-            self.points.push(ContactPoint { position, separation, feature: CLOSEST });
+            self.points.push(ManifoldPoint { position, separation, feature: CLOSEST });
         }
     }
 
@@ -132,7 +132,7 @@ impl Clipper {
         let point = |corner: &Corner, height: f64| {
             let separation = (height - pair.rounding()).max(gap);
             let position = corner.point - up * (rounding + 0.5 * separation);
-            ContactPoint { position, separation, feature: corner.id() }
+            ManifoldPoint { position, separation, feature: corner.id() }
         };
         self.points.clear();
         if reference.is_polygon() {
@@ -177,15 +177,15 @@ impl Clipper {
 }
 
 #[inline]
-pub(super) fn least_separation(points: &[ContactPoint]) -> f64 {
+pub(super) fn least_separation(points: &[ManifoldPoint]) -> f64 {
     points.iter().fold(f64::INFINITY, |least, point| least.min(point.separation))
 }
 
 /// The contact between a point and a plane through the origin.
 #[inline]
-pub(super) fn over_plane(normal: DVec3, point: DVec3, feature: u32) -> ContactPoint {
+pub(super) fn over_plane(normal: DVec3, point: DVec3, feature: u32) -> ManifoldPoint {
     let separation = normal.dot(point);
-    ContactPoint { position: point - normal * (0.5 * separation), separation, feature }
+    ManifoldPoint { position: point - normal * (0.5 * separation), separation, feature }
 }
 
 /// Keeps what lies over `outline`, which is anticlockwise about `up`, or within `slack` of that.

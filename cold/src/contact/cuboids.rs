@@ -5,7 +5,7 @@ use super::closest::between_segments;
 use super::feature::{OF_B, cuboid_face, cuboid_side};
 use super::pair::{Frame, SLOP};
 use super::separation::Separation;
-use super::{ContactPoint, PairCache};
+use super::{ManifoldPoint, PairCache};
 use glam::DVec3;
 
 /// Axes 0 to 2 are A's faces, 3 to 5 are B's, and the next nine cross an edge of each.
@@ -182,7 +182,7 @@ impl Clipper {
         for corner in polygon {
             let separation = normal.dot(corner.point) - reference[axis];
             let position = corner.point - normal * (0.5 * separation);
-            self.points.push(ContactPoint { position, separation, feature: corner.id() });
+            self.points.push(ManifoldPoint { position, separation, feature: corner.id() });
         }
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 
 /// One place where two geometries touch, or soon may.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct ContactPoint {
+pub struct ManifoldPoint {
     /// In the world, midway between the two surfaces.
     pub position: DVec3,
     /// The gap along the normal, in metres. Negative where the geometries overlap.
@@ -25,7 +25,7 @@ pub struct Manifold {
     /// The fraction of the sweeps at which the normal, positions and separations hold. It is zero
     /// unless continuous detection found an impact later in the step.
     pub time: f64,
-    pub(super) points: [ContactPoint; Self::MAX_POINTS],
+    pub(super) points: [ManifoldPoint; Self::MAX_POINTS],
     pub(super) count: u8,
 }
 
@@ -35,7 +35,7 @@ impl Manifold {
 
     /// From one to four points, well spread, with the deepest among them.
     #[inline]
-    pub fn points(&self) -> &[ContactPoint] {
+    pub fn points(&self) -> &[ManifoldPoint] {
         &self.points[..usize::from(self.count)]
     }
 }

@@ -7,7 +7,7 @@ use super::pair::SLOP;
 use super::search::{Body, Search};
 use super::separation::Separation;
 use super::surface::TrianglePair;
-use super::{ContactPoint, ContactScratch, reduce};
+use super::{ContactScratch, ManifoldPoint, reduce};
 
 use glam::DVec3;
 use std::ops::Range;
@@ -23,9 +23,9 @@ const MAX_LATER: usize = 3;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Patches {
     list: Vec<Patch>,
-    points: Vec<ContactPoint>,
+    points: Vec<ManifoldPoint>,
     /// The points of the manifold that is being put together.
-    gathered: Vec<ContactPoint>,
+    gathered: Vec<ManifoldPoint>,
     /// The deepest overlap that a triangle left to its neighbours.
     declined: Option<Overlap>,
 }
@@ -63,7 +63,7 @@ impl Patches {
         time: f64,
         pieces: [u32; 2],
         scale: f64,
-        points: &[ContactPoint],
+        points: &[ManifoldPoint],
     ) -> bool {
         let (separation, first) = (least_separation(points), self.points.len());
         self.points.extend_from_slice(points);
@@ -151,7 +151,7 @@ impl Search<'_> {
                 let keeps_id = b_is_solid && is_corner_of_b(point.feature);
                 let feature =
                     if keeps_id { point.feature } else { mix(point.feature, patch.pieces) };
-                ContactPoint { feature, ..*point }
+                ManifoldPoint { feature, ..*point }
             }));
         }
         // Corners come first, to win ties against the cuts beside them, whose ids are less steady.

@@ -24,7 +24,7 @@ mod spheres;
 mod surface;
 mod sweep;
 
-pub use manifold::{ContactPoint, Manifold};
+pub use manifold::{Manifold, ManifoldPoint};
 pub use sweep::Sweep;
 
 use crate::Geometry;

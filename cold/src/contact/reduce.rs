@@ -2,12 +2,12 @@
 
 use super::clip::least_separation;
 use super::closest::{blend, on_segment, triangle_weights};
-use super::{ContactPoint, Manifold};
+use super::{Manifold, ManifoldPoint};
 use glam::DVec3;
 
 /// Drops the points that are farther apart than `reach`, but never the deepest.
 #[inline]
-pub(super) fn keep_within(points: &mut Vec<ContactPoint>, reach: f64) {
+pub(super) fn keep_within(points: &mut Vec<ManifoldPoint>, reach: f64) {
     if points.iter().any(|point| point.separation > reach) {
         let reach = reach.max(least_separation(points));
         points.retain(|point| point.separation <= reach);
@@ -16,7 +16,7 @@ pub(super) fn keep_within(points: &mut Vec<ContactPoint>, reach: f64) {
 
 /// Keeps the deepest point, then each time the one that sticks out most from those kept so far,
 /// if by more than `slop`.
-pub(super) fn keep_spread(points: &mut Vec<ContactPoint>, normal: DVec3, slop: f64) {
+pub(super) fn keep_spread(points: &mut Vec<ManifoldPoint>, normal: DVec3, slop: f64) {
     if let [a, b] = points[..] {
         if a.position.distance_squared(b.position) <= slop * slop {
             points.swap_remove(usize::from(a.separation <= b.separation));
@@ -27,7 +27,7 @@ pub(super) fn keep_spread(points: &mut Vec<ContactPoint>, normal: DVec3, slop: f
         return;
     }
     let deepest = least_separation(points);
-    let flat = |point: &ContactPoint| point.position.reject_from_normalized(normal);
+    let flat = |point: &ManifoldPoint| point.position.reject_from_normalized(normal);
     // Of equally deep points take one on the outline, along a line that no edge is likely to cross.
     let (x, y) = normal.any_orthonormal_pair();
     let skew = 0.9363 * x + 0.3511 * y;

@@ -3,7 +3,7 @@
 use super::motion::{Approach, Moment, Motion};
 use super::pair::{Frame, Pair, SLOP, out_of_order};
 use super::separation::separation;
-use super::{ContactPoint, ContactQuery, ContactScratch, Manifold, PairCache, Sweep, reduce};
+use super::{ContactQuery, ContactScratch, Manifold, ManifoldPoint, PairCache, Sweep, reduce};
 use crate::geometry::{Convex, Kind};
 use crate::{Aabb, Geometry};
 use glam::DVec3;
@@ -134,9 +134,10 @@ impl Search<'_> {
     #[inline]
     pub fn report(&mut self, moment: &Moment, normal: DVec3, pieces: [u32; 2]) {
         let (local, frame) = (&self.scratch.clipper.points, Frame::new(&moment.pose_a));
-        let mut points = [ContactPoint::default(); Manifold::MAX_POINTS];
+        let mut points = [ManifoldPoint::default(); Manifold::MAX_POINTS];
         for (point, local) in points.iter_mut().zip(local) {
-            *point = ContactPoint { position: self.origin + frame.point(local.position), ..*local };
+            *point =
+                ManifoldPoint { position: self.origin + frame.point(local.position), ..*local };
         }
         if !local.is_empty() {
             let (normal, count) = (frame.axes * normal, local.len() as u8);

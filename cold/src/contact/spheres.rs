@@ -1,7 +1,7 @@
 //! A short cut for two spheres, which need no frame.
 
 use super::clip::SPHERE;
-use super::{ContactPoint, ContactQuery, Manifold, Sweep};
+use super::{ContactQuery, Manifold, ManifoldPoint, Sweep};
 use glam::DVec3;
 
 /// Settles the pair and returns its distance, unless they may meet later in the sweeps.
@@ -18,8 +18,8 @@ pub(super) fn collide(
     let separation = length - radius_a - radius_b;
     if separation < query.margin {
         let position = a.pose.position + normal * (radius_a + 0.5 * separation);
-        let mut points = [ContactPoint::default(); Manifold::MAX_POINTS];
-        points[0] = ContactPoint { position, separation, feature: SPHERE };
+        let mut points = [ManifoldPoint::default(); Manifold::MAX_POINTS];
+        points[0] = ManifoldPoint { position, separation, feature: SPHERE };
         out.push(Manifold { normal, pieces: [0; 2], time: 0.0, points, count: 1 });
         return Some(separation);
     }

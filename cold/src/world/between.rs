@@ -47,13 +47,13 @@ pub struct Contact<S: Scalar = f64> {
     pub pieces: [u32; 2],
     /// In the world, from the first collider to the second. Of unit length.
     pub normal: S::Vec3,
-    points: [Touch<S>; Manifold::MAX_POINTS],
+    points: [ContactPoint<S>; Manifold::MAX_POINTS],
     count: u8,
 }
 
 impl<S: Scalar> Contact<S> {
     /// From one to four points, well spread, with the deepest among them.
-    pub fn points(&self) -> &[Touch<S>] {
+    pub fn points(&self) -> &[ContactPoint<S>] {
         &self.points[..usize::from(self.count)]
     }
 }
@@ -73,7 +73,7 @@ impl<S: Scalar> fmt::Debug for Contact<S> {
 /// One point of a [`Contact`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct Touch<S: Scalar = f64> {
+pub struct ContactPoint<S: Scalar = f64> {
     /// In the world, midway between the two surfaces.
     pub position: S::Vec3,
     /// The gap along the normal, in metres. Negative where the colliders overlap.
@@ -165,10 +165,10 @@ impl<S: Scalar> Contacts<S> {
             (Sweep::still(a.pose), Sweep::still(b.pose), &mut PairCache::default());
         manifolds(&a.geometry, &at_a, &b.geometry, &at_b, query, cache, scratch, found);
         list.extend(found.iter().map(|manifold| {
-            let mut points = [Touch::default(); Manifold::MAX_POINTS];
-            for (touch, point) in points.iter_mut().zip(manifold.points()) {
+            let mut points = [ContactPoint::default(); Manifold::MAX_POINTS];
+            for (rounded, point) in points.iter_mut().zip(manifold.points()) {
                 let (position, separation) = (vector(point.position), S::narrow(point.separation));
-                *touch = Touch { position, separation, feature: point.feature };
+                *rounded = ContactPoint { position, separation, feature: point.feature };
             }
             let (normal, count) = (vector(manifold.normal), manifold.points().len() as u8);
             Contact { colliders, pieces: manifold.pieces, normal, points, count }

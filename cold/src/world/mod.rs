@@ -13,7 +13,7 @@ mod query;
 mod search;
 mod slots;
 
-pub use between::{Contact, Impact, Nearest, Touch};
+pub use between::{Contact, ContactPoint, Impact, Nearest};
 pub use collider::{Collider, ColliderRef};
 pub use error::Error;
 pub use motion::Motion;

@@ -38,7 +38,7 @@ impl Body {
         let sole = Vec4::from_array(self.sole).as_dvec4();
         let (up, normal) = (sole.truncate(), manifold.normal * sign);
         let centre = self.pose.position + other.foreseen.linear * manifold.time;
-        let is_flush = |point: &cold::ContactPoint| {
+        let is_flush = |point: &cold::ManifoldPoint| {
             let on_other = point.position - normal * (point.separation / 2.0);
             up.dot(on_other - centre) - sole.w <= FLUSH * length_scale
         };
