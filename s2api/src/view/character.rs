@@ -18,7 +18,7 @@ pub struct Ground {
 /// Characters.
 impl ObjectRef<'_> {
     /// How it walks, if it is a character.
-    pub fn as_character(&self) -> Option<Character> {
+    pub fn character(&self) -> Option<Character> {
         self.universe.core.gait(self.key).map(Character::lift)
     }
 
@@ -41,7 +41,7 @@ impl ObjectRef<'_> {
 impl ObjectMut<'_> {
     fn own_character(&self) -> Result<Character> {
         let refusal = || self.universe.blame(self.key, mismatch("it is not a character"));
-        self.read().as_character().ok_or_else(refusal)
+        self.read().character().ok_or_else(refusal)
     }
 
     /// Sets the velocity at which a character walks over its ground, in m/s along world axes. It

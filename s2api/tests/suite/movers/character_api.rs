@@ -21,13 +21,13 @@ fn scene() -> Result<Universe> {
 }
 
 #[test]
-fn a_scene_file_has_characters_and_vehicles() -> Result<()> {
+fn a_scene_file_hcharacters_and_vehicles() -> Result<()> {
     let mut universe = scene()?;
     let (person, car) = (universe.object("person")?, universe.object("car")?);
     let gait =
         Character::new().velocity(DVec3::Z * 2.0).slope_limit(30.0_f64.to_radians()).up(DVec3::Y);
     let gait = gait.step_height(0.2).push_force(9.0).acceleration(15.0).air_acceleration(1.0);
-    assert_eq!(universe.get(person)?.as_character(), Some(gait));
+    assert_eq!(universe.get(person)?.character(), Some(gait));
     let tyres: Vec<_> =
         universe.get(car)?.parts().flat_map(|it| it.shapes()).map(|it| it.tyre()).collect();
     let tyre = Some(Tyre::new().cornering_stiffness(9.0).side_grip(0.8));
