@@ -10,6 +10,7 @@ use thiserror::Error;
 pub enum GeometryError {
     /// A size is out of range, or not a number.
     #[error("{what} is {value:?}, but must be from {min:e} to {:e} m", Geometry::MAX_LENGTH)]
+    #[non_exhaustive]
     Length {
         /// Which size.
         what: &'static str,
@@ -20,6 +21,7 @@ pub enum GeometryError {
     },
     /// A vertex, height or position is too far out, or not a number.
     #[error("{what} {index} must be finite, and within {:e} m of the origin", Geometry::MAX_LENGTH)]
+    #[non_exhaustive]
     Coordinate {
         /// What the list holds.
         what: &'static str,
@@ -28,6 +30,7 @@ pub enum GeometryError {
     },
     /// A list is too short or too long.
     #[error("the number of {what} is {count}, but must be from {min} to {max}")]
+    #[non_exhaustive]
     Count {
         /// What is counted.
         what: &'static str,
@@ -43,6 +46,7 @@ pub enum GeometryError {
     Normal(DVec3),
     /// A triangle names a vertex that the mesh lacks.
     #[error("triangle {triangle} names vertex {vertex}, but there are {vertex_count} vertices")]
+    #[non_exhaustive]
     VertexIndex {
         /// The triangle's place in its list, from 0.
         triangle: usize,
@@ -53,6 +57,7 @@ pub enum GeometryError {
     },
     /// The heights do not fill the grid of a height field.
     #[error("a height field of {columns} columns and {rows} rows was given {count} heights")]
+    #[non_exhaustive]
     GridMismatch {
         /// Samples along X.
         columns: usize,
@@ -68,6 +73,7 @@ pub enum GeometryError {
     #[error(
         "child {index} of a compound is a {kind}, but must be convex and finite, or a compound"
     )]
+    #[non_exhaustive]
     ChildKind {
         /// The child's place in its list, from 0.
         index: usize,
@@ -76,12 +82,14 @@ pub enum GeometryError {
     },
     /// The rotation of a compound's child is zero or not finite.
     #[error("the rotation of child {index} of a compound must be finite and not zero")]
+    #[non_exhaustive]
     ChildRotation {
         /// The child's place in its list, from 0.
         index: usize,
     },
     /// The geometry would not keep its kind under a scale.
     #[error("a {kind} cannot be scaled by {scale}: {reason}")]
+    #[non_exhaustive]
     Scale {
         /// The kind of geometry.
         kind: &'static str,
@@ -92,6 +100,7 @@ pub enum GeometryError {
     },
     /// Another kind of geometry was given where a mesh is needed.
     #[error("a mesh is needed, but this is a {kind}")]
+    #[non_exhaustive]
     NotAMesh {
         /// What it is.
         kind: &'static str,

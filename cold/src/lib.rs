@@ -14,7 +14,7 @@ pub use error::GeometryError;
 pub use filter::Filter;
 pub use geometry::{Decomposition, Geometry, GeometryView};
 pub use glam;
-pub use s2math::{MassProperties, Pose, convert};
+pub use s2math::{MassProperties, Pose, PrincipalAxes, convert};
 pub use world::{
     Collider, ColliderId, ColliderRef, CollisionWorld, Contact, ContactPoint, Error, Hit, Impact,
     Motion, Nearest, Query,

@@ -1,6 +1,7 @@
 //! The inside of a Universe as plain, read-only data, for debuggers.
 //!
-//! The names and the number of blocks are no promise, and nor is how islands are cut.
+//! The names and the number of blocks are no promise, and nor is how islands are cut. The items that
+//! the documentation hides are the recorder's short cuts, and may change in any release.
 
 use crate::view::Cursor;
 use crate::{CoordinateState, JointKind, JointRef, PartHandle, PartRef, Pose, Universe};
@@ -61,6 +62,7 @@ pub fn islands(universe: &Universe) -> Vec<Vec<PartHandle>> {
 /// Numbers what a handle names, the same in every run of a program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Slot {
     /// Small, and unique among what is present of its kind. It is reused after a removal.
     pub index: u32,
@@ -70,6 +72,7 @@ pub struct Slot {
 
 /// The slot of a handle, from its `to_bits()`.
 #[inline]
+#[doc(hidden)]
 pub fn slot(handle_bits: u128) -> Slot {
     Slot { index: handle_bits as u32, generation: (handle_bits >> 32) as u32 }
 }
@@ -89,6 +92,7 @@ impl<'a> Link<'a> {
     }
 
     /// Unique among joints and Constraints together.
+    #[doc(hidden)]
     pub fn slot(&self) -> Slot {
         slot(self.0.key.to_bits().into())
     }
@@ -133,6 +137,7 @@ impl<'a> Link<'a> {
     }
 
     /// The limits of each, which cost far less to read alone.
+    #[doc(hidden)]
     pub fn limits(&self) -> impl Iterator<Item = Option<[f64; 2]>> + use<'a> {
         let JointRef { universe, key } = self.0;
         (0..self.coordinates().len()).map(move |index| universe.core.joint_axis(key, index).limits)
@@ -161,15 +166,18 @@ impl<'a> Link<'a> {
 
 /// Stands for what a Universe's Objects are made of. See [`makeup`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct Makeup([u64; 4]);
 
 /// While this stays equal, no Object, part or shape has come or gone, or changed its name, settings
 /// or form; they may have moved. It may also differ when nothing has changed.
+#[doc(hidden)]
 pub fn makeup(universe: &Universe) -> Makeup {
     Makeup(universe.core.stamps())
 }
 
 /// The index of each part's [`Slot`], and its pose, by the shortest way.
+#[doc(hidden)]
 pub fn poses(universe: &Universe) -> impl Iterator<Item = (u32, Pose)> {
     let core = &universe.core;
     core.parts().iter().map(|(key, _)| (key.index() as u32, core.part_pose(key)))

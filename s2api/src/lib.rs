@@ -97,12 +97,14 @@ pub use mechanism::{Dof, DofStatus, Mechanism, Miss, Reach, Target, Tie};
 pub use multiverse::{Frame, Layout, Multiverse, Reading};
 pub use query::{Hit, Nearest, Query};
 pub use report::{Break, Contact, ContactPoint, Event, EventKind, Identity};
-pub use s2math::{MassProperties, Pose};
+pub use s2math::{MassProperties, Pose, PrincipalAxes};
 #[cfg(feature = "urdf")]
 pub use source::Warning;
 pub use threads::{Job, ThreadPool};
+#[doc(hidden)]
+pub use universe::simd_widths;
 pub use universe::{Bounds, Departure, Fate, Plane};
-pub use universe::{Description, Handle, Removable, Switch, SwitchReason, Universe, simd_widths};
+pub use universe::{Description, Handle, Removable, Switch, SwitchReason, Universe};
 pub use universe::{PartialSnapshot, Snapshot, UserCode};
 pub use view::Ground;
 pub use view::{

@@ -2,7 +2,7 @@
 //!
 //! They are far from any real use, and keep the products that a step forms inside the range of
 //! `f32`. Applied forces and torques need only be finite: a step reports an Object that they blow
-//! up.
+//! up. A later release may widen any of them.
 
 /// Any component of a position, in metres, and any joint coordinate.
 pub const MAX_LENGTH: f64 = 1e10;

@@ -59,6 +59,7 @@ pub fn codec(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let (parameters, arguments, clause) = generics.split_for_impl();
     let code = quote! {
         #[automatically_derived]
+        #[doc(hidden)]
         impl #parameters ::s2utils::Codec for #ident #arguments #clause {
             const LAYOUT: u64 = ::s2utils::codec::layout(stringify!(#ident), &[#(#layouts),*]);
 

@@ -115,6 +115,7 @@ impl Universe {
 
     /// Uses the widest of the [`simd_widths`] that has at most this many bits, or for `None` the
     /// widest of all. No result depends on it; it is there so that tests can show as much.
+    #[doc(hidden)]
     pub fn limit_simd_width(&mut self, bits: Option<u32>) -> Result<()> {
         let widest_within = |bits| {
             let narrow = Width::available().into_iter().filter(|it| it.bits() <= bits);
@@ -128,6 +129,7 @@ impl Universe {
 }
 
 /// The SIMD widths that this machine can run, in bits.
+#[doc(hidden)]
 pub fn simd_widths() -> Vec<u32> {
     Width::available().into_iter().map(Width::bits).collect()
 }
