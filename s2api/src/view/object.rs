@@ -308,9 +308,10 @@ impl ObjectMut<'_> {
         self.tune(ObjectSettings { can_sleep, ..self.settings() });
     }
 
-    /// Wakes it, and all that it touches or is joined to.
+    /// Wakes it, and all that it touches or is joined to. On a fixed or a kinematic Object, that wakes
+    /// what rests there, as a conveyor must when it starts.
     pub fn wake(&mut self) {
-        self.universe.core.wake(self.key);
+        self.universe.core.disturb(self.key);
     }
 
     /// Replaces the number attached to it.

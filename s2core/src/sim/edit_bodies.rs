@@ -169,6 +169,11 @@ impl Simulation {
         }
     }
 
+    /// Wakes a body of any motion, and all that is near it or joined to it.
+    pub fn disturb(&mut self, BodyId(id): BodyId) {
+        self.state.network().disturb(id);
+    }
+
     /// Brings a body's prediction and boxes up to date.
     pub(super) fn refit(&mut self, id: u32) {
         let (settings, state) =

@@ -242,6 +242,15 @@ impl Universe {
         self.sim.solver_of(self.dynamic_body(part)?)
     }
 
+    /// Wakes an Object and all that rests on it, also on those of its bodies that aren't dynamic.
+    pub fn disturb(&mut self, object: Key) {
+        for part in self.objects[object].parts() {
+            if let Some(body) = self.parts[part].led_body() {
+                self.sim.disturb(body);
+            }
+        }
+    }
+
     /// Wakes every body of an Object.
     pub fn wake(&mut self, object: Key) {
         for part in self.objects[object].parts() {

@@ -92,3 +92,26 @@ fn a_hook_that_panics_leaves_a_whole_step_behind() -> Outcome {
     assert_eq!(universe.state_hash(), twin.state_hash());
     Ok(())
 }
+
+#[test]
+fn waking_a_belt_starts_what_sleeps_on_it_and_nothing_else() -> Outcome {
+    for motion in [Motion::Fixed, Motion::Kinematic] {
+        let (mut universe, shape) = floor()?;
+        let belt = universe.get(shape)?.part().object().handle();
+        universe.get_mut(belt)?.set_motion(motion)?;
+        universe.add(Object::fixed(Shape::cube(2.0)).at([30.0, -1.0, 0.0]))?;
+        let parcel = universe.add(cube_at([0.0, 0.5, 0.0]))?;
+        let apart = universe.add(cube_at([30.0, 0.5, 0.0]))?;
+        universe.step_n(120)?;
+        assert!(universe.get(parcel)?.is_asleep());
+
+        universe.get_mut(belt)?.wake();
+        assert!(universe.get(apart)?.is_asleep());
+        let run = |contact: &mut ContactEdit| {
+            contact.set_surface_velocity(shape, [1.0, 0.0, 0.0]).unwrap();
+        };
+        (0..60).try_for_each(|_| universe.step_with(&Adjusting(&run)))?;
+        assert_close(universe.get(parcel)?.velocity(), [1.0, 0.0, 0.0], 1e-3);
+    }
+    Ok(())
+}
