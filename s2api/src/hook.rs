@@ -18,6 +18,8 @@ use std::sync::{Mutex, PoisonError};
 /// answers change, or the belt that they lie on. If it panics, that call counts for nothing, the step is completed, and the panic
 /// is a [fault](crate::Universe::faults) of it.
 ///
+/// A closure that takes `&mut ContactEdit` is one too, which keeps every pair.
+///
 /// ```
 /// # use s2api::prelude::*;
 /// struct Conveyor(ShapeHandle);
@@ -37,6 +39,12 @@ pub trait ContactHook: Sync {
 
     /// Changes one contact, for this step.
     fn adjust(&self, _contact: &mut ContactEdit) {}
+}
+
+impl<F: Fn(&mut ContactEdit<'_>) + Sync> ContactHook for F {
+    fn adjust(&self, contact: &mut ContactEdit<'_>) {
+        self(contact);
+    }
 }
 
 /// A contact that is about to be solved. Its shapes may still be apart.
@@ -67,7 +75,7 @@ impl ContactEdit<'_> {
         self.core.separation
     }
 
-    /// The velocity of the second shape relative to the first at that point, in world axes.
+    /// The velocity of the second shape relative to the first at that point, in m/s along world axes.
     pub fn relative_velocity(&self) -> DVec3 {
         self.core.relative_velocity
     }
@@ -100,7 +108,7 @@ impl ContactEdit<'_> {
     }
 
     /// Has friction act as if the surface of one of the two shapes slid over it like a belt, at
-    /// this velocity in world axes.
+    /// this velocity in m/s along world axes.
     pub fn set_surface_velocity(&mut self, of: ShapeHandle, velocity: impl IntoVec3) -> Result<()> {
         let side = self.shapes.iter().position(|it| it.shape == of);
         let side = side.ok_or_else(|| mismatch("the shape has no part in this contact"))?;

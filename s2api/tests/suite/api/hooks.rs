@@ -1,14 +1,5 @@
 use super::*;
 
-/// A hook that borrows its rule, as a game's borrows its world.
-struct Adjusting<'a>(&'a (dyn Fn(&mut ContactEdit) + Sync));
-
-impl ContactHook for Adjusting<'_> {
-    fn adjust(&self, contact: &mut ContactEdit) {
-        self.0(contact);
-    }
-}
-
 /// A thin floor that asks for hooks, and its shape.
 fn floor() -> s2api::Result<(Universe, ShapeHandle)> {
     let mut universe = Universe::new();
@@ -44,7 +35,7 @@ fn a_conveyor_carries_what_rests_on_it_at_the_pace_that_friction_allows() -> Out
         contact.set_surface_velocity(belt, [2.0, 0.0, 0.0]).unwrap();
     };
     for speed in [0.2 * GRAVITY * 0.75, 2.0] {
-        (0..45).try_for_each(|_| universe.step_with(&Adjusting(&run)))?;
+        (0..45).try_for_each(|_| universe.step_with(&run))?;
         assert_close(universe.get(cube)?.velocity(), [speed, 0.0, 0.0], 0.03);
     }
     Ok(())
@@ -61,7 +52,7 @@ fn a_one_way_platform_is_jumped_through_and_landed_on() -> Outcome {
             contact.disable();
         }
     };
-    (0..150).try_for_each(|_| universe.step_with(&Adjusting(&from_above)))?;
+    (0..150).try_for_each(|_| universe.step_with(&from_above))?;
     assert_near(universe.get(ball)?.position().y, 0.25, 0.005);
     Ok(())
 }
@@ -70,7 +61,7 @@ fn a_one_way_platform_is_jumped_through_and_landed_on() -> Outcome {
 fn shapes_that_do_not_ask_are_not_shown_to_the_hook() -> Outcome {
     let (mut universe, _) = with_ground();
     let cube = universe.add(cube_at([0.0, 0.5, 0.0]))?;
-    (0..20).try_for_each(|_| universe.step_with(&Adjusting(&|contact| contact.disable())))?;
+    (0..20).try_for_each(|_| universe.step_with(&|contact: &mut ContactEdit| contact.disable()))?;
     assert_near(universe.get(cube)?.position().y, 0.5, 0.005);
     Ok(())
 }
@@ -80,10 +71,10 @@ fn a_hook_that_panics_leaves_a_whole_step_behind() -> Outcome {
     let (mut universe, _) = floor()?;
     universe.add_all([0.0, 2.0, 4.0].map(|x| cube_at([x, 0.5, 0.0])))?;
     let mut twin = universe.clone();
-    let faulty = Adjusting(&|contact| {
+    let faulty = |contact: &mut ContactEdit| {
         contact.disable();
         std::panic::resume_unwind(Box::new("the hook's own"));
-    });
+    };
     let fault = universe.step_with(&faulty).unwrap_err();
     assert_eq!(fault.to_string(), "contact hook: it panicked: the hook's own");
     assert_eq!((fault.kind(), universe.faults()), (ErrorKind::Panicked, &[fault.clone()][..]));
@@ -110,7 +101,7 @@ fn waking_a_belt_starts_what_sleeps_on_it_and_nothing_else() -> Outcome {
         let run = |contact: &mut ContactEdit| {
             contact.set_surface_velocity(shape, [1.0, 0.0, 0.0]).unwrap();
         };
-        (0..60).try_for_each(|_| universe.step_with(&Adjusting(&run)))?;
+        (0..60).try_for_each(|_| universe.step_with(&run))?;
         assert_close(universe.get(parcel)?.velocity(), [1.0, 0.0, 0.0], 1e-3);
     }
     Ok(())
