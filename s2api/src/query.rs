@@ -6,14 +6,15 @@ use crate::{Identity, IntoVec3, ObjectHandle, Result, Shape, Universe, check};
 use cold::Filter;
 use glam::DVec3;
 use s2core::sim::{ColliderDef, Role};
+use smallvec::SmallVec;
 use std::fmt;
 
 /// Asks where the shapes of a [`Universe`] are. Any number of threads may ask at once.
 ///
 /// By default it sees every shape of every enabled Object but the sensors. What starts inside a
 /// solid hits it at distance zero; meshes and height fields are hollow, and have two sides.
-/// Everything is in the
-/// world's frame, a direction may have any length, and a greatest distance may be infinite.
+/// Everything is in the world's frame and in metres. A direction may have any length, and a greatest
+/// distance may be infinite.
 ///
 /// ```
 /// # use s2api::prelude::*;
@@ -25,12 +26,12 @@ use std::fmt;
 /// assert_eq!(ground.map(|hit| hit.distance), Some(2.0));
 /// # Ok::<(), s2api::Error>(())
 /// ```
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 #[must_use]
 pub struct Query<'a> {
     universe: &'a Universe,
     filter: Option<Filter>,
-    excluded: Option<ObjectHandle>,
+    excluded: SmallVec<[ObjectHandle; 2]>,
     sensors: bool,
     predicate: Option<&'a (dyn Fn(&Identity) -> bool + Sync)>,
 }
@@ -82,7 +83,7 @@ impl fmt::Debug for Query<'_> {
 impl<'a> Query<'a> {
     #[inline]
     pub(crate) fn new(universe: &'a Universe) -> Self {
-        Self { universe, filter: None, excluded: None, sensors: false, predicate: None }
+        Self { universe, filter: None, excluded: SmallVec::new(), sensors: false, predicate: None }
     }
 
     /// Sees only the shapes that a shape with this filter would meet.
@@ -91,10 +92,11 @@ impl<'a> Query<'a> {
         Self { filter: Some(filter), ..self }
     }
 
-    /// Doesn't see this Object. Use [`matching`](Self::matching) to leave out more than one.
+    /// Doesn't see this Object, nor any that was excluded before.
     #[inline]
-    pub fn exclude(self, object: ObjectHandle) -> Self {
-        Self { excluded: Some(object), ..self }
+    pub fn exclude(mut self, object: ObjectHandle) -> Self {
+        self.excluded.push(object);
+        self
     }
 
     /// Sets whether it sees sensors.
@@ -103,7 +105,7 @@ impl<'a> Query<'a> {
         Self { sensors, ..self }
     }
 
-    /// Sees only the shapes that `predicate` accepts.
+    /// Sees only the shapes that `predicate` accepts, in place of any given before.
     #[inline]
     pub fn matching(self, predicate: &'a (dyn Fn(&Identity) -> bool + Sync)) -> Self {
         Self { predicate: Some(predicate), ..self }
@@ -112,13 +114,13 @@ impl<'a> Query<'a> {
     /// The test that each shape must pass.
     #[inline]
     fn sieve(&self) -> Result<impl Fn(&ColliderDef) -> bool> {
-        if let Some(object) = self.excluded {
+        for &object in &self.excluded {
             self.universe.get(object)?;
         }
         Ok(|collider: &ColliderDef| {
             (self.sensors || collider.role != Role::Sensor)
                 && self.filter.is_none_or(|filter| filter.accepts(collider.filter))
-                && self.excluded.is_none_or(|object| object.key != collider.owner.object)
+                && self.excluded.iter().all(|object| object.key != collider.owner.object)
                 && self.predicate.is_none_or(|accepts| {
                     accepts(&Identity::new(self.universe.lineage, &collider.owner, 0))
                 })

@@ -18,11 +18,12 @@ fn a_ray_hits_the_first_shape_that_passes_its_filters() -> Outcome {
     let query = universe.query();
     let tagged = |shape: &Identity| shape.user_data == 7;
     let cases = [
-        (query, ball, 3.5),
-        (query.sensors(true), sensor, 1.5),
-        (query.exclude(ball), cube, 7.0),
-        (query.filter(Filter::new(!0, 2)), cube, 7.0),
-        (query.matching(&tagged), cube, 7.0),
+        (universe.query(), ball, 3.5),
+        (universe.query().sensors(true), sensor, 1.5),
+        (universe.query().exclude(ball), cube, 7.0),
+        (universe.query().filter(Filter::new(!0, 2)), cube, 7.0),
+        (universe.query().matching(&tagged), cube, 7.0),
+        (universe.query().sensors(true).exclude(sensor).exclude(ball), cube, 7.0),
     ];
     for (query, object, distance) in cases {
         let hit = query.cast_ray(DVec3::ZERO, [3.0, 0.0, 0.0], f64::INFINITY)?.unwrap();
