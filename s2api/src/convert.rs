@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3, Quat, Vec3, Vec3A};
 use s2math::Pose;
 
-/// A vector or point: a glam vector or an array, of `f32` or `f64`.
+/// A vector or point: a glam vector or an array, of `f32` or `f64`, or a reference to one.
 pub trait IntoVec3 {
     /// The same vector in `f64`.
     fn into_vec3(self) -> DVec3;
@@ -56,6 +56,14 @@ conversions! {
     Quat => Quat::as_dquat,
     [f64; 4] => DQuat::from_array,
     [f32; 4] => |array| Quat::from_array(array).as_dquat()
+}
+
+/// So that a list of points can be lent.
+impl<V: IntoVec3 + Copy> IntoVec3 for &V {
+    #[inline]
+    fn into_vec3(self) -> DVec3 {
+        (*self).into_vec3()
+    }
 }
 
 impl IntoPose for Pose {

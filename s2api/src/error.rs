@@ -1,6 +1,6 @@
 //! What a call that fails reports.
 
-use crate::{ConstraintHandle, ExtensionHandle, ObjectHandle};
+use crate::{ConstraintHandle, ExtensionHandle, GeometryError, ObjectHandle};
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -150,6 +150,12 @@ impl fmt::Debug for Error {
 }
 
 impl std::error::Error for Error {}
+
+impl From<GeometryError> for Error {
+    fn from(cause: GeometryError) -> Self {
+        Self::new(ErrorKind::BadGeometry, cause)
+    }
+}
 
 #[cold]
 pub(crate) fn mismatch(cause: impl fmt::Display) -> Error {

@@ -6,6 +6,7 @@ use cold::{Filter, Geometry, GeometryError};
 use glam::DVec3;
 use s2core::soft::Tissue;
 use s2math::Pose;
+use std::borrow::Borrow;
 use std::sync::Arc;
 
 /// A [`Geometry`] with its own pose, scale, density, material, filter and role.
@@ -117,14 +118,16 @@ impl Shape {
     /// A triangle mesh. Only a closed one has a volume, and so mass from its density.
     pub fn mesh(
         vertices: impl IntoIterator<Item = impl IntoVec3>,
-        triangles: impl IntoIterator<Item = [u32; 3]>,
+        triangles: impl IntoIterator<Item = impl Borrow<[u32; 3]>>,
     ) -> Self {
         let vertices: Vec<_> = vertices.into_iter().map(IntoVec3::into_vec3).collect();
-        Self::of(Geometry::mesh(vertices, Vec::from_iter(triangles)))
+        let triangles: Vec<_> = triangles.into_iter().map(|it| *it.borrow()).collect();
+        Self::of(Geometry::mesh(vertices, triangles))
     }
 
     /// Terrain: heights along Y on a grid of `columns` points along X by `rows` along Z, listed
-    /// row by row, that spans `size` along X and Z. It can't be on a dynamic body.
+    /// row by row, that spans `size` along X and Z about the origin. It can't be on a dynamic body.
+    /// [`Geometry::height_field`] says how its triangles are numbered.
     pub fn height_field(
         heights: impl IntoIterator<Item = impl Into<f64>>,
         columns: usize,

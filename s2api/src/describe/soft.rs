@@ -5,6 +5,7 @@ use crate::{Error, ErrorKind, IntoVec3, Result, Shape, check};
 use glam::DVec3;
 use s2core::soft::{Cells, Fault, Recipe, Tissue, lattice};
 use s2math::rotation;
+use std::borrow::Borrow;
 use std::f64::consts::TAU;
 
 /// What both kinds have.
@@ -157,11 +158,11 @@ impl Cloth {
     /// to be joined must share their vertices.
     pub fn mesh(
         vertices: impl IntoIterator<Item = impl IntoVec3>,
-        triangles: impl IntoIterator<Item = [u32; 3]>,
+        triangles: impl IntoIterator<Item = impl Borrow<[u32; 3]>>,
     ) -> Self {
         Self::of(
             vertices.into_iter().map(IntoVec3::into_vec3).collect(),
-            triangles.into_iter().collect(),
+            triangles.into_iter().map(|it| *it.borrow()).collect(),
         )
     }
 
@@ -272,10 +273,10 @@ impl Solid {
     /// then the middles of the edges.
     pub fn tetrahedra(
         vertices: impl IntoIterator<Item = impl IntoVec3>,
-        tetrahedra: impl IntoIterator<Item = [u32; 4]>,
+        tetrahedra: impl IntoIterator<Item = impl Borrow<[u32; 4]>>,
     ) -> Self {
         let vertices: Vec<_> = vertices.into_iter().map(IntoVec3::into_vec3).collect();
-        let tetrahedra: Vec<_> = tetrahedra.into_iter().collect();
+        let tetrahedra: Vec<_> = tetrahedra.into_iter().map(|it| *it.borrow()).collect();
         let checked =
             match tetrahedra.as_flattened().iter().find(|&&id| id as usize >= vertices.len()) {
                 Some(&id) => Err(Error::new(ErrorKind::BadGeometry, Fault::Index(id))),

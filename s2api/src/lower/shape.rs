@@ -39,7 +39,7 @@ impl Shape {
     pub(crate) fn placed(&self) -> Result<(&Geometry, Pose)> {
         let geometry = match &self.tissue {
             Some(tissue) => &tissue.as_ref().as_ref().map_err(Error::clone)?.geometry,
-            None => self.geometry.as_ref().map_err(|e| Error::new(ErrorKind::BadGeometry, e))?,
+            None => self.geometry.as_ref().map_err(Clone::clone)?,
         };
         let mut pose = check::pose(self.pose)?;
         if self.axis != DVec3::Y {

@@ -13,7 +13,7 @@ pub(super) fn softness(value: Value) -> Result<Softness> {
 pub(super) fn softness_of(fields: &Fields) -> Result<Softness> {
     let gains = |name| match fields.read(name, |pair| pair.array(Ok))? {
         Some([stiffness, damping]) => Ok((stiffness.ceiling()?, damping.not_negative()?)),
-        None => Ok((f64::INFINITY, 0.0)),
+        None => Result::<_>::Ok((f64::INFINITY, 0.0)),
     };
     let (linear, angular) = (gains("linear")?, gains("angular")?);
     Ok(Softness::new().linear(linear.0, linear.1).angular(angular.0, angular.1))

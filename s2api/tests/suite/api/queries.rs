@@ -105,3 +105,18 @@ fn bad_queries_are_refused() {
     assert!(query.overlapping(&Shape::sphere(0.0)).is_err());
     assert!(query.nearest_point([f64::INFINITY; 3], 1.0).is_err());
 }
+
+#[test]
+fn a_mesh_is_built_alike_from_lent_lists_and_from_a_geometry() -> Outcome {
+    let vertices = vec![[0.0_f32, 1.0, 0.0], [0.0, 1.0, 4.0], [4.0, 1.0, 0.0]];
+    let triangles = vec![[0, 1, 2]];
+    let geometry = Geometry::mesh(&vertices, &triangles)?;
+    let mut universe = Universe::new();
+    let floor = universe.add(Object::fixed(Shape::mesh(&vertices, &triangles)))?;
+    assert_eq!(universe.get(first_shape(&universe, floor))?.geometry(), &geometry);
+
+    let refusal = s2api::Error::from(Geometry::mesh(&vertices, [[0, 1, 3]]).unwrap_err());
+    assert_eq!(refusal.kind(), ErrorKind::BadGeometry);
+    assert_eq!(refusal.cause(), "triangle 0 names vertex 3, but there are 3 vertices");
+    Ok(())
+}
