@@ -34,13 +34,29 @@ impl<'a> ControlRef<'a> {
         self.record().law.user_data
     }
 
-    /// The effort, position or velocity that it was last set to.
+    /// The effort, position or velocity that it was last set to, in SI units and radians.
     pub fn value(&self) -> f64 {
         self.record().law.value
     }
 
-    /// The effort that it applied to each of its coordinates, as a mean over the last step. It has
-    /// none on one that is prescribed. A brake reads all the friction there.
+    /// Its stiffness and damping: the effort per unit of error in position and in velocity.
+    pub fn gains(&self) -> (f64, f64) {
+        let Motor { stiffness, damping, .. } = Motor::lift(self.record().law.drive);
+        (stiffness, damping)
+    }
+
+    /// The effort that is added on each coordinate, in newtons or N·m.
+    pub fn feed_forward(&self) -> f64 {
+        Motor::lift(self.record().law.drive).feed_forward
+    }
+
+    /// The most effort on each coordinate, in newtons or N·m. It may be infinite.
+    pub fn cap(&self) -> f64 {
+        Motor::lift(self.record().law.drive).cap
+    }
+
+    /// The effort that it applied to each of its coordinates, in newtons or N·m, as a mean over the
+    /// last step. It has none on one that is prescribed. A brake reads all the friction there.
     pub fn efforts(&self) -> impl Iterator<Item = f64> + use<'a> {
         let core = &self.universe.core;
         let ControlRecord { targets, law, .. } = self.record();

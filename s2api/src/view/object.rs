@@ -56,7 +56,7 @@ impl<'a> ObjectRef<'a> {
 
     motion_readers!();
 
-    /// The mass of all its parts, in kilograms.
+    /// The mass of all its parts, in kilograms. [`ObjectMut::set_mass`] sets that of the root alone.
     pub fn mass(&self) -> f64 {
         self.parts().map(|part| part.mass()).sum()
     }
@@ -156,6 +156,21 @@ impl<'a> ObjectRef<'a> {
     /// The world axes about which the root's body can't turn.
     pub fn locked_rotation(&self) -> [bool; 3] {
         self.record().settings.locks.rotation
+    }
+
+    /// Whether parts that no joint joins directly collide.
+    pub fn has_self_collision(&self) -> bool {
+        self.record().settings.self_collision
+    }
+
+    /// Whether its collisions are [continuous](crate::Object::continuous).
+    pub fn is_continuous(&self) -> bool {
+        self.record().settings.continuous
+    }
+
+    /// Whether it may sleep, where the Universe [allows](crate::Universe::allow_sleep) that.
+    pub fn can_sleep(&self) -> bool {
+        self.record().settings.can_sleep
     }
 
     /// Its first part.

@@ -93,6 +93,16 @@ impl<'a> ShapeRef<'a> {
         Role::lift(self.collider().role)
     }
 
+    /// Whether it [asks](Shape::contact_events) for events of its contacts.
+    pub fn has_contact_events(&self) -> bool {
+        self.collider().contact_events
+    }
+
+    /// Whether it [asks](Shape::hooks) that the step's contact hook see its contacts.
+    pub fn has_hooks(&self) -> bool {
+        self.collider().hooks
+    }
+
     /// The sRGB colour in which to draw it, if it was given one.
     #[inline]
     pub fn color(&self) -> Option<[u8; 3]> {
@@ -193,9 +203,9 @@ impl ShapeMut<'_> {
         self.universe.core.edit_collider(self.key, |collider| collider.hooks = wanted);
     }
 
-    /// Sets the sRGB colour in which to draw it.
-    pub fn set_color(&mut self, color: Option<[u8; 3]>) {
-        self.universe.core.set_color(self.key, color);
+    /// Sets the sRGB colour in which to draw it, or takes that away with `None`.
+    pub fn set_color(&mut self, color: impl Into<Option<[u8; 3]>>) {
+        self.universe.core.set_color(self.key, color.into());
     }
 
     /// Replaces the number attached to it.

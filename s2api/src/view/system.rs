@@ -134,8 +134,8 @@ impl SystemMut<'_> {
     }
 
     /// Sets the box that it [owns](System::region) and the margin in metres, or takes them away.
-    pub fn set_region(&mut self, region: Option<(Aabb, f64)>) -> Result<()> {
-        self.change(|system| System { region, ..system })
+    pub fn set_region(&mut self, region: impl Into<Option<(Aabb, f64)>>) -> Result<()> {
+        self.change(|system| System { region: region.into(), ..system })
     }
 
     /// Sets the [Models that it takes](System::models).

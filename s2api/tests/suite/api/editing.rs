@@ -210,3 +210,27 @@ fn many_objects_come_and_go_at_once() -> Outcome {
     assert_eq!((universe.object_count(), universe.constraints().count()), (250, 0));
     universe.step()
 }
+
+#[test]
+fn flags_and_gains_read_back_as_they_were_set() -> Outcome {
+    let mut universe = Universe::new();
+    let servo = Control::position(["shoulder"], 40.0, 2.0).feed_forward(0.5).cap(9.0);
+    let arm = universe.add(arm().control("lift", servo).continuous(false))?;
+    let (lift, shape) = (universe.control(arm, "lift")?, first_shape(&universe, arm));
+    let read = |universe: &Universe| -> s2api::Result<_> {
+        let (arm, lift, shape) = (universe.get(arm)?, universe.get(lift)?, universe.get(shape)?);
+        Ok((
+            [arm.is_continuous(), arm.can_sleep(), arm.has_self_collision()],
+            [shape.has_contact_events(), shape.has_hooks()],
+            (lift.gains(), lift.feed_forward(), lift.cap()),
+        ))
+    };
+    assert_eq!(read(&universe)?, ([false, true, true], [false; 2], ((40.0, 2.0), 0.5, 9.0)));
+
+    universe.get_mut(arm)?.set_continuous(true);
+    universe.get_mut(arm)?.set_can_sleep(false);
+    universe.get_mut(shape)?.set_hooks(true);
+    universe.get_mut(lift)?.set_gains(80.0, 3.0)?;
+    assert_eq!(read(&universe)?, ([true, false, true], [false, true], ((80.0, 3.0), 0.5, 9.0)));
+    Ok(())
+}
