@@ -27,10 +27,7 @@ impl Facet<'_> {
     /// neighbour there rises from it more steeply than the sine `tolerance`. On a flat or concave
     /// edge no normal but the face's does, and on a ridge those between its two faces do.
     pub fn faces(&self, normal: DVec3, tolerance: f64) -> bool {
-        let height = |corner: usize| normal.dot(self.corners[corner]);
-        let top = (0..3).max_by(|&a, &b| height(a).total_cmp(&height(b))).unwrap_or(0);
-        let edges = [(top + 1) % 3, (top + 2) % 3].map(|end| self.corners[end] - self.corners[top]);
-        let ridge = edges.into_iter().find(|&edge| !rises(edge, -normal, FLAT));
+        let (top, _, ridge) = self.foremost(normal);
         !self.surface.any_neighbor(self.index, top, |[apex, p, q]| {
             let (p, q) = (p - apex, q - apex);
             let blocks = |offset| rises(offset, normal, tolerance);
@@ -42,6 +39,41 @@ impl Facet<'_> {
                     .any(|(side, wing)| runs_along(side, edge) && blocks(wing.reject_from(edge))),
             }
         })
+    }
+
+    /// Whether the surface ends at the edge or corner that is foremost along `normal`, and B, on
+    /// the side that looks `up`, passes over that along `travel` and at most `lip` below it.
+    ///
+    /// Such a solid comes from the next tile of a terrain. That is another geometry, so its way
+    /// stands in for the neighbour that would have hidden the edge.
+    pub fn is_skimmed(&self, pair: Pair<'_>, [normal, up, travel]: [DVec3; 3], lip: f64) -> bool {
+        /// A neighbour that leaves the corner towards B by less than this sine runs along the rim.
+        const ALONG: f64 = 0.25;
+        /// The cosine between the face and the steepest way that leads on to it.
+        const STEEPEST: f64 = 0.7;
+        let Some(outward) = normal.reject_from_normalized(up).try_normalize() else { return false };
+        let (top, edges, ridge) = self.foremost(normal);
+        let any_spoke = |test: &dyn Fn(DVec3) -> bool| {
+            self.surface
+                .any_neighbor(self.index, top, |[apex, p, q]| test(p - apex) || test(q - apex))
+        };
+        let clears = |edge: DVec3| {
+            let over = edge.cross(travel).normalize_or_zero();
+            let over = over * over.dot(up).signum();
+            over.dot(up) > STEEPEST && depth_behind(pair, self.corners[top], over) <= lip
+        };
+        !any_spoke(&|spoke| rises(spoke, outward, ALONG))
+            && ridge.map_or_else(|| edges.into_iter().any(clears) || any_spoke(&clears), clears)
+    }
+
+    /// The corner that is foremost along `normal`, the two edges from it, and the one of those
+    /// that is as far forward, if either is.
+    #[inline]
+    fn foremost(&self, normal: DVec3) -> (usize, [DVec3; 2], Option<DVec3>) {
+        let height = |corner: usize| normal.dot(self.corners[corner]);
+        let top = (0..3).max_by(|&a, &b| height(a).total_cmp(&height(b))).unwrap_or(0);
+        let edges = [(top + 1) % 3, (top + 2) % 3].map(|end| self.corners[end] - self.corners[top]);
+        (top, edges, edges.into_iter().find(|&edge| !rises(edge, -normal, FLAT)))
     }
 
     /// Whether B reaches `point` on this triangle only by being slightly sunk into a neighbour

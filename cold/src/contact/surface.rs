@@ -21,6 +21,15 @@ const AGAINST_GROUND: f64 = 0.5;
 const ALONG_RIM: f64 = 0.05;
 /// How deep a resting body may lie in a surface, as a fraction of its thickness.
 const SUNK: f64 = 0.1;
+/// The highest rim that a solid passes over unhindered, in length scales. On uneven ground, its
+/// straight sweep dips about that far.
+const LIP: f64 = 0.02;
+/// What travels farther in a sweep, in length scales, is a shot, and meets any rim that it grazes.
+const SHOT: f64 = 2.0;
+/// A solid runs into a rim if it closes by this fraction of its travel, and by [`CREEP`].
+const RUNS_INTO: f64 = 0.005;
+/// More than a solid at rest moves in a sweep, as a fraction of its thickness.
+const CREEP: f64 = 1e-5;
 
 impl Search<'_> {
     /// Surface A against a convex solid, a compound or a smaller surface.
@@ -136,7 +145,7 @@ impl<'a> TrianglePair<'a> {
                 return distance;
             }
         }
-        if distance < 0.0 && !self.has_passed_through(start, &slab) {
+        if distance < 0.0 && !self.has_passed_through(start, &slab) && !self.skims(start, &slab) {
             patches.decline(Overlap { slab, pieces, scale: self.approach.scale });
         }
         distance
@@ -146,6 +155,18 @@ impl<'a> TrianglePair<'a> {
     #[inline]
     fn has_passed_through(&self, moment: &Moment, slab: &Separation) -> bool {
         self.outward_b.is_some_and(|outward| slab.normal.dot(moment.frame.axes * outward) > 0.5)
+    }
+
+    /// Whether B runs into a rim of the surface that is no higher than the ground that it is on.
+    fn skims(&self, moment: &Moment, slab: &Separation) -> bool {
+        let Approach { query, scale, .. } = self.approach;
+        let (pair, travel) = (self.pair(&moment.frame), self.approach.translation(moment));
+        let closing = -slab.normal.dot(travel);
+        let lip = (LIP * query.length_scale).min(SUNK * scale);
+        closing > (RUNS_INTO * travel.length()).max(CREEP * scale)
+            && travel.length() < SHOT * query.length_scale
+            && pair.b.thickness() > 0.0
+            && self.facet.is_skimmed(pair, [slab.normal, self.side_of_center(moment), travel], lip)
     }
 
     /// Leaves in `clipper` the points of B that land on the face at time `impact`, as they are at
@@ -199,7 +220,7 @@ impl<'a> TrianglePair<'a> {
             ..0.5 => ALONG_RIM,
             _ => FLAT,
         };
-        if self.facet.faces(slab.normal, tolerance) {
+        if self.facet.faces(slab.normal, tolerance) && !self.skims(moment, slab) {
             let normal = if on_face { up } else { slab.normal };
             clipper.along(pair, &Separation { normal, ..*slab }, self.approach.scale);
             return Some(normal);

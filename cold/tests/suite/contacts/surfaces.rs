@@ -225,3 +225,22 @@ fn a_mesh_that_is_sunk_in_hills_has_a_contact() {
         assert!(overlap(&hills, &crate_, pose) > 0.0, "{pose:?}");
     }
 }
+
+#[test]
+fn a_rim_is_met_from_above_and_from_below_but_not_from_level_ground() {
+    let (ball, forward) = (sphere(0.25), DVec3::X * 0.3);
+    for tile in both_forms(terrain(4.0, 4, |_, _| 0.0)) {
+        let normals = |start: Sweep, travel| {
+            let found = against(&tile, &ball, moving(start, travel));
+            found.iter().map(|manifold| manifold.normal).collect::<Vec<_>>()
+        };
+        // Over the middle of an edge and over a vertex, and sunk as a body at rest is.
+        for (x, z) in [-2.005, -2.05, -2.2].into_iter().flat_map(|x| [(x, 0.5), (x, 0.0)]) {
+            let level = normals(at(x, 0.2498, z), forward);
+            assert!(level.iter().all(|normal| normal.abs_diff_eq(DVec3::Y, 1e-12)), "{level:?}");
+        }
+        assert!(normals(at(-2.3, 0.2, 0.5), forward).iter().any(|normal| normal.x < -0.5));
+        let falling = normals(at(-2.02, 0.5, 0.5), DVec3::NEG_Y);
+        assert!(falling.iter().any(|normal| normal.y > 0.99), "{falling:?}");
+    }
+}

@@ -4,6 +4,7 @@ mod character_api;
 mod forces;
 mod platforms;
 mod terrain;
+mod tiles;
 mod tyres;
 mod vehicles;
 
