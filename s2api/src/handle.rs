@@ -102,7 +102,8 @@ handles! {
     ConstraintHandle = 7, "Constraint";
     /// Names a [`System`](crate::System).
     SystemHandle = 8, "System";
-    /// Names a [`ForceField`](crate::ForceField) or a [`Controller`](crate::Controller).
+    /// Names a [`ForceField`](crate::ForceField), a [`Controller`](crate::Controller), a
+    /// [`Fluid`](crate::Fluid) or a [`PointGravity`](crate::PointGravity).
     ExtensionHandle = 12, "extension";
     /// Names a Universe in a Multiverse.
     UniverseHandle = 9, "Universe";

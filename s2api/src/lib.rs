@@ -39,6 +39,12 @@
 //! [`glam`]'s `f64` types, and go in as those, as its `f32` ones, or as arrays. A bad number or a
 //! stale handle gets an [`Error`] from the call that passes it, and changes nothing.
 //!
+//! # Stability
+//!
+//! What this documentation shows keeps working in later releases. Items that are hidden from it may
+//! change in any, and so may the bits of a result and the words of an error: match on its
+//! [`ErrorKind`].
+//!
 //! # Features
 //!
 //! | Feature | Module | For |
@@ -74,17 +80,13 @@ mod view;
 
 pub use cold::{Aabb, Decomposition, Filter, Geometry, GeometryError, GeometryView};
 pub use convert::{IntoPose, IntoQuat, IntoVec3};
-pub use describe::Rope;
 pub use describe::{
-    Anchor, Combine, Connector, Constraint, Control, Coordinate, Curve, Detection, End, Impacts,
-    Integrator, Interaction, Joint, JointCoordinate, JointKind, LevelOfDetail, Material, Model,
-    Motion, Motor, Object, Part, Precision, Role, Scheme, Shape, Solver, System, World,
+    Anchor, Character, Clip, Cloth, Combine, Connector, Constraint, Control, Coordinate, Curve,
+    Detection, Drag, DriveLaw, End, Fluid, Goal, Impacts, Integrator, Interaction, Joint,
+    JointCoordinate, JointKind, Keyframes, LevelOfDetail, Material, Model, Motion, Motor, Object,
+    Part, PointGravity, PoseKeyframes, Precision, Prescription, Role, Rope, Scheme, Shape,
+    Softness, Solid, Solver, Stance, Steering, System, Tyre, Vehicle, Wheel, World,
 };
-pub use describe::{Character, Steering, Tyre, Vehicle, Wheel};
-pub use describe::{Clip, Goal, PoseKeyframes, Stance};
-pub use describe::{Cloth, Solid};
-pub use describe::{Drag, Fluid, PointGravity};
-pub use describe::{DriveLaw, Keyframes, Prescription, Softness};
 pub use error::{Error, ErrorKind, Result};
 pub use extend::{Controller, CustomConstraint, ForceField, Jacobian, Probe, Tick};
 pub use glam;
@@ -103,38 +105,29 @@ pub use source::Warning;
 pub use threads::{Job, ThreadPool};
 #[doc(hidden)]
 pub use universe::simd_widths;
-pub use universe::{Bounds, Departure, Fate, Plane};
-pub use universe::{Description, Handle, Removable, Switch, SwitchReason, Universe};
-pub use universe::{PartialSnapshot, Snapshot, UserCode};
-pub use view::Ground;
+pub use universe::{
+    Bounds, Departure, Description, Fate, Handle, PartialSnapshot, Plane, Removable, Snapshot,
+    Switch, SwitchReason, Universe, UserCode,
+};
 pub use view::{
     Condition, ConnectorMut, ConnectorRef, ConstraintMut, ConstraintRef, ControlMut, ControlRef,
-    CoordinateState, ExtensionMut, ExtensionRef, Fit, JointMut, JointRef, ObjectMut, ObjectRef,
-    PartMut, PartRef, ShapeMut, ShapeRef, SystemMut, SystemRef,
+    CoordinateState, ExtensionMut, ExtensionRef, Fit, Ground, JointMut, JointRef, ObjectMut,
+    ObjectRef, PartMut, PartRef, RopeMut, RopeRef, ShapeMut, ShapeRef, SystemMut, SystemRef,
 };
-pub use view::{RopeMut, RopeRef};
 
 /// What most programs need: `use s2api::prelude::*;`.
 pub mod prelude {
-    pub use crate::Rope;
-    pub use crate::{Aabb, Drag, Fluid, PointGravity};
-    pub use crate::{Bounds, Fate, Layout, Plane, Reading};
-    pub use crate::{Character, Steering, Tyre, Vehicle, Wheel};
-    pub use crate::{Clip, Goal, PoseKeyframes, Stance};
-    pub use crate::{Cloth, Solid};
     pub use crate::{
-        Combine, Connector, ConnectorHandle, Constraint, ConstraintHandle, ContactEdit,
-        ContactHook, Control, ControlHandle, Coordinate, Detection, ErrorKind, EventKind, Filter,
-        Fit, Geometry, Identity, Impacts, Integrator, Interaction, Joint, JointHandle, JointKind,
+        Aabb, Bounds, Character, Clip, Cloth, Combine, Connector, ConnectorHandle, Constraint,
+        ConstraintHandle, ContactEdit, ContactHook, Control, ControlHandle, Controller, Coordinate,
+        Curve, CustomConstraint, Detection, Drag, DriveLaw, ErrorKind, EventKind, ExtensionHandle,
+        Fate, Filter, Fit, Fluid, ForceField, Geometry, Goal, Identity, Impacts, Integrator,
+        Interaction, Jacobian, Joint, JointHandle, JointKind, Keyframes, Layout, LevelOfDetail,
         MassProperties, Material, Model, Motion, Motor, Multiverse, Object, ObjectHandle, Part,
-        PartHandle, Pose, Precision, Role, Scheme, Shape, ShapeHandle, Solver, System,
-        SystemHandle, ThreadPool, Universe, UniverseHandle, World,
+        PartHandle, Plane, PointGravity, Pose, PoseKeyframes, Precision, Prescription, Probe,
+        Reading, Role, Rope, Scheme, Shape, ShapeHandle, Snapshot, Softness, Solid, Solver, Stance,
+        Steering, SwitchReason, System, SystemHandle, ThreadPool, Tick, Tyre, Universe,
+        UniverseHandle, UserCode, Vehicle, Wheel, World,
     };
-    pub use crate::{
-        Controller, Curve, CustomConstraint, ExtensionHandle, ForceField, Jacobian, LevelOfDetail,
-        Probe, SwitchReason, Tick,
-    };
-    pub use crate::{DriveLaw, Keyframes, Prescription, Softness};
-    pub use crate::{Snapshot, UserCode};
     pub use glam::{DMat3, DQuat, DVec3};
 }

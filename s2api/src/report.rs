@@ -21,7 +21,7 @@ pub struct Identity {
     /// The triangle of a mesh or height field, or the child of a compound. It is 0 for other
     /// shapes, and where the whole shape is meant.
     pub piece: u32,
-    /// The number attached to the shape.
+    /// The number attached to the [shape](crate::Shape::user_data), and not that of its Object.
     pub user_data: u64,
 }
 
@@ -58,6 +58,9 @@ pub enum EventKind {
 }
 
 /// Something that happened in a step.
+///
+/// Only [`ContactBegan`](EventKind::ContactBegan) has a point, a normal, a speed and the
+/// [pieces](Identity::piece) of its shapes. In other kinds they are zero.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Event {
@@ -65,7 +68,7 @@ pub struct Event {
     pub kind: EventKind,
     /// Between which shapes. A sensor comes first.
     pub shapes: [Identity; 2],
-    /// Where in the world a contact began.
+    /// Where in the world a contact began, in metres.
     pub point: DVec3,
     /// The unit normal there, from the first shape to the second.
     pub normal: DVec3,

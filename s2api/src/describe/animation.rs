@@ -124,6 +124,7 @@ impl Stance {
 }
 
 /// Where a part is to be, for [`reach`](crate::ObjectMut::reach): inverse kinematics at each step.
+/// It is in metres, and in the world unless it is [`relative_to`](Self::relative_to) something.
 ///
 /// ```
 /// # use s2api::prelude::*;

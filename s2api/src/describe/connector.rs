@@ -7,7 +7,7 @@ use s2math::Pose;
 
 /// A place on a part or in the world, which Constraints join and whose motion can be read.
 ///
-/// It is given in the frame of its [`Anchor`], and stays there whatever the Object's Model.
+/// It is given in metres in the frame of its [`Anchor`], and stays there in any Model.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Connector {

@@ -8,7 +8,7 @@ use s2core::universe::{ControlMode as Mode, Gearing};
 /// [`Motor`]. The value holds until it is set again, also across a switch of Model.
 ///
 /// A coordinate is named `joint.coordinate`, or just `joint` if that has only one. It takes one
-/// control or one motor, and any number of [brakes](Self::brake).
+/// control or one motor, and any number of [brakes](Self::brake). Units are those of a [`Motor`].
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Control {

@@ -76,6 +76,8 @@ pub enum JointKind {
 }
 
 /// What acts on one coordinate of a joint. By default, nothing.
+///
+/// Positions are in metres or radians, speeds per second, and efforts in newtons or N·m.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Coordinate {
@@ -143,7 +145,8 @@ impl Coordinate {
 /// Drives a coordinate q with the effort
 /// `feed_forward + stiffness·(position − q) + damping·(velocity − q̇)`, held within `±cap`.
 ///
-/// It is integrated implicitly, so high gains are stable.
+/// Positions are in metres or radians, velocities per second, and efforts in newtons or N·m. It is
+/// integrated implicitly, so high gains are stable.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Motor {

@@ -10,7 +10,8 @@ use s2math::Pose;
 ///
 /// Each constructor takes the parent's name and `at`, the joint's position or pose in the parent's
 /// frame. With all coordinates zero the child's frame lies there too, unless
-/// [`on_child`](Self::on_child) says otherwise. An `axis` is in the axes of `at`.
+/// [`on_child`](Self::on_child) says otherwise. An `axis` is in the axes of `at`. Lengths are in
+/// metres, and angles in radians.
 ///
 /// ```
 /// # use s2api::prelude::*;

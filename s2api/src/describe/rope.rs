@@ -62,7 +62,8 @@ impl Rope {
         }
     }
 
-    /// A rope from one point to another: straight, unless it is given a [`length`](Self::length).
+    /// A rope from one point to another, in metres: straight, unless it is given a
+    /// [`length`](Self::length).
     pub fn between(start: impl IntoVec3, end: impl IntoVec3) -> Self {
         Self::new(Lay::Between([start.into_vec3(), end.into_vec3()]))
     }

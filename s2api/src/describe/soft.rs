@@ -45,7 +45,7 @@ pub struct Cloth {
 ///
 /// Its Object starts in [`Model::Deformable`](crate::Model::Deformable), and is a rigid lump of its
 /// present form in any other. Each tetrahedron has a vertex in the middle of each edge too, and so
-/// can bend: one cell across a beam is enough.
+/// can bend: one cell across a beam is enough. Lengths are in metres.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Solid {
@@ -126,8 +126,8 @@ fn counts(cells: &[u32], pieces: usize, what: &str, most: usize) -> Result<()> {
 }
 
 impl Cloth {
-    /// A rectangle in the XZ plane, centred on the origin, of this size and so many cells along X and
-    /// Z. Its vertices go along X, row after row, and its threads along X and Z.
+    /// A rectangle in the XZ plane, centred on the origin, of this size in metres and so many cells
+    /// along X and Z. Its vertices go along X, row after row, and its threads along X and Z.
     pub fn grid([width, depth]: [f64; 2], cells @ [columns, rows]: [u32; 2]) -> Self {
         let checked = counts(&cells, 2, "triangles", MAX_CLOTH_TRIANGLES)
             .and(size("the width", width))

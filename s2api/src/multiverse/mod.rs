@@ -186,7 +186,7 @@ impl Multiverse {
         Ok(self.members[self.place(handle)?].fault.as_ref())
     }
 
-    /// The [`fault`](Self::fault) of every Universe, row by row.
+    /// The [`fault`](Self::fault) of every Universe, row by row, with `None` for each that has none.
     pub fn faults(&self) -> impl ExactSizeIterator<Item = Option<&Error>> {
         (0..self.len()).map(|row| self.in_row(row).fault.as_ref())
     }

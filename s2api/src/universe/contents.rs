@@ -12,8 +12,9 @@ use s2utils::Key;
 
 /// What it holds.
 impl Universe {
-    /// Checks and adds an [`Object`](crate::Object), a [`Constraint`](crate::Constraint) or a
-    /// [`Connector`](crate::Connector). Pass a reference to use the description again.
+    /// Checks and adds an [`Object`](crate::Object), a [`Constraint`](crate::Constraint), a
+    /// [`Connector`](crate::Connector), a [`Fluid`](crate::Fluid) or a
+    /// [`PointGravity`](crate::PointGravity). Pass a reference to use the description again.
     pub fn add<D: Description>(&mut self, description: D) -> Result<D::Handle> {
         description.add_to(self)
     }

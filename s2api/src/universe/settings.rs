@@ -33,12 +33,13 @@ impl Universe {
         Ok(())
     }
 
-    /// The unit vector that points up in a drawing. It has no bearing on gravity.
+    /// The unit vector that points up in a drawing, and that a [fluid's surface](crate::Fluid::surface)
+    /// is square to. It has no bearing on gravity.
     pub fn up(&self) -> DVec3 {
         self.up
     }
 
-    /// Sets the direction that points up in a drawing.
+    /// Sets the direction that is [`up`](Self::up), in world axes.
     pub fn set_up(&mut self, up: impl IntoVec3) -> Result<()> {
         self.up = check::direction("the up direction", up.into_vec3())?;
         if !self.core.sim().fields().fluids.is_empty() {

@@ -188,20 +188,20 @@ macro_rules! joint_methods {
                 Ok(self.universe.coordinate_state(self.key, index))
             }
 
-            /// The value of its first coordinate, or zero if it has none.
+            /// The value of its first coordinate, in metres or radians, or zero if it has none.
             pub fn position(&self) -> f64 {
                 self.coordinates().next().map_or(0.0, |state| state.position)
             }
 
-            /// The rate of its first coordinate, or zero if it has none.
+            /// The rate of its first coordinate, in m/s or rad/s, or zero if it has none.
             pub fn velocity(&self) -> f64 {
                 self.coordinates().next().map_or(0.0, |state| state.velocity)
             }
         }
 
         impl $write<'_> {
-            /// Sets the least and greatest position of the first coordinate. Either may be
-            /// infinite.
+            /// Sets the least and greatest position of the first coordinate, in metres or radians.
+            /// Either may be infinite.
             pub fn set_limits(&mut self, min: f64, max: f64) -> Result<()> {
                 self.universe.change_joint(self.key, Change::Limits([min, max]))
             }
@@ -211,17 +211,18 @@ macro_rules! joint_methods {
                 self.universe.change_joint(self.key, Change::SwingLimit(angle))
             }
 
-            /// Sets the stiffness of the spring on each [main coordinate](JointKind).
+            /// Sets the stiffness of the spring on each [main coordinate](JointKind), in N/m or
+            /// N·m/rad.
             pub fn set_spring(&mut self, stiffness: f64) -> Result<()> {
                 self.universe.change_joint(self.key, Change::Spring(stiffness))
             }
 
-            /// Sets the damping on each [main coordinate](JointKind).
+            /// Sets the damping on each [main coordinate](JointKind), in N·s/m or N·m·s/rad.
             pub fn set_damper(&mut self, damping: f64) -> Result<()> {
                 self.universe.change_joint(self.key, Change::Damper(damping))
             }
 
-            /// Sets where the spring of the first coordinate is slack.
+            /// Sets where the spring of the first coordinate is slack, in metres or radians.
             pub fn set_rest(&mut self, position: f64) -> Result<()> {
                 self.universe.change_joint(self.key, Change::Rest(position))
             }
@@ -231,7 +232,8 @@ macro_rules! joint_methods {
                 self.universe.change_joint(self.key, Change::Motor(motor.into()))
             }
 
-            /// Sets the effort of dry friction on each [main coordinate](JointKind).
+            /// Sets the effort of dry friction on each [main coordinate](JointKind), in newtons or
+            /// N·m.
             pub fn set_friction(&mut self, effort: f64) -> Result<()> {
                 self.universe.change_joint(self.key, Change::Friction(effort))
             }
