@@ -13,6 +13,10 @@ mod command {}
 mod debugging {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../collisions.md")]
+mod collisions {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../constraints.md")]
 mod constraints {}
 
