@@ -5,6 +5,7 @@ use crate::{Error, ErrorKind, IntoVec3, Result, Shape, check};
 use glam::DVec3;
 use s2core::soft::{Cells, Fault, Recipe, Tissue, lattice};
 use s2math::rotation;
+use std::borrow::Borrow;
 use std::f64::consts::TAU;
 
 /// What both kinds have.
@@ -44,7 +45,7 @@ pub struct Cloth {
 ///
 /// Its Object starts in [`Model::Deformable`](crate::Model::Deformable), and is a rigid lump of its
 /// present form in any other. Each tetrahedron has a vertex in the middle of each edge too, and so
-/// can bend: one cell across a beam is enough.
+/// can bend: one cell across a beam is enough. Lengths are in metres.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Solid {
@@ -125,8 +126,8 @@ fn counts(cells: &[u32], pieces: usize, what: &str, most: usize) -> Result<()> {
 }
 
 impl Cloth {
-    /// A rectangle in the XZ plane, centred on the origin, of this size and so many cells along X and
-    /// Z. Its vertices go along X, row after row, and its threads along X and Z.
+    /// A rectangle in the XZ plane, centred on the origin, of this size in metres and so many cells
+    /// along X and Z. Its vertices go along X, row after row, and its threads along X and Z.
     pub fn grid([width, depth]: [f64; 2], cells @ [columns, rows]: [u32; 2]) -> Self {
         let checked = counts(&cells, 2, "triangles", MAX_CLOTH_TRIANGLES)
             .and(size("the width", width))
@@ -157,11 +158,11 @@ impl Cloth {
     /// to be joined must share their vertices.
     pub fn mesh(
         vertices: impl IntoIterator<Item = impl IntoVec3>,
-        triangles: impl IntoIterator<Item = [u32; 3]>,
+        triangles: impl IntoIterator<Item = impl Borrow<[u32; 3]>>,
     ) -> Self {
         Self::of(
             vertices.into_iter().map(IntoVec3::into_vec3).collect(),
-            triangles.into_iter().collect(),
+            triangles.into_iter().map(|it| *it.borrow()).collect(),
         )
     }
 
@@ -272,10 +273,10 @@ impl Solid {
     /// then the middles of the edges.
     pub fn tetrahedra(
         vertices: impl IntoIterator<Item = impl IntoVec3>,
-        tetrahedra: impl IntoIterator<Item = [u32; 4]>,
+        tetrahedra: impl IntoIterator<Item = impl Borrow<[u32; 4]>>,
     ) -> Self {
         let vertices: Vec<_> = vertices.into_iter().map(IntoVec3::into_vec3).collect();
-        let tetrahedra: Vec<_> = tetrahedra.into_iter().collect();
+        let tetrahedra: Vec<_> = tetrahedra.into_iter().map(|it| *it.borrow()).collect();
         let checked =
             match tetrahedra.as_flattened().iter().find(|&&id| id as usize >= vertices.len()) {
                 Some(&id) => Err(Error::new(ErrorKind::BadGeometry, Fault::Index(id))),

@@ -33,12 +33,13 @@ impl Universe {
         Ok(())
     }
 
-    /// The unit vector that points up in a drawing. It has no bearing on gravity.
+    /// The unit vector that points up in a drawing, and that a [fluid's surface](crate::Fluid::surface)
+    /// is square to. It has no bearing on gravity.
     pub fn up(&self) -> DVec3 {
         self.up
     }
 
-    /// Sets the direction that points up in a drawing.
+    /// Sets the direction that is [`up`](Self::up), in world axes.
     pub fn set_up(&mut self, up: impl IntoVec3) -> Result<()> {
         self.up = check::direction("the up direction", up.into_vec3())?;
         if !self.core.sim().fields().fluids.is_empty() {
@@ -115,6 +116,7 @@ impl Universe {
 
     /// Uses the widest of the [`simd_widths`] that has at most this many bits, or for `None` the
     /// widest of all. No result depends on it; it is there so that tests can show as much.
+    #[doc(hidden)]
     pub fn limit_simd_width(&mut self, bits: Option<u32>) -> Result<()> {
         let widest_within = |bits| {
             let narrow = Width::available().into_iter().filter(|it| it.bits() <= bits);
@@ -128,6 +130,7 @@ impl Universe {
 }
 
 /// The SIMD widths that this machine can run, in bits.
+#[doc(hidden)]
 pub fn simd_widths() -> Vec<u32> {
     Width::available().into_iter().map(Width::bits).collect()
 }

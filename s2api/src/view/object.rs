@@ -56,7 +56,7 @@ impl<'a> ObjectRef<'a> {
 
     motion_readers!();
 
-    /// The mass of all its parts, in kilograms.
+    /// The mass of all its parts, in kilograms. [`ObjectMut::set_mass`] sets that of the root alone.
     pub fn mass(&self) -> f64 {
         self.parts().map(|part| part.mass()).sum()
     }
@@ -156,6 +156,21 @@ impl<'a> ObjectRef<'a> {
     /// The world axes about which the root's body can't turn.
     pub fn locked_rotation(&self) -> [bool; 3] {
         self.record().settings.locks.rotation
+    }
+
+    /// Whether parts that no joint joins directly collide.
+    pub fn has_self_collision(&self) -> bool {
+        self.record().settings.self_collision
+    }
+
+    /// Whether its collisions are [continuous](crate::Object::continuous).
+    pub fn is_continuous(&self) -> bool {
+        self.record().settings.continuous
+    }
+
+    /// Whether it may sleep, where the Universe [allows](crate::Universe::allow_sleep) that.
+    pub fn can_sleep(&self) -> bool {
+        self.record().settings.can_sleep
     }
 
     /// Its first part.
@@ -308,9 +323,10 @@ impl ObjectMut<'_> {
         self.tune(ObjectSettings { can_sleep, ..self.settings() });
     }
 
-    /// Wakes it, and all that it touches or is joined to.
+    /// Wakes it, and all that it touches or is joined to. On a fixed or a kinematic Object, that wakes
+    /// what rests there, as a conveyor must when it starts.
     pub fn wake(&mut self) {
-        self.universe.core.wake(self.key);
+        self.universe.core.disturb(self.key);
     }
 
     /// Replaces the number attached to it.

@@ -180,9 +180,9 @@ fn a_solid_on_the_corner_of_a_mesh_is_as_deep_as_in_its_deepest_triangle() {
     // With these diagonals, each triangle leaves the contact to a neighbour.
     let sides =
         [[0, 2, 3, 1], [4, 5, 7, 6], [0, 1, 5, 4], [2, 6, 7, 3], [0, 4, 6, 2], [1, 3, 7, 5]];
-    let triangles = sides.iter().flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]]).collect();
+    let triangles: Vec<_> = sides.iter().flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]]).collect();
     let corner = |at: u32| DVec3::from([0, 1, 2].map(|bit| 2.0 * f64::from(at >> bit & 1) - 1.0));
-    let mesh = Geometry::mesh((0..8).map(corner).collect(), triangles).unwrap();
+    let mesh = Geometry::mesh((0..8).map(corner).collect::<Vec<_>>(), triangles).unwrap();
     let block = cuboid(2.0, 2.0, 2.0);
     for (solid, place, turn) in [
         (cuboid(1.0, 1.0, 1.0), [-0.9, 1.52, -0.7], [1.2, -2.0, -0.4]),
@@ -190,7 +190,7 @@ fn a_solid_on_the_corner_of_a_mesh_is_as_deep_as_in_its_deepest_triangle() {
     ] {
         let pose = Pose::new(place.into(), DQuat::from_scaled_axis(turn.into()));
         let [found, in_box] = [&mesh, &block].map(|it| overlap(it, &solid, pose));
-        let lone = |corners: [DVec3; 3]| Geometry::mesh(corners.into(), vec![[0, 1, 2]]).unwrap();
+        let lone = |corners: [DVec3; 3]| Geometry::mesh(corners, vec![[0, 1, 2]]).unwrap();
         let triangles = (0..).map_while(|index| mesh.triangle(index)).map(lone);
         let expected = triangles.map(|it| overlap(&it, &solid, pose)).fold(0.0, f64::max);
         assert!((found - expected).abs() < 1e-3, "{solid:?} {found} {expected}");
@@ -223,5 +223,24 @@ fn a_mesh_that_is_sunk_in_hills_has_a_contact() {
         let hit = cold::query::cast_shape(&crate_, &pose, -DVec3::Y, 3.0, &hills, &Pose::IDENTITY);
         pose.position.y -= hit.unwrap().distance + 0.02;
         assert!(overlap(&hills, &crate_, pose) > 0.0, "{pose:?}");
+    }
+}
+
+#[test]
+fn a_rim_is_met_from_above_and_from_below_but_not_from_level_ground() {
+    let (ball, forward) = (sphere(0.25), DVec3::X * 0.3);
+    for tile in both_forms(terrain(4.0, 4, |_, _| 0.0)) {
+        let normals = |start: Sweep, travel| {
+            let found = against(&tile, &ball, moving(start, travel));
+            found.iter().map(|manifold| manifold.normal).collect::<Vec<_>>()
+        };
+        // Over the middle of an edge and over a vertex, and sunk as a body at rest is.
+        for (x, z) in [-2.005, -2.05, -2.2].into_iter().flat_map(|x| [(x, 0.5), (x, 0.0)]) {
+            let level = normals(at(x, 0.2498, z), forward);
+            assert!(level.iter().all(|normal| normal.abs_diff_eq(DVec3::Y, 1e-12)), "{level:?}");
+        }
+        assert!(normals(at(-2.3, 0.2, 0.5), forward).iter().any(|normal| normal.x < -0.5));
+        let falling = normals(at(-2.02, 0.5, 0.5), DVec3::NEG_Y);
+        assert!(falling.iter().any(|normal| normal.y > 0.99), "{falling:?}");
     }
 }

@@ -18,11 +18,12 @@ fn a_ray_hits_the_first_shape_that_passes_its_filters() -> Outcome {
     let query = universe.query();
     let tagged = |shape: &Identity| shape.user_data == 7;
     let cases = [
-        (query, ball, 3.5),
-        (query.sensors(true), sensor, 1.5),
-        (query.exclude(ball), cube, 7.0),
-        (query.filter(Filter::new(!0, 2)), cube, 7.0),
-        (query.matching(&tagged), cube, 7.0),
+        (universe.query(), ball, 3.5),
+        (universe.query().sensors(true), sensor, 1.5),
+        (universe.query().exclude(ball), cube, 7.0),
+        (universe.query().filter(Filter::new(!0, 2)), cube, 7.0),
+        (universe.query().matching(&tagged), cube, 7.0),
+        (universe.query().sensors(true).exclude(sensor).exclude(ball), cube, 7.0),
     ];
     for (query, object, distance) in cases {
         let hit = query.cast_ray(DVec3::ZERO, [3.0, 0.0, 0.0], f64::INFINITY)?.unwrap();
@@ -103,4 +104,19 @@ fn bad_queries_are_refused() {
     assert!(query.cast_shape(&Shape::sphere(1.0), DVec3::X, f64::NAN).is_err());
     assert!(query.overlapping(&Shape::sphere(0.0)).is_err());
     assert!(query.nearest_point([f64::INFINITY; 3], 1.0).is_err());
+}
+
+#[test]
+fn a_mesh_is_built_alike_from_lent_lists_and_from_a_geometry() -> Outcome {
+    let vertices = vec![[0.0_f32, 1.0, 0.0], [0.0, 1.0, 4.0], [4.0, 1.0, 0.0]];
+    let triangles = vec![[0, 1, 2]];
+    let geometry = Geometry::mesh(&vertices, &triangles)?;
+    let mut universe = Universe::new();
+    let floor = universe.add(Object::fixed(Shape::mesh(&vertices, &triangles)))?;
+    assert_eq!(universe.get(first_shape(&universe, floor))?.geometry(), &geometry);
+
+    let refusal = s2api::Error::from(Geometry::mesh(&vertices, [[0, 1, 3]]).unwrap_err());
+    assert_eq!(refusal.kind(), ErrorKind::BadGeometry);
+    assert_eq!(refusal.cause(), "triangle 0 names vertex 3, but there are 3 vertices");
+    Ok(())
 }
