@@ -37,6 +37,13 @@ impl IdSet {
         Some(place)
     }
 
+    /// Exchanges the members in two places.
+    #[inline]
+    pub fn swap(&mut self, a: usize, b: usize) {
+        self.members.swap(a, b);
+        self.places.swap(self.members[a] as usize, self.members[b] as usize);
+    }
+
     /// Removes every id, in time proportional to their number.
     pub fn clear(&mut self) {
         self.members.drain(..).for_each(|id| self.places[id as usize] = ABSENT);
@@ -81,6 +88,9 @@ mod tests {
                     prop_assert_eq!(set.insert(id), oracle.insert(id));
                 } else {
                     prop_assert_eq!(set.remove(id).is_some(), oracle.remove(&id));
+                }
+                if let Some(last) = set.ids().len().checked_sub(1) {
+                    set.swap(id as usize % (last + 1), last);
                 }
             }
             prop_assert_eq!(set.ids().len(), oracle.len());

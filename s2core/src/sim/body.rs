@@ -8,6 +8,7 @@ use glam::{BVec3, DMat3, DQuat, DVec3};
 use s2math::Pose;
 use s2utils::{CloneInPlace, Codec, IdSet, Key, Slab};
 use smallvec::SmallVec;
+use std::mem::offset_of;
 use std::ops::{Index, IndexMut};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -146,22 +147,25 @@ pub(crate) enum Kind {
     Anchor(u32),
 }
 
+/// What the narrow phase reads comes first.
 #[derive(CloneInPlace, Debug, Codec)]
+#[repr(C)]
 pub(crate) struct Body {
     pub kind: Kind,
     pub pose: Pose,
     pub twist: Twist,
-    /// The mean over the last step.
-    pub acceleration: Twist,
-    /// The acceleration from forces applied for the next step.
-    pub applied: Twist,
     /// The translation and rotation vector foreseen until the next detection.
     pub foreseen: Twist,
-    /// The translation in the last step.
-    pub shift: DVec3,
     /// A bound on the path of any point of its surface, since it was made, in metres. What depends
     /// on its pose notes a reading at which to look again, and is skipped until then.
     pub odometer: f64,
+    pub properties: BodyProperties,
+    /// The acceleration from forces applied for the next step.
+    pub applied: Twist,
+    /// The mean over the last step.
+    pub acceleration: Twist,
+    /// The translation in the last step.
+    pub shift: DVec3,
     /// The reading up to which the broad phase's boxes hold its colliders.
     pub bounded_until: f64,
     /// A bound on how far its surface can move per radian that it turns, in metres.
@@ -174,7 +178,6 @@ pub(crate) struct Body {
     pub steadied_moments: DVec3,
     /// The normal of the plane that a character stands on, and its height over the centre; else zero.
     pub sole: [f32; 4],
-    pub properties: BodyProperties,
     /// The System that steps it now.
     pub host: SystemId,
     /// Whether a kinematic body stops at the end of the next step.
@@ -190,6 +193,9 @@ pub(crate) struct Body {
 }
 
 impl Body {
+    /// How much of it to fetch for the narrow phase: it may begin anywhere in a cache line.
+    pub const BYTES_TO_COLLIDE: usize = offset_of!(Self, applied) + 56;
+
     pub fn new(properties: BodyProperties, pose: Pose) -> Self {
         Self {
             kind: Kind::Rigid,

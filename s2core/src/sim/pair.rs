@@ -4,7 +4,7 @@ use super::body::Horizon;
 use super::link::NONE;
 use super::per_system::{PerSystem, SystemId};
 use cold::PairCache;
-use s2utils::{CloneInPlace, Codec, IdSet, Slab};
+use s2utils::{Buckets, CloneInPlace, Codec, IdSet, Slab};
 use std::ops::{Index, IndexMut};
 
 /// What a pair is for. It is fixed for the pair's life.
@@ -86,6 +86,33 @@ pub(crate) struct Watched {
     pub reporting: IdSet,
     /// How many times the narrow phase has looked at any.
     pub looks: u64,
+    /// How many have come or been displaced since they were last put in order.
+    disorder: usize,
+}
+
+impl Watched {
+    /// Puts many pairs in the order of their bodies, once enough are out of it. The narrow phase then
+    /// finds most of its bodies and colliders in the cache.
+    pub fn tidy(&mut self, bodies: usize, buckets: &mut Buckets, order: &mut Vec<u32>) {
+        /// Fewer fit in the cache in any order.
+        const MANY: usize = 4096;
+        const BODIES_PER_KEY: usize = 8;
+        let Self { pairs, watches, disorder, .. } = self;
+        static EVERY: std::sync::LazyLock<usize> =
+            std::sync::LazyLock::new(|| std::env::var("EVERY").map_or(4, |it| it.parse().unwrap()));
+        if watches.len() < MANY || *EVERY * *disorder < watches.len() {
+            return;
+        }
+        let key = |watch: &Watch| watch.bodies[0].max(watch.bodies[1]) as usize / BODIES_PER_KEY;
+        let keyed = watches.iter().map(key).zip(pairs.ids().iter().copied());
+        buckets.sort(bodies.div_ceil(BODIES_PER_KEY), keyed, order);
+        for (place, &id) in order.iter().enumerate() {
+            let old = pairs.place(id).unwrap_or(place);
+            pairs.swap(place, old);
+            watches.swap(place, old);
+        }
+        *disorder = 0;
+    }
 }
 
 impl Pairs {
@@ -179,12 +206,13 @@ impl Pairs {
     /// Has the next step look at the pair.
     pub fn watch(&mut self, id: u32) {
         let Pair { bodies, purpose, system, .. } = self.slab[id];
-        let Watched { pairs, watches, reporting, .. } = self.watched.of_mut(system);
+        let Watched { pairs, watches, reporting, disorder, .. } = self.watched.of_mut(system);
         if let Some(place) = pairs.place(id) {
             watches[place].deadline = Watch::EXPIRED;
             return;
         }
         pairs.insert(id);
+        *disorder += 1;
         watches.push(Watch { deadline: Watch::EXPIRED, bodies, cache: PairCache::default() });
         if matches!(purpose, Purpose::Contact { events: true, .. }) {
             reporting.insert(id);
@@ -192,9 +220,11 @@ impl Pairs {
     }
 
     pub fn unwatch(&mut self, id: u32) {
-        let Watched { pairs, watches, reporting, .. } = self.watched.of_mut(self.slab[id].system);
+        let Watched { pairs, watches, reporting, disorder, .. } =
+            self.watched.of_mut(self.slab[id].system);
         if let Some(place) = pairs.remove(id) {
             watches.swap_remove(place);
+            *disorder += 1;
             reporting.remove(id);
         }
     }

@@ -123,7 +123,7 @@ impl NarrowPhase<'_> {
         for (&collider, &body) in pair.colliders.iter().zip(&pair.bodies) {
             self.broad_phase.prefetch(collider);
             self.colliders.prefetch(collider, size_of::<Collider>());
-            self.bodies.slab.prefetch(body, size_of::<Body>());
+            self.bodies.slab.prefetch(body, Body::BYTES_TO_COLLIDE);
         }
     }
 

@@ -59,8 +59,8 @@ fn graph() -> Result<Graph<State>, GraphError> {
         block!(tune_tree; ; broad_phase: start => tuned),
         block!(find_pairs; broad_phase: tuned, bodies: start, colliders: start, joints: start, links: start, pairs: start;
             new_pairs: _ => found),
-        block!(add_pairs; new_pairs: found, colliders: start;
-            broad_phase: tuned => settled, bodies: start => paired, pairs: start => grown, links: start => paired),
+        block!(add_pairs; colliders: start;
+            new_pairs: found => spent, broad_phase: tuned => settled, bodies: start => paired, pairs: start => grown, links: start => paired),
 
         // Find what does.
         block!(collide; broad_phase: settled, bodies: paired, colliders: start, links: paired;
@@ -210,7 +210,7 @@ impl State {
         let Self { bodies, colliders, joints, broad_phase, pairs, links, new_pairs, .. } = self;
         tune_tree(env, broad_phase);
         find_pairs(env, broad_phase, bodies, colliders, joints, links, pairs, new_pairs);
-        add_pairs(env, new_pairs, colliders, broad_phase, bodies, pairs, links);
+        add_pairs(env, colliders, new_pairs, broad_phase, bodies, pairs, links);
     }
 
     pub fn network(&mut self) -> Network<'_> {

@@ -9,7 +9,7 @@ use crate::sim::network::Network;
 use crate::sim::pair::{Pairs, Purpose};
 use crate::sim::{Interaction, Role};
 use cold::BroadPhase;
-use s2utils::CloneInPlace;
+use s2utils::{Buckets, CloneInPlace};
 
 /// What decides whether two colliders meet.
 pub(crate) struct Pairing<'a> {
@@ -99,6 +99,9 @@ pub(super) struct NewPairs {
     shards: Shards<Found>,
     /// Sorted, so that the shape of the tree leaves no mark on the results.
     sorted: Found,
+    /// For putting all that are watched in order.
+    buckets: Buckets,
+    order: Vec<u32>,
 }
 
 #[allow(clippy::too_many_arguments, reason = "a block's arguments are its declaration")]
@@ -130,8 +133,8 @@ pub(super) fn find_pairs(
 
 pub(super) fn add_pairs(
     _: &Env<'_>,
-    new_pairs: &NewPairs,
     colliders: &Colliders,
+    NewPairs { sorted, buckets, order, .. }: &mut NewPairs,
     broad_phase: &mut BroadPhase,
     bodies: &mut Bodies,
     pairs: &mut Pairs,
@@ -139,8 +142,9 @@ pub(super) fn add_pairs(
 ) {
     broad_phase.settle();
     let mut network = Network { bodies, pairs, links };
-    for &(ids, purpose) in &new_pairs.sorted {
+    for &(ids, purpose) in &*sorted {
         let pair = network.add_pair(ids, purpose, colliders);
         network.disturb_pair(pair);
     }
+    pairs.watched.tidy(bodies.slab.id_limit(), buckets, order);
 }

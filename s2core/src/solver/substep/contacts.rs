@@ -58,6 +58,8 @@ pub(super) struct ExtrasPack<V> {
     spinning: V,
     surface_velocity: [V; 2],
     rebounds: [V; MAX_POINTS],
+    /// The impulses that give those, so far.
+    pub bounces: [V; MAX_POINTS],
     yielding: V,
     roll_mass: PlaneMass<V>,
     pub roll_impulses: [V; 2],
@@ -124,7 +126,8 @@ fn solve_sized<V: Lanes, const N: usize>(
         Stage::Relax => {
             for_each_pack!(relax(&tuning, if class.is_new { NEW_CONTACT_ROUNDS } else { 1 }))
         }
-        Stage::Bounce => for_each_pack!(bounce()),
+        Stage::Bounce if class.bounces => for_each_pack!(bounce()),
+        Stage::Bounce => {}
     }
 }
 
@@ -368,25 +371,30 @@ impl<V: Lanes, const N: usize> Rows<'_, V, N> {
 
     #[inline(always)]
     fn bounce(&mut self) {
-        /// Enough for a box that lands flat to leave without spin.
-        const ROUNDS: usize = 12;
+        /// With the sweeps, enough for a box that lands flat to leave without spin.
+        const ROUNDS: usize = 3;
         let Some(extras) = &self.extras else { return };
         let (mut velocities, zero) = (self.bodies.velocities(), V::zero());
-        let mut excess = self.openings(&velocities);
-        // Points that don't bounce are only kept from closing.
-        for ((excess, point), rebound) in excess.iter_mut().zip(&*self.points).zip(extras.rebounds)
-        {
+        let (mut excess, mut old) = (self.openings(&velocities), [zero; N]);
+        // Points that don't bounce are only kept from closing faster.
+        for (index, point) in self.points.iter().enumerate() {
+            let (opening, rebound) = (excess[index], extras.rebounds[index]);
             let is_hit = zero.less(point.total.min(rebound));
-            *excess =
-                V::select(is_hit, *excess - rebound, excess.max(zero) + point.separation.max(zero));
+            excess[index] = V::select(
+                is_hit,
+                opening - rebound,
+                opening.max(zero) + point.separation.max(zero),
+            );
+            old[index] = extras.bounces[index];
         }
-        let impulses = self.settle([zero; N], excess, None, ROUNDS);
-        let (impulse, moment) = self.resultant(impulses);
+        let mut changes = self.settle(old, excess, None, ROUNDS);
+        let Some(extras) = &mut self.extras else { return };
+        for (bounce, change) in extras.bounces.iter_mut().zip(&mut changes) {
+            (*bounce, *change) = (*change, *change - *bounce);
+        }
+        let (impulse, moment) = self.resultant(changes);
         self.pack.apply(&mut velocities, impulse, moment);
         self.bodies.set_velocities(velocities);
-        for (point, impulse) in self.points.iter_mut().zip(impulses) {
-            point.total += impulse;
-        }
     }
 
     #[inline(always)]
@@ -467,6 +475,7 @@ impl<V: Lanes, const N: usize> Rows<'_, V, N> {
                     [rolling, spinning, first, second]
                 });
                 extras.rebounds = gather!(it => it.extras.rebounds);
+                extras.bounces = [V::zero(); MAX_POINTS];
                 let [forward, side, twist_share, load] = gather!(it => {
                     let [forward, side] = it.extras.give.creep();
                     [forward, side, it.extras.give.twist_share(), it.points.iter().map(|point| point.force).sum()]

@@ -80,6 +80,10 @@ pub(super) struct Layout<V: Lanes> {
 const SHARED_BATCH: usize = 64;
 
 impl<V: Lanes> Layout<V> {
+    pub fn has_bounces(&self) -> bool {
+        self.classes.iter().any(|class| matches!(class, Class::Contact(it) if it.bounces))
+    }
+
     fn list_entries(&mut self, env: &Env<'_>) {
         self.dynamic = env.bundle.bodies.len();
         self.bodies.clear();

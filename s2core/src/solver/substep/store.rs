@@ -134,6 +134,11 @@ pub(super) fn contacts<V: Lanes>(
                     }
                     if let Some(extras) = storage.extras.get(index) {
                         contact.extras.rolling_torques = forces(&extras.roll_impulses, per_substep);
+                        for (mean, bounce) in
+                            contact.mean_normal_forces.iter_mut().zip(&extras.bounces)
+                        {
+                            *mean += bounce.lane(lane) * per_step;
+                        }
                     }
                 }
             }

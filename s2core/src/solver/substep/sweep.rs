@@ -29,6 +29,18 @@ pub(super) enum Stage {
     Bounce,
 }
 
+impl Stage {
+    fn sweeps<V: Lanes>(self, layout: &Layout<V>) -> usize {
+        /// A body that bounces on several contacts at once would gain energy from one sweep.
+        const OF_BOUNCES: usize = 8;
+        match self {
+            Self::Bounce if layout.has_bounces() => OF_BOUNCES,
+            Self::Bounce => 0,
+            _ => 1,
+        }
+    }
+}
+
 /// The three kinds of storage that an [`Extent`] counts.
 #[derive(Default)]
 pub(super) struct Storage<Packs, Rows, Extras> {
@@ -363,7 +375,7 @@ macro_rules! stage {
             velocities: &mut [Velocity<V>],
             rows: &mut Rows<V>,
         ) {
-            if $stage != Stage::Bounce || layout.contacts.extras > 0 {
+            for _ in 0..$stage.sweeps(layout) {
                 sweep($stage, env, layout, (responses, placements), velocities, rows);
             }
         }
