@@ -1,6 +1,7 @@
 //! Mass, centre of mass and inertia.
 
 use crate::Pose;
+use crate::spatial::outer;
 use glam::{DMat3, DQuat, DVec3};
 use nalgebra::{Matrix3, SymmetricEigen};
 use std::ops::Add;
@@ -47,8 +48,7 @@ impl MassProperties {
     /// The inertia tensor about another point, by the parallel axis theorem.
     pub fn inertia_about(&self, point: DVec3) -> DMat3 {
         let arm = self.center - point;
-        let outer = DMat3::from_cols(arm * arm.x, arm * arm.y, arm * arm.z);
-        self.inertia + (DMat3::IDENTITY * arm.length_squared() - outer) * self.mass
+        self.inertia + (DMat3::IDENTITY * arm.length_squared() - outer(arm, arm)) * self.mass
     }
 
     /// Diagonalises the inertia. A tensor that is diagonal already keeps its axes, and one that is

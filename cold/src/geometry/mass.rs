@@ -3,6 +3,7 @@
 use super::{Geometry, Kind};
 use glam::{DMat3, DVec3};
 use s2math::MassProperties;
+use s2math::spatial::outer;
 use std::f64::consts::PI;
 
 impl Geometry {
@@ -57,7 +58,7 @@ pub(super) fn enclosed(
     apex: DVec3,
     surface: impl Iterator<Item = [DVec3; 3]>,
 ) -> (MassProperties, f64) {
-    let square = |v: DVec3| DMat3::from_cols(v * v.x, v * v.y, v * v.z);
+    let square = |v: DVec3| outer(v, v);
     let (mut volume, mut unsigned, mut first, mut second) = (0.0, 0.0, DVec3::ZERO, DMat3::ZERO);
     for triangle in surface {
         let [a, b, c] = triangle.map(|corner| corner - apex);
