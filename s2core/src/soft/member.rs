@@ -1,36 +1,19 @@
 //! One cloth or solid in a step: from its frame to vertices in world axes, and back.
 
 use super::beads;
-use super::bulk::Nodes;
 use super::fit::{Cloud, covariance, refine};
 use super::store::{Scratch, Soft};
-use super::tissue::Body as Material;
 use super::touch::Vertices;
 use super::tree::{Bounds, Fitted};
 use super::{Flesh, Tissue};
-use crate::sim::body::{Body, zero_where};
+use crate::sim::body::Body;
 use crate::sim::collider::Collider;
 use crate::sim::settings::{MARGIN_RANGE, STILL_SPEED};
-use crate::sim::{Locks, Settings, Twist};
+use crate::sim::{Settings, Twist};
 use crate::solver::decay;
 use glam::{DMat3, DQuat, DVec3};
 use s2math::Pose;
-use s2math::lanes::Width;
 use std::ops::Range;
-
-/// The fewest and the most substeps in a second.
-const RATE_RANGE: [f64; 2] = [480.0, 7680.0];
-/// The rate falls once it has been higher than it need be for this long, in seconds.
-const CALM_TIME: f64 = 0.25;
-/// It then keeps this much more than it needs.
-const SPARE: f64 = 1.2;
-
-/// Rates keep to quarter octaves, so that they seldom change.
-fn rung(least: f64) -> f64 {
-    let mut rungs =
-        (0..16).map(|rung| RATE_RANGE[0] * f64::from((4 + rung % 4) << (rung / 4)) / 4.0);
-    rungs.find(|&rung| rung >= least).unwrap_or(RATE_RANGE[1])
-}
 
 /// The vertices of an island, relative to its origin.
 #[derive(Debug, Default)]
@@ -47,7 +30,7 @@ pub(super) struct Arrays {
     pub dents: Vec<DVec3>,
     /// For a stiff one: where its own forces last put each, and room to work in.
     pub solved: Vec<DVec3>,
-    spare: Vec<DVec3>,
+    pub spare: Vec<DVec3>,
 }
 
 impl Arrays {
@@ -77,14 +60,14 @@ pub(super) struct Member {
     /// Its mean velocity at the last search.
     pub drift: DVec3,
     /// Its frame at the step's start.
-    frame: Body,
-    start: DVec3,
+    pub frame: Body,
+    pub start: DVec3,
     /// Of all of it, by gravity and what was applied to its frame.
-    acceleration: Twist,
+    pub acceleration: Twist,
     /// The moment of its own forces so far, which should have had none, in m² for each kilogram.
-    stray_moment: DVec3,
+    pub stray_moment: DVec3,
     /// Over a cloth's threads, in this step.
-    sweeps: usize,
+    pub sweeps: usize,
     last_surprise: f64,
     /// Whether anything has touched or held it in this step.
     pub is_loaded: bool,
@@ -187,22 +170,6 @@ impl Member {
         Fitted(&self.tissue.surface.bead_tree, &self.soft.scratch.fittings[1])
     }
 
-    /// The substeps in a second that it asks for.
-    pub fn rate(&self) -> f64 {
-        rung(self.soft.rate)
-    }
-
-    /// The same, if something may strike it at this speed, and may go so far in one at most.
-    pub fn rate_when_struck(&self, speed: f64, longest: f64) -> f64 {
-        // How far they may move in one. Friction can stretch a thread by as much.
-        let (surface, tolerance) = (&self.tissue.surface, self.tissue.recipe.tolerance);
-        let stride = match self.tissue.is_solid() {
-            true => 0.1 * surface.spacing,
-            false => (2.0 * tolerance).clamp(0.02, 0.1) * surface.spacing,
-        };
-        rung(self.soft.rate.max(speed / stride.min(longest)))
-    }
-
     /// How far a vertex may leave its path before touches are looked for again.
     pub fn least_margin(&self, settings: &Settings) -> f64 {
         let own = (0.1 * self.tissue.surface.spacing).min(MARGIN_RANGE[1] * settings.length_scale);
@@ -247,152 +214,7 @@ impl Member {
         most.sqrt()
     }
 
-    /// Finds where its vertices go in a substep, by the forces on it and its bending.
-    pub fn predict(&mut self, arrays: &mut Arrays, done: usize, substep: f64) {
-        let (range, tissue) = (self.range(), &self.tissue);
-        let (places, inverse_masses) =
-            (&arrays.places[range.clone()], &arrays.inverse_masses[range.clone()]);
-        let (velocities, ends) = (&mut arrays.velocities[range.clone()], &mut arrays.ends[range]);
-        for push in
-            self.soft.pushes.iter_mut().filter(|it| inverse_masses[it.vertex as usize] > 0.0)
-        {
-            velocities[push.vertex as usize] += push.acceleration * push.time.clamp(0.0, substep);
-        }
-        self.soft.pushes.iter_mut().for_each(|push| push.time -= substep);
-        let scratch = &mut self.soft.scratch;
-        if let Material::Sheet(sheet) = &tissue.body {
-            sheet.tune(&mut scratch.gains, inverse_masses, self.mass, substep);
-            if done.is_multiple_of(scratch.gains.bending_period) {
-                sheet.bend(&scratch.gains, places, velocities, ends, &mut scratch.bends);
-            }
-        }
-        if scratch.bath_time > substep / 2.0 {
-            scratch.bath_time -= substep;
-            if done == 0 {
-                scratch.baths.iter_mut().for_each(|bath| bath.tune(substep));
-            }
-            velocities
-                .iter_mut()
-                .zip(&scratch.baths)
-                .for_each(|(velocity, bath)| *velocity += bath.kick(*velocity, substep));
-        }
-        let kick = Twist::ZERO.add_scaled(self.acceleration, substep);
-        if kick.angular != DVec3::ZERO {
-            velocities
-                .iter_mut()
-                .zip(places)
-                .for_each(|(velocity, place)| *velocity += kick.angular.cross(place - self.start));
-        }
-        scratch.bends.resize(places.len(), DVec3::ZERO);
-        for ((end, velocity), (place, bend)) in
-            ends.iter_mut().zip(&mut *velocities).zip(places.iter().zip(&scratch.bends))
-        {
-            *velocity += kick.linear + bend;
-            *end = place + *velocity * substep;
-        }
-        for vertex in tissue.recipe.pinned.iter().map(|&it| it as usize) {
-            (velocities[vertex], ends[vertex]) = (DVec3::ZERO, places[vertex]);
-        }
-    }
-
-    /// Moves those ends by its own forces.
-    pub fn deform(&mut self, arrays: &mut Arrays, done: usize, substep: f64, settings: &Settings) {
-        let (range, tissue) = (self.range(), &self.tissue);
-        let (places, inverse_masses) =
-            (&arrays.places[range.clone()], &arrays.inverse_masses[range.clone()]);
-        let (velocities, ends) =
-            (&arrays.velocities[range.clone()], &mut arrays.ends[range.clone()]);
-        let Soft { scratch, slack, guide, correction, denting, is_grounded, .. } = &mut self.soft;
-        let width = settings.width.unwrap_or_else(Width::widest);
-        match &tissue.body {
-            Material::Sheet(sheet) => {
-                let gains = (&scratch.gains.edges[..], &slack[..]);
-                self.sweeps += sheet.edges.project(gains, ends, tissue.recipe.tolerance, width);
-            }
-            Material::Bulk(bulk) => {
-                let (mass, shares) = (self.mass, &tissue.shares[..]);
-                let (solved, echo) = (&mut arrays.solved[range], &mut arrays.spare);
-                // Dents and their speed are in `ends`, but a stiff solid will smooth them out.
-                echo.clear();
-                if self.is_stiff {
-                    let all = places.iter().zip(&*solved).zip(&*denting);
-                    echo.extend(
-                        all.map(|((place, solved), speed)| place - solved + speed * substep),
-                    );
-                    if !tissue.has_pins() {
-                        let mean: DVec3 =
-                            echo.iter().zip(shares).map(|(it, share)| it * share).sum();
-                        echo.iter_mut().for_each(|it| *it -= mean);
-                    }
-                    denting
-                        .iter_mut()
-                        .zip(places.iter().zip(&*solved))
-                        .for_each(|(it, (place, solved))| *it = solved - place);
-                }
-                correction.iter_mut().zip(&*echo).for_each(|(it, echo)| *it -= echo);
-                let nodes = Nodes {
-                    starts: if self.is_stiff { solved } else { places },
-                    places: ends,
-                    correction,
-                    inverse_masses,
-                    shares,
-                    guide,
-                    mass,
-                    density: mass / tissue.volume,
-                    substep,
-                    // A hundredth of a fall in one substep, on Earth.
-                    slight: 0.1 * settings.length_scale * substep * substep,
-                    width,
-                };
-                bulk.project(&mut scratch.search, nodes);
-                correction.iter_mut().zip(&*echo).for_each(|(it, echo)| *it += echo);
-                solved.copy_from_slice(ends);
-            }
-        }
-        if !(tissue.has_pins() || *is_grounded) {
-            let all = places.iter().zip(&*ends).zip(velocities.iter().zip(&tissue.shares));
-            let moment = |((place, end), (velocity, share)): ((&DVec3, &DVec3), (&DVec3, &f64))| {
-                (place - self.start).cross((end - place - velocity * substep) * share)
-            };
-            self.stray_moment += all.map(moment).sum::<DVec3>();
-            if done.is_multiple_of(scratch.gains.bending_period.max(1)) {
-                let bends = places.iter().zip(&scratch.bends).zip(&tissue.shares);
-                let count = scratch.gains.bending_period.min(settings.substeps() - done) as f64;
-                self.stray_moment += bends
-                    .map(|((place, bend), share)| (place - self.start).cross(bend * share))
-                    .sum::<DVec3>()
-                    * (count * substep);
-            }
-        }
-    }
-
-    /// Finds how fast its dents have grown in the substep that it has just moved through.
-    pub fn follow_dents(&mut self, arrays: &Arrays, substep: f64) {
-        if self.is_stiff {
-            let now = arrays.places[self.range()].iter().zip(&arrays.solved[self.range()]);
-            for (less_old, (place, solved)) in self.soft.denting.iter_mut().zip(now) {
-                *less_old = (place - solved + *less_old) / substep;
-            }
-        }
-    }
-
-    /// Takes away the motion of the whole along the axes that its frame has locked.
-    pub fn heed_locks(&self, arrays: &mut Arrays) {
-        let Locks { translation, rotation } = self.frame.properties.locks;
-        if translation != [false; 3] || rotation != [false; 3] {
-            let (cloud, twist) = self.whole(arrays);
-            let allowed = Twist {
-                linear: zero_where(translation, twist.linear),
-                angular: zero_where(rotation, twist.angular),
-            };
-            for index in self.range().filter(|&index| arrays.inverse_masses[index] > 0.0) {
-                arrays.velocities[index] +=
-                    allowed.add_scaled(twist, -1.0).at(arrays.places[index] - cloud.centre);
-            }
-        }
-    }
-
-    fn whole(&self, arrays: &Arrays) -> (Cloud, Twist) {
+    pub fn whole(&self, arrays: &Arrays) -> (Cloud, Twist) {
         let all =
             self.tissue.shares.iter().copied().zip(arrays.places[self.range()].iter().copied());
         let cloud = Cloud::of(all.clone());
@@ -403,84 +225,6 @@ impl Member {
                     .map(|((share, place), &it)| (share, place, it)),
             ),
         )
-    }
-
-    /// Chooses the rate of the next step, by the strain that this one's substeps have let through.
-    fn pace(&mut self, arrays: &Arrays, settings: &Settings) {
-        let (rate, tolerance) = (settings.substep().recip(), self.tissue.recipe.tolerance);
-        let strain = match &self.tissue.body {
-            Material::Sheet(sheet) => {
-                sheet.edges.excess_strain(
-                    &self.soft.scratch.gains.edges,
-                    &self.soft.slack,
-                    &arrays.places[self.range()],
-                ) * (self.sweeps as f64 / settings.substeps() as f64)
-            }
-            Material::Bulk(_) => {
-                let deepest =
-                    arrays.dents[self.range()].iter().map(|it| it.length()).fold(0.0, f64::max);
-                deepest / (settings.substeps() as f64 * self.tissue.surface.spacing)
-            }
-        };
-        // That strain goes with the square of the substep.
-        let needed = rate * (strain / tolerance).sqrt();
-        let (old, soft) = (self.rate(), &mut self.soft);
-        // A solid's dents can't be let off, so it stiffens only for a load that lasts, and by degrees.
-        let (higher, patience) = match self.tissue.is_solid() {
-            true => (rung(needed.min(1.3 * old)), CALM_TIME / 2.0),
-            false => (rung(needed), 0.0),
-        };
-        let (wanted, patience) = if higher > old {
-            (higher, patience)
-        } else {
-            (rung(SPARE * needed).min(old), CALM_TIME)
-        };
-        let trend = (wanted - old).signum() * settings.time_step;
-        soft.trend = if wanted == old {
-            0.0
-        } else if soft.trend * trend > 0.0 {
-            soft.trend + trend
-        } else {
-            trend
-        };
-        if soft.trend.abs() > patience {
-            (soft.rate, soft.trend) = (wanted, 0.0);
-        }
-    }
-
-    /// Makes ready for the substeps that its island has chosen.
-    pub fn adapt(&mut self, arrays: &Arrays, settings: &Settings) {
-        let (range, soft) = (self.range(), &mut self.soft);
-        let last = std::mem::replace(&mut soft.substep, settings.substep());
-        if last > 0.0 && last != soft.substep {
-            soft.correction.iter_mut().for_each(|it| *it *= (soft.substep / last).powi(2));
-        }
-        if let Material::Bulk(bulk) = &self.tissue.body {
-            self.is_stiff = bulk.is_stiff(self.mass / self.tissue.volume, soft.substep);
-            if !self.is_stiff {
-                soft.denting.fill(DVec3::ZERO);
-            }
-        }
-        if let Material::Sheet(sheet) = &self.tissue.body
-            && last > 0.0
-        {
-            let (kept, fading) = (
-                (soft.substep / last).min(1.0).powi(2),
-                decay(CALM_TIME.recip(), settings.time_step),
-            );
-            sheet.tune(
-                &mut soft.scratch.gains,
-                &arrays.inverse_masses[range.clone()],
-                self.mass,
-                last,
-            );
-            sheet.edges.let_off(
-                &soft.scratch.gains.edges,
-                &mut soft.slack,
-                &arrays.places[range],
-                [1.0 - kept, fading],
-            );
-        }
     }
 
     /// Leaves its vertices in the collider, and the motion of the whole in the frame.

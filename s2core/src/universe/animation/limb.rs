@@ -144,11 +144,6 @@ impl Limb {
         }
     }
 
-    /// The stance that it has or is blending to.
-    pub fn final_stance(&self) -> Stance {
-        self.stances[1]
-    }
-
     pub(super) fn stance(&self) -> Stance {
         let ([from, to], share) = (self.stances, eased(self.blend));
         let between = |from: f64, to: f64| from * (1.0 - share) + to * share;
