@@ -1,5 +1,6 @@
 //! The simulation core of the Saphyre2 physics engine (internal: use s2api).
 
+mod audit;
 pub mod constraint;
 mod dag;
 pub mod field;

@@ -46,7 +46,7 @@ struct Return {
 
 #[derive(CloneInPlace, Debug, Default, Codec)]
 pub(super) struct Loans {
-    ids: IdSet,
+    pub ids: IdSet,
     /// In step with `ids`.
     all: Vec<Loan>,
     returns: Vec<Return>,

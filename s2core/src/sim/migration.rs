@@ -16,7 +16,7 @@ const HYSTERESIS: f64 = 2.0;
 /// The bodies that may not be at home.
 #[derive(CloneInPlace, Debug, Default, Codec)]
 pub(super) struct Visitors {
-    ids: IdSet,
+    pub ids: IdSet,
     /// In step with `ids`: the time at which each is next looked at.
     reviews: Vec<f64>,
     /// The owners of bodies that have changed host since this was last emptied.

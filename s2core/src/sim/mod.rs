@@ -3,6 +3,7 @@
 //! It trusts its input: ids are live, and numbers valid. Every edit wakes what could notice it, and
 //! reads and queries are current at once.
 
+mod audit;
 mod axis;
 mod blows;
 pub(crate) mod body;

@@ -10,6 +10,7 @@
 //! [`Unbuildable`]: crate::model::Unbuildable
 
 pub mod animation;
+mod audit;
 mod bounds;
 mod breaking;
 mod build;
