@@ -45,6 +45,12 @@ pub fn graph(universe: &Universe) -> Graph {
     Graph { blocks: blocks.collect(), edges: outline.edges }
 }
 
+/// The engine's inner invariants that don't hold. It is for the engine's own tests.
+#[doc(hidden)]
+pub fn audit(universe: &Universe) -> Vec<&'static str> {
+    universe.core.audit()
+}
+
 /// The parts of each island that the last step solved: awake bodies that touch or are joined.
 pub fn islands(universe: &Universe) -> Vec<Vec<PartHandle>> {
     let mut islands = BTreeMap::<_, Vec<_>>::new();
