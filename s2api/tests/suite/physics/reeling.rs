@@ -149,3 +149,16 @@ fn a_reel_goes_on_from_any_snapshot() -> Result<()> {
     assert_eq!(partial.restore_objects(&saved).unwrap_err().kind(), ErrorKind::Mismatch);
     Ok(())
 }
+
+#[test]
+fn a_rope_that_is_animated_can_lose_and_gain_segments() -> Result<()> {
+    let (mut universe, rope, _) = hoist(System::new(), Model::Maximal, 0.0)?;
+    universe.get_mut(rope)?.set_stance("*", Stance::servo(1.0, 0.1), 0.0)?;
+    for length in [2.0, 3.0] {
+        universe.rope_mut(rope)?.reel_to(length, 4.0, 40.0)?;
+        universe.run(0.6)?;
+        Expect::default().near("the length", universe.rope(rope)?.length(), length, GIVE);
+        assert_eq!(s2api::inspect::audit(&universe), [""; 0]);
+    }
+    Ok(())
+}

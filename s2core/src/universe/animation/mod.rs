@@ -135,13 +135,19 @@ impl Universe {
         }
     }
 
-    /// Ends the animation of the parts that an Object has lost.
+    /// Ends the animation of the parts that an Object has lost. One that a reel has given a new
+    /// joint goes on with that.
     pub(super) fn prune_animation(&mut self, object: Key) {
         let Some(mut animation) = self.animations.remove(&object) else { return };
-        animation.goals.retain(|goal| self.parts[goal.part].object == object);
+        let is_own = |part| self.parts.get(part).is_some_and(|it| it.object == object);
+        animation.goals.retain(|goal| is_own(goal.part) && goal.top.is_none_or(is_own));
         animation.limbs.retain(|&part, limb| {
-            let stays = self.parts[part].object == object;
-            if !stays && limb.joint.is_some_and(|joint| self.joints.contains(joint)) {
+            let record = &self.objects[object];
+            let child = record.children().iter().find(|child| child.part == part);
+            let stays = child.is_some() || part == record.root;
+            if stays {
+                limb.joint = child.map(|child| child.joint);
+            } else if limb.joint.is_some_and(|joint| self.joints.contains(joint)) {
                 self.slacken(limb.joint, &mut None);
             }
             stays

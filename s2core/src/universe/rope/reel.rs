@@ -229,6 +229,7 @@ impl Universe {
         let joints = change(self, [first, second, joint]);
         forces.extend(joints.into_iter().filter_map(|joint| Some((joint, load.clone()?))));
         self.share_out_spans(object, 2);
+        self.prune_animation(object);
         self.unpark(object);
         self.return_to_host(object, host);
         self.seed_joints(forces);
@@ -305,7 +306,10 @@ impl Universe {
     fn link_like(&mut self, model: Key, [parent, child]: [Key; 2], name: Option<Name>) -> Key {
         let (record, Parked { axes, collide, .. }) = (&self.joints[model], self.as_parked(model));
         let (law, user_data) = (record.law.clone(), record.user_data);
-        let axes = axes.into_iter().map(|axis| Axis { prescription: None, ..axis }).collect();
+        let axes = axes
+            .into_iter()
+            .map(|axis| Axis { prescription: None, muscle: None, ..axis })
+            .collect();
         let sites = [
             Site::on(parent, at(self.ropes.segments[&parent].length)),
             Site::on(child, Pose::IDENTITY),
