@@ -5,14 +5,23 @@ use super::joint::{Parked, State};
 use super::motion::AppliedForce;
 use super::object::Seat;
 use super::rope::Reel;
-use super::{ControlLaw, Holder, ObjectSettings, Standing, Universe, system_id};
+use super::{ControlLaw, Holder, JointRecord, ObjectSettings, Standing, Universe, system_id};
 use crate::constraint::MAX_FREEDOMS;
 use crate::model::{ModelId, PartState, Unbuildable};
-use crate::sim::{ContactForces, JointForces, Span};
+use crate::sim::{ContactForces, JointForces, JointKind, Span};
 use cold::Geometry;
 use glam::DVec3;
 use s2math::Pose;
 use s2utils::Key;
+
+/// What a joint is between, and how much state it has. After a Universe has been restored, its key
+/// may have been given to another.
+#[derive(Clone, PartialEq)]
+struct Likeness {
+    parts: Vec<Option<Key>>,
+    kind: Option<JointKind>,
+    sizes: [usize; 3],
+}
 
 /// What is kept of one Object.
 #[derive(Clone)]
@@ -25,8 +34,10 @@ pub struct Keepsake {
     parts: Vec<(Key, PartState)>,
     /// Its shape, with the form and the velocities that it had, if it is a cloth or a solid.
     form: Option<(Key, Geometry, Vec<DVec3>)>,
+    /// The joint of each part after the root.
+    tree: Vec<(Key, Option<Likeness>)>,
     /// Its inner joints, and the Constraints on it.
-    joints: Vec<(Key, Standing, Parked)>,
+    joints: Vec<(Key, Option<Likeness>, Standing, Parked)>,
     controls: Vec<(Key, ControlLaw)>,
     prescriptions: Vec<(Holder, Vec<Option<Run>>)>,
     spin: DVec3,
@@ -57,8 +68,9 @@ impl Universe {
             parts: parts.iter().map(|&part| (part, self.part_state(part))).collect(),
             form: (self.flesh(record.root))
                 .map(|(shape, it, flesh)| (shape, it.geometry.clone(), flesh.velocities.clone())),
+            tree: record.joints().map(|joint| (joint, self.likeness(joint))).collect(),
             joints: (joints.iter())
-                .map(|&joint| (joint, self.joints[joint].standing, self.as_parked(joint)))
+                .map(|&it| (it, self.likeness(it), self.joints[it].standing, self.as_parked(it)))
                 .collect(),
             controls: (record.controls().iter())
                 .map(|&control| (control, self.controls[control].law.clone()))
@@ -80,9 +92,39 @@ impl Universe {
         }
     }
 
-    /// Whether an Object, which is live, has the parts that it had.
+    fn likeness(&self, joint: Key) -> Option<Likeness> {
+        let JointRecord { law, sites, .. } = self.joints.get(joint)?;
+        Some(Likeness {
+            parts: sites.iter().map(|site| site.part).collect(),
+            kind: law.kind(),
+            sizes: [law.locks(), law.coordinates().len(), self.joint_memory(joint).len()],
+        })
+    }
+
+    /// Whether an Object, which is live, has the parts that it had, joined as they were.
     pub fn has_same_parts(&self, keepsake: &Keepsake) -> bool {
-        self.objects[keepsake.object].parts().eq(keepsake.parts.iter().map(|&(part, _)| part))
+        let record = &self.objects[keepsake.object];
+        let tree = record.joints().map(|joint| (joint, self.likeness(joint)));
+        let flesh =
+            self.flesh(record.root).map(|(shape, _, flesh)| (shape, flesh.velocities.len()));
+        record.parts().eq(keepsake.parts.iter().map(|&(part, _)| part))
+            && tree.eq(keepsake.tree.iter().cloned())
+            && flesh == keepsake.form.as_ref().map(|(shape, _, all)| (*shape, all.len()))
+            && self.rope_segments(keepsake.object).next().is_some() == keepsake.rope.is_some()
+    }
+
+    /// A keepsake without the Constraints and controls that its Object no longer has.
+    fn remains_of(&self, keepsake: &Keepsake) -> Keepsake {
+        let mut left = keepsake.clone();
+        left.joints.retain(|(joint, likeness, ..)| self.likeness(*joint) == *likeness);
+        let stays = |joint: Key| left.joints.binary_search_by_key(&joint, |it| it.0).is_ok();
+        left.joint_forces.retain(|&(joint, _)| stays(joint));
+        left.prescriptions.retain(|&(holder, _)| match holder {
+            Holder::Joint(joint) | Holder::Turns(joint) => stays(joint),
+            Holder::Base(_) => true,
+        });
+        left.controls.retain(|(control, _)| self.objects[left.object].controls().contains(control));
+        left
     }
 
     /// Whether such an Object can still have the Model and the motion that it had.
@@ -92,6 +134,7 @@ impl Universe {
 
     /// Gives Objects that have passed those checks their states again.
     pub fn put_back(&mut self, keepsakes: &[Keepsake]) {
+        let keepsakes = &Vec::from_iter(keepsakes.iter().map(|it| self.remains_of(it)));
         keepsakes.iter().for_each(|keepsake| self.park(keepsake.object));
         keepsakes.iter().for_each(|keepsake| self.put_back_records(keepsake));
         for &Keepsake { object, settings, .. } in keepsakes {
@@ -123,9 +166,7 @@ impl Universe {
         for &(part, state) in &keepsake.parts {
             self.parts[part].seat = Seat::Parked(Box::new(state));
         }
-        if let Some((shape, geometry, velocities)) =
-            keepsake.form.clone().filter(|it| self.shapes.contains(it.0))
-        {
+        if let Some((shape, geometry, velocities)) = keepsake.form.clone() {
             self.edit_collider(shape, |collider| {
                 if let Some(flesh) = &mut collider.flesh {
                     (collider.geometry, flesh.velocities, flesh.is_live) =
@@ -133,17 +174,15 @@ impl Universe {
                 }
             });
         }
-        for (joint, standing, parked) in &keepsake.joints {
-            let Some(record) = self.joints.get_mut(*joint) else { continue };
+        for (joint, _, standing, parked) in &keepsake.joints {
+            let record = &mut self.joints[*joint];
             (record.standing, record.state) = (*standing, State::Parked(Box::new(parked.clone())));
         }
         if let Some((length, reel)) = keepsake.rope {
             self.put_back_reel(self.objects[object].root, length, reel);
         }
         for (control, law) in &keepsake.controls {
-            if self.controls.contains(*control) {
-                self.set_control(*control, law.drive, law.value);
-            }
+            self.set_control(*control, law.drive, law.value);
         }
         self.vehicles.entry(object).and_modify(|vehicle| vehicle.spin = keepsake.spin);
         let parts = &self.parts;

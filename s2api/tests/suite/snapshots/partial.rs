@@ -99,3 +99,31 @@ fn a_refused_restore_changes_nothing() -> Outcome {
     }
     Ok(())
 }
+
+/// After a restore, other calls give the handles of the abandoned future to other things.
+#[test]
+fn a_constraint_that_has_inherited_a_saved_handle_is_left_alone() -> Outcome {
+    let mut universe = Universe::new();
+    let cubes = universe
+        .add_all([0.0, 5.0].map(|x| Object::dynamic(Shape::cube(1.0)).at([x, 0.0, 0.0])))?;
+    let past = universe.save()?;
+    let old = universe.add(Constraint::ball(World, cubes[0]).enabled(false))?;
+    let saved = universe.save_objects([cubes[0]])?;
+    universe.restore(&past)?;
+    let heir = universe.add(Constraint::fixed(World, cubes[1]))?;
+    universe.restore_objects(&saved)?;
+    assert!(heir == old && universe.get(heir)?.is_enabled() && universe.get(heir)?.is_active());
+    Ok(())
+}
+
+#[test]
+fn an_object_that_was_split_and_joined_again_otherwise_is_refused() -> Outcome {
+    let mut universe = Universe::new();
+    let machine = universe.add(machine())?;
+    let saved = universe.save_objects([machine])?;
+    let flap = universe.split(universe.joint(machine, "flap")?)?;
+    universe.add(Constraint::ball(machine, flap))?;
+    universe.merge([machine, flap], Model::Maximal)?;
+    assert_eq!(universe.restore_objects(&saved).unwrap_err().kind(), ErrorKind::Mismatch);
+    Ok(())
+}
