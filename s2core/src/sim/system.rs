@@ -81,7 +81,10 @@ impl Simulation {
         if looks_again {
             record.undetected_steps = 0;
         }
-        self.sort_systems(epoch, longest);
+        // Sorting ends the visitors' stays, which a change of SIMD width, say, must leave alone.
+        if (old.time_step, old.precision) != (settings.time_step, settings.precision) {
+            self.sort_systems(epoch, longest);
+        }
         if !solver::is_same_for(&old, &settings) {
             *self.state.iterative.of_mut(system) = solver::iterative(&settings);
         }
