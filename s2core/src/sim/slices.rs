@@ -35,6 +35,8 @@ impl Slices {
             if slice > 0 {
                 // The next pass publishes these again, before its own.
                 std::mem::swap(&mut state.events.published, &mut state.events.pending);
+                // What has diverged ends the whole step at rest.
+                state.movers.faults.iter().for_each(|id| state.bodies[id.0].diverged = true);
             }
             pass(state);
             self.motions.gather(state, share);
