@@ -2,7 +2,7 @@
 
 use super::*;
 
-fn systems() -> [(&'static str, System); 6] {
+fn methods() -> [(&'static str, System); 6] {
     [
         ("default", System::new()),
         ("30 Hz", System::new().time_step(1.0 / 30.0)),
@@ -17,7 +17,7 @@ fn systems() -> [(&'static str, System); 6] {
 #[test]
 fn the_side_force_is_the_cornering_stiffness_times_the_slip_angle() -> Result<()> {
     let mut expect = Expect::default();
-    for (name, system) in systems() {
+    for (name, system) in methods() {
         for (speed, lean, stiffness) in [(5.0, 0.3, 15.0), (25.0, 0.15, 6.0)] {
             expect.case(format_args!("{name}, {speed} m/s"));
             let wheel = wheel().tyre(Tyre::new().cornering_stiffness(stiffness));
@@ -43,7 +43,7 @@ fn the_side_force_is_the_cornering_stiffness_times_the_slip_angle() -> Result<()
 #[test]
 fn the_pull_is_the_slip_stiffness_times_the_slip_ratio() -> Result<()> {
     let mut expect = Expect::default();
-    for (name, system) in systems() {
+    for (name, system) in methods() {
         expect.case(name);
         let (mut road, grade) = (Road::with(system, sedan().build()?)?, 0.2);
         road.launch(10.0)?;
@@ -149,11 +149,30 @@ fn a_parked_car_stays_parked_and_rolls_away_when_released() -> Result<()> {
     Ok(())
 }
 
+/// Holding takes m·g·r·sin 30° = 1,766 N·m, and tan 30° is under its grip.
+#[test]
+fn it_stays_parked_aslant_on_a_steeper_mesh_by_any_method() -> Result<()> {
+    let (tilt, mut expect) = (DQuat::from_rotation_x(30.0_f64.to_radians()), Expect::default());
+    for ((name, system), model) in each(methods(), [Model::Maximal, Model::Reduced]) {
+        expect.case(format_args!("{name}, {model}"));
+        let mut universe = awake_with(system)?;
+        let hill = Shape::height_field([0.0; 21 * 21], 21, 21, [20.0, 20.0]);
+        universe.add(Object::fixed(hill).friction(GRIP).rotation(tilt))?;
+        let car = sedan().build()?.model(model).rotation(tilt * DQuat::from_rotation_y(0.7));
+        let mut road = Road { car: universe.add(car)?, universe };
+        road.set("brake", 4000.0)?;
+        road.universe.run(5.0)?;
+        // A sixth of the millimetre that a minute may take.
+        expect.at_most("the creep", road.universe.travel(road.car, 10.0)?.length(), 0.001 / 6.0);
+    }
+    Ok(())
+}
+
 /// It must not keep the give that its tyres had while they rolled.
 #[test]
 fn a_car_that_has_braked_to_a_stop_on_a_rough_slope_stays_there() -> Result<()> {
     let mut expect = Expect::default();
-    for (name, system) in systems().into_iter().take(2) {
+    for (name, system) in methods().into_iter().take(2) {
         expect.case(name);
         let mut universe = awake_with(system)?;
         let height = |at: u32| 0.2 * f64::from(at % 21) + 0.03 * f64::from(at * 7 % 5) - 2.06;

@@ -106,9 +106,15 @@ fn the_largest_force_is_blamed_on_its_body_and_spares_the_rest() -> Result<()> {
 #[test]
 fn bodies_created_in_the_same_place_move_apart_at_a_finite_speed() -> Result<()> {
     let mut expect = Expect::default();
-    for (name, body) in [("spheres", ball(0.25)), ("cubes", cube())] {
-        expect.case(name);
-        let mut universe = weightless()?;
+    let shapes = [
+        ("spheres", ball(0.25)),
+        ("cubes", cube()),
+        ("capsules", Object::dynamic(Shape::capsule(DVec3::Y, 0.25, 0.5))),
+        ("cylinders", Object::dynamic(Shape::cylinder(DVec3::Y, 0.25, 0.5))),
+    ];
+    for ((name, body), (method, system)) in each(shapes, systems()) {
+        expect.case(format!("{name}, {method}"));
+        let mut universe = weightless_with(system)?;
         let (first, second) = (universe.add(&body)?, universe.add(&body)?);
         let speeds =
             universe.record(2.0, |universe| Ok(universe.get(first)?.velocity().length()))?;

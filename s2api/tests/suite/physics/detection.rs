@@ -10,9 +10,7 @@ fn detecting(detection: Detection, substeps: u32) -> Result<Universe> {
 }
 
 fn in_space(detection: Detection, substeps: u32) -> Result<Universe> {
-    let mut universe = detecting(detection, substeps)?;
-    universe.set_gravity(DVec3::ZERO)?;
-    Ok(universe)
+    weightless_with(System::new().detection(detection).substeps(substeps))
 }
 
 /// Expects each substep to come within a share of a closed form that each step misses by thrice that.

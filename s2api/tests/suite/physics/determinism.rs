@@ -68,6 +68,42 @@ fn the_busy_scene_has_a_large_island_and_many_small_ones() -> Result<()> {
     Ok(())
 }
 
+#[test]
+fn joints_ropes_cloth_and_wheels_move_the_same_far_from_the_origin() -> Result<()> {
+    let link = Part::new(Shape::cuboid([0.5, 0.1, 0.1]));
+    let hinge = Joint::hinge("root", DVec3::ZERO, DVec3::Z).on_child([-0.3, 0.0, 0.0]);
+    let pendulum = post().part("link", link, hinge);
+    let wheel = Wheel::new(Part::new(Shape::cylinder(DVec3::X, 0.3, 0.2)).mass(20.0));
+    let car = Vehicle::new(Part::new(Shape::cuboid([1.0, 0.4, 3.0])).mass(800.0))
+        .axle("front", [0.8, -0.7, 1.2], wheel.clone())
+        .axle("rear", [0.8, -0.7, -1.2], wheel);
+    let rope = Rope::between(DVec3::ZERO, DVec3::X).segments(6).radius(0.03);
+    let things = [
+        ("maximal", pendulum.clone()),
+        ("reduced", pendulum.model(Model::Reduced)),
+        ("rope", Object::rope(rope)),
+        ("cloth", Object::dynamic(Cloth::grid([0.5; 2], [3; 2]).pin([0, 3]))),
+        ("solid", Object::dynamic(Solid::cuboid([0.5; 3], [1; 3]))),
+        ("car", car.build()?.velocity(DVec3::Z)),
+    ];
+    let schemes = [Scheme::Impulses, Scheme::Forces, Scheme::Positions];
+    let mut expect = Expect::default();
+    for ((name, thing), scheme) in each(things, schemes) {
+        expect.case(format!("{name}, {scheme:?}"));
+        let path = |shift: DVec3| {
+            let mut universe = awake_with(System::new().scheme(scheme))?;
+            universe
+                .add(Object::fixed(Shape::height_field([0.0; 9], 3, 3, [20.0; 2])).at(shift))?;
+            let thing = universe.add(thing.clone().at(shift + dvec3(1.0, 1.0, 2.0)))?;
+            universe.record(1.5, |it| Ok(it.get(thing)?.center_of_mass() - shift))
+        };
+        let (near, far) = (path(DVec3::ZERO)?, path(dvec3(1e7, 0.0, 1e7))?);
+        let errors = far.iter().zip(&near).map(|(far, near)| far.distance(*near));
+        expect.at_most("the difference", worst(errors), 0.001);
+    }
+    Ok(())
+}
+
 /// At 5 km, `f32` values are 0.49 mm apart, and the puck's 0.17 mm a step would round to nothing.
 #[test]
 fn results_are_the_same_far_from_the_origin() -> Result<()> {

@@ -30,8 +30,30 @@ pub fn awake() -> Result<Universe> {
     awake_with(System::new())
 }
 
+/// The default System, and its nearest neighbours.
+pub fn systems() -> [(&'static str, System); 4] {
+    [
+        ("default", System::new()),
+        ("30 Hz", System::new().time_step(1.0 / 30.0)),
+        ("144 Hz", System::new().time_step(1.0 / 144.0)),
+        ("forces", System::new().scheme(Scheme::Forces)),
+    ]
+}
+
+/// Every pair of an item of each.
+pub fn each<A: Clone, B>(
+    firsts: impl IntoIterator<Item = A>,
+    seconds: impl IntoIterator<Item = B> + Clone,
+) -> impl Iterator<Item = (A, B)> {
+    firsts.into_iter().flat_map(move |a| seconds.clone().into_iter().map(move |b| (a.clone(), b)))
+}
+
 pub fn weightless() -> Result<Universe> {
-    let mut universe = awake()?;
+    weightless_with(System::new())
+}
+
+pub fn weightless_with(system: System) -> Result<Universe> {
+    let mut universe = awake_with(system)?;
     universe.set_gravity(DVec3::ZERO)?;
     Ok(universe)
 }

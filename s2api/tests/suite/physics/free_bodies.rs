@@ -135,19 +135,29 @@ fn locked_axes_stay_still_and_leave_the_others_free() -> Result<()> {
     Ok(())
 }
 
-in_both_models!(a_box_of_two_welded_halves_spins_as_one);
-/// The time of the flip is from an accurate integration of Euler's equations, to three steps.
-fn a_box_of_two_welded_halves_spins_as_one(model: Model) -> Result<()> {
+#[test]
+fn a_box_spins_freely_as_one_body_or_as_two_welded_halves() -> Result<()> {
     let half = |z: f64| Part::new(Shape::cuboid([0.1, 0.4, 0.5]).at([0.0, 0.0, z])).mass(1.0);
-    let halves = Object::new("front", half(0.25)).part(
-        "back",
-        half(-0.25),
-        Joint::fixed("front", DVec3::ZERO),
-    );
-    let (mut universe, mut expect) = (weightless()?, Expect::default());
-    let fast = universe.add(halves.clone().model(model).angular_velocity([20.0, 5.0, 30.0]))?;
-    let slow =
-        universe.add(halves.model(model).at(DVec3::X * 5.0).angular_velocity([0.0, 10.0, 0.1]))?;
+    let weld = Joint::fixed("front", DVec3::ZERO);
+    let halves = Object::new("front", half(0.25)).part("back", half(-0.25), weld);
+    let whole = Object::dynamic(Shape::cuboid([0.1, 0.4, 1.0])).mass(2.0);
+    let mut expect = Expect::default();
+    for (method, system) in systems() {
+        expect.case(method);
+        expect_tumble(&mut expect, system, whole.clone())?;
+    }
+    for model in [Model::Maximal, Model::Reduced] {
+        expect.case(model);
+        expect_tumble(&mut expect, System::new(), halves.clone().model(model))?;
+    }
+    Ok(())
+}
+
+/// The time of the flip is from an accurate integration of Euler's equations, to three steps.
+fn expect_tumble(expect: &mut Expect, system: System, body: Object) -> Result<()> {
+    let mut universe = weightless_with(system)?;
+    let fast = universe.add(body.clone().angular_velocity([20.0, 5.0, 30.0]))?;
+    let slow = universe.add(body.at(DVec3::X * 5.0).angular_velocity([0.0, 10.0, 0.1]))?;
     let (momentum, energy) =
         universe.get(fast).map(|it| (it.angular_momentum(), it.kinetic_energy()))?;
     let history = universe.record(60.0, |universe| {
@@ -160,6 +170,37 @@ fn a_box_of_two_welded_halves_spins_as_one(model: Model) -> Result<()> {
     expect.at_most("the drift in angular momentum", worst(drifts) / momentum.length(), 0.01);
     expect.at_least("the least energy", shares.iter().copied().fold(1.0, f64::min), 0.9);
     expect.at_most("the most", worst(shares), 1.01);
-    expect.near("the first flip", crossings(&middle)[0], 0.743, 3.0 * STEP);
+    expect.near(
+        "the first flip",
+        crossings(&middle)[0] * universe.time_step() / STEP,
+        0.743,
+        3.0 * STEP,
+    );
+    Ok(())
+}
+
+/// The fastest turns by 0.9 rad in a substep.
+#[test]
+fn any_shape_keeps_its_angular_momentum_at_any_spin() -> Result<()> {
+    let shapes = [
+        ("needle", Shape::capsule(DVec3::X, 0.005, 1.0)),
+        ("coin", Shape::cylinder(DVec3::Y, 0.3, 0.005)),
+        ("plank", Shape::cuboid([0.01, 0.2, 2.0])),
+    ];
+    let mut expect = Expect::default();
+    for ((name, shape), scale) in each(shapes, [0.01, 1.0, 3.0, 6.0]) {
+        expect.case(format!("{name}, × {scale}"));
+        let mut universe = weightless()?;
+        let body = Object::dynamic(shape).angular_velocity(dvec3(20.0, 5.0, 30.0) * scale);
+        let body = universe.add(body)?;
+        let read =
+            |it: &Universe| it.get(body).map(|it| (it.angular_momentum(), it.kinetic_energy()));
+        let (momentum, energy) = read(&universe)?;
+        let history = universe.record(60.0, read)?;
+        let drift = worst(history.iter().map(|at| at.0.distance(momentum)));
+        expect.at_most("the drift", drift / momentum.length(), 0.01);
+        expect.at_most("the most energy", worst(history.iter().map(|at| at.1 / energy)), 1.01);
+        expect.at_least("the last", history[history.len() - 1].1 / energy, 0.9);
+    }
     Ok(())
 }

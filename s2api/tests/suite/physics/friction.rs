@@ -8,12 +8,13 @@ const RADIUS: f64 = 0.1;
 /// The accelerations are those of its centre and of its rim, in units of g.
 fn expect_descent(shape: Shape, friction: f64, centre: f64, rim: f64) -> Result<()> {
     let mut expect = Expect::default();
-    for degrees in [0.0, 37.0] {
-        expect.case(format!("turned {degrees}°"));
+    for (degrees, rate) in [(0.0, 60.0), (37.0, 60.0), (37.0, 30.0), (37.0, 144.0)] {
+        expect.case(format!("turned {degrees}°, {rate} Hz"));
         let turn = DQuat::from_rotation_y(f64::to_radians(degrees));
         let slope = Slope(turn * Slope::new(20_f64.to_radians()).0);
         let material = Material::new().friction(friction);
         let (mut universe, body) = slope.carry(Object::dynamic(&shape), RADIUS, material)?;
+        universe.get_mut(universe.default_system())?.set_time_step(1.0 / rate)?;
         universe.run(10.0)?;
         let body = universe.get(body)?;
         let velocity = slope.downhill() * 10.0 * GRAVITY * centre;
@@ -35,6 +36,27 @@ fn a_sphere_rolls_down_a_long_slope() -> Result<()> {
 fn a_cylinder_rolls_down_a_long_slope() -> Result<()> {
     let acceleration = 20_f64.to_radians().sin() / 1.5;
     expect_descent(Shape::cylinder(DVec3::Z, RADIUS, 0.2), 0.5, acceleration, acceleration)
+}
+
+/// It crosses 120 edges, the last at 24 m/s.
+#[test]
+fn they_roll_so_down_a_height_field() -> Result<()> {
+    let (slope, mut expect) = (Slope::new(20_f64.to_radians()), Expect::default());
+    let drum = Shape::cylinder(DVec3::Z, RADIUS, 0.2);
+    for (name, shape, factor) in [("sphere", Shape::sphere(RADIUS), 1.4), ("cylinder", drum, 1.5)] {
+        expect.case(name);
+        let mut universe = awake()?;
+        let field = Shape::height_field([0.0; 101 * 11], 101, 11, [200.0, 20.0]);
+        universe.add(Object::fixed(field).rotation(slope.0))?;
+        let pose = (slope.0 * dvec3(-90.0, RADIUS, 0.7), slope.0);
+        let body = universe.add(Object::dynamic(shape).pose(pose))?;
+        universe.run(10.0)?;
+        let (body, speed) =
+            (universe.get(body)?, 10.0 * GRAVITY * 20_f64.to_radians().sin() / factor);
+        expect.vector_percent("the velocity", body.velocity(), slope.downhill() * speed, 1.0);
+        expect.percent("the rim's speed", body.angular_velocity().length() * RADIUS, speed, 1.0);
+    }
+    Ok(())
 }
 
 /// Under μ = 2/7·tan θ it slips: a = g·(sin θ − μ·cos θ), and the rim gains 5/2·μ·g·cos θ.

@@ -6,24 +6,51 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::fixture::*;
-use super::menagerie::movable_shapes;
+use super::menagerie::{mesh_floor, movable_shapes};
 
-in_both_models!(a_light_cube_carries_one_a_thousand_times_as_heavy);
-fn a_light_cube_carries_one_a_thousand_times_as_heavy(model: Model) -> Result<()> {
+/// Drops a body on one of 1 kg. Both are 0.5 m high.
+fn expect_carried(
+    expect: &mut Expect,
+    mut universe: Universe,
+    [floor, light, heavy]: [Object; 3],
+    drop: f64,
+) -> Result<()> {
+    let floor = universe.add(floor)?;
+    let light = universe.add(light.mass(1.0).at([0.0, 0.25, 0.0]))?;
+    let heavy = universe.add(heavy.at([0.0, 0.75 + drop, 0.0]))?;
+    universe.run(5.0)?;
+    expect.vector("the top", universe.get(heavy)?.position(), DVec3::Y * 0.75, GIVE);
+    for body in [light, heavy] {
+        expect.at_most("the speed", universe.get(body)?.velocity().length(), REST);
+    }
+    let weight = DVec3::NEG_Y * (1.0 + universe.get(heavy)?.mass()) * GRAVITY;
+    expect.vector_percent("the load", universe.get(floor)?.root().contact_force(), weight, 1.0);
+    Ok(())
+}
+
+#[test]
+fn a_light_cube_carries_one_a_thousand_times_as_heavy() -> Result<()> {
     let mut expect = Expect::default();
-    for drop in [0.0, 0.1] {
-        expect.case(format_args!("dropped {drop} m"));
-        let mut universe = awake()?;
-        let floor = universe.add(ground())?;
-        let light = universe.add(cube().model(model).at([0.0, 0.25, 0.0]))?;
-        let heavy = universe.add(cube().model(model).mass(1000.0).at([0.0, 0.75 + drop, 0.0]))?;
-        universe.run(5.0)?;
-        expect.vector("the top", universe.get(heavy)?.position(), DVec3::Y * 0.75, GIVE);
-        for body in [light, heavy] {
-            expect.at_most("the speed", universe.get(body)?.velocity().length(), REST);
-        }
-        let load = universe.get(floor)?.root().contact_force();
-        expect.vector_percent("the load", load, DVec3::NEG_Y * 1001.0 * GRAVITY, 1.0);
+    let by_models = Model::ALL.iter().map(|&model| (model, systems()[0].clone()));
+    let all = by_models.chain(each([Model::Rigid], systems()));
+    for ((model, (method, system)), drop) in each(all, [0.0, 0.1]) {
+        expect.case(format_args!("{model}, {method}, dropped {drop} m"));
+        let cube = cube().model(model);
+        let bodies = [ground(), cube.clone(), cube.mass(1000.0)];
+        expect_carried(&mut expect, awake_with(system)?, bodies, drop)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn so_does_any_light_shape_on_a_mesh_under_other_loads_and_drops() -> Result<()> {
+    let (floor, mut expect) = (Object::fixed(mesh_floor()), Expect::default());
+    let is_flat = |name: &str| !["sphere", "capsule", "lying cylinder"].contains(&name);
+    let flat = movable_shapes().into_iter().filter(|it| is_flat(it.0));
+    for ((name, shape), (mass, drop)) in each(flat, [(30.0, 1.0), (1e3, 0.1), (1e5, 0.1)]) {
+        expect.case(format_args!("{name} under {mass} kg, dropped {drop} m"));
+        let bodies = [floor.clone(), Object::dynamic(shape), cube().mass(mass)];
+        expect_carried(&mut expect, awake()?, bodies, drop)?;
     }
     Ok(())
 }
@@ -46,52 +73,88 @@ fn late_peak(series: &[f64], count: usize) -> f64 {
 }
 
 in_both_models!(a_rod_of_ten_grams_swings_a_hundred_kilograms);
-/// At 60°, T = 2π·√(L/g) × 1.0732, and the tension at the bottom is m·g·(3 − 2·cos 60°).
 fn a_rod_of_ten_grams_swings_a_hundred_kilograms(model: Model) -> Result<()> {
-    let (mut universe, tilt) = (awake()?, DQuat::from_rotation_z(TAU / 6.0));
+    let mut expect = Expect::default();
+    let hinge = |a, b| Constraint::hinge(a, b).axis(DVec3::Z);
+    for (method, system) in systems() {
+        expect.case(method);
+        expect_swing(&mut expect, (system, model), 100.0, Constraint::ball)?;
+    }
+    expect.case("hinges");
+    expect_swing(&mut expect, (System::new(), model), 100.0, hinge)?;
+    expect.case("ten tonnes");
+    expect_swing(&mut expect, (System::new(), model), 1e4, Constraint::ball)
+}
+
+/// At 60°, T = 2π·√(L/g) × 1.0732, and the tension at the bottom is m·g·(3 − 2·cos 60°).
+fn expect_swing(
+    expect: &mut Expect,
+    (system, model): (System, Model),
+    mass: f64,
+    join: fn(ObjectHandle, ObjectHandle) -> Constraint,
+) -> Result<()> {
+    let (mut universe, tilt) = (awake_with(system)?, DQuat::from_rotation_z(TAU / 6.0));
     let end = tilt * DVec3::NEG_Y;
     let rod = Object::dynamic(Shape::cylinder(DVec3::Y, 0.005, 1.0)).mass(0.01);
     let rod = universe.add(rod.pose((end / 2.0, tilt)))?;
-    let bob = universe.add(ball(0.05).mass(100.0).at(end))?;
+    let bob = universe.add(ball(0.05).mass(mass).at(end))?;
     let post = universe.add(post())?;
-    universe.add(Constraint::ball(post, rod).at(DVec3::ZERO))?;
-    universe.add(Constraint::ball(rod, bob).at(end))?;
+    universe.add(join(post, rod).at(DVec3::ZERO))?;
+    universe.add(join(rod, bob).at(end))?;
     let (parts, joints) = assemble(&mut universe, model, &[post, rod, bob])?;
     let (bob, pivot) = (parts[2], joints[0]);
     let swing = universe
         .record(60.0, |it| Ok((it.get(bob)?.position(), it.get(pivot)?.force().length())))?;
 
-    let mut expect = Expect::default();
+    let step = universe.time_step();
     let angles: Vec<_> = swing.iter().map(|(at, _)| at.x.atan2(-at.y).to_degrees()).collect();
     expect.at_most("the stretch", worst(swing.iter().map(|at| at.0.length() - 1.0)), GIVE);
-    expect.percent("the period", period(&angles), TAU / GRAVITY.sqrt() * 1.0732, 1.0);
+    expect.percent("the period", period(&angles) * step / STEP, TAU / GRAVITY.sqrt() * 1.0732, 1.0);
     let bottom = (crossings(&angles)[0] / STEP) as usize;
-    expect.percent("the tension", swing[bottom].1, 200.0 * GRAVITY, 2.0);
+    expect.percent("the tension", swing[bottom].1, 2.0 * mass * GRAVITY, 2.0);
     expect.at_most("the widest swing", worst(angles.iter().copied()), 60.5);
-    expect.at_least("the last swing", late_peak(&angles, 70), 54.0);
+    expect.at_least("the last swing", late_peak(&angles, (1.15 / step) as usize), 54.0);
     Ok(())
 }
 
 in_both_models!(a_redundant_loop_swings_as_a_parallelogram);
-/// Four hinges about one axis make three equations too many. The bar only translates, so
-/// T = 2π·√((50 + 2/3) / (51·g)), times 1.0077 at 20°.
 fn a_redundant_loop_swings_as_a_parallelogram(model: Model) -> Result<()> {
-    let (mut universe, tilt) = (awake()?, DQuat::from_rotation_z(20f64.to_radians()));
-    let down = tilt * DVec3::NEG_Y;
-    let bar =
-        universe.add(Object::dynamic(Shape::cuboid([2.0, 0.01, 0.01])).mass(50.0).at(down))?;
+    let mut expect = Expect::default();
+    for (method, system) in systems() {
+        expect.case(method);
+        expect_parallelogram(&mut expect, (system, model), 50.0, DQuat::IDENTITY)?;
+    }
+    // Rounding then hides that the equations repeat each other.
+    expect.case("turned, with five tonnes");
+    expect_parallelogram(&mut expect, (System::new(), model), 5e3, DQuat::from_rotation_y(0.65))
+}
+
+/// Four hinges about one axis make three equations too many. The bar only translates, so
+/// T = 2π·√((m + 2/3) / ((m + 1)·g)), times 1.0077 at 20°.
+fn expect_parallelogram(
+    expect: &mut Expect,
+    (system, model): (System, Model),
+    mass: f64,
+    turn: DQuat,
+) -> Result<()> {
+    let (mut universe, tilt) =
+        (awake_with(system)?, turn * DQuat::from_rotation_z(20f64.to_radians()));
+    let (down, axis) = (tilt * DVec3::NEG_Y, turn * DVec3::Z);
+    let bar = Object::dynamic(Shape::cuboid([2.0, 0.01, 0.01])).mass(mass);
+    let bar = universe.add(bar.pose((down, turn)))?;
     let mut objects = vec![universe.add(post())?, bar];
-    for pivot in [DVec3::NEG_X, DVec3::X] {
+    for pivot in [turn * DVec3::NEG_X, turn * DVec3::X] {
         let crank = Object::dynamic(Shape::cuboid([0.01, 1.0, 0.01])).mass(1.0);
         let crank = universe.add(crank.pose((pivot + down / 2.0, tilt)))?;
-        universe.add(Constraint::hinge(objects[0], crank).axis(DVec3::Z).at(pivot))?;
-        universe.add(Constraint::hinge(crank, bar).axis(DVec3::Z).at(pivot + down))?;
+        universe.add(Constraint::hinge(objects[0], crank).axis(axis).at(pivot))?;
+        universe.add(Constraint::hinge(crank, bar).axis(axis).at(pivot + down))?;
         objects.push(crank);
     }
     let bar = assemble(&mut universe, model, &objects)?.0[1];
-    let swing = universe.record(60.0, |it| Ok((it.get(bar)?.pose(), worst(all_gaps(it)))))?;
+    let (back, step) = (Pose::new(DVec3::ZERO, turn.inverse()), universe.time_step());
+    let swing =
+        universe.record(60.0, |it| Ok((back * it.get(bar)?.pose(), worst(all_gaps(it)))))?;
 
-    let mut expect = Expect::default();
     let angles: Vec<_> = swing.iter().map(|(at, _)| at.position.x.asin().to_degrees()).collect();
     expect.at_most("the gap", worst(swing.iter().map(|at| at.1)), 0.001);
     expect.at_most(
@@ -101,13 +164,13 @@ fn a_redundant_loop_swings_as_a_parallelogram(model: Model) -> Result<()> {
     );
     expect.at_most(
         "the drift from the plane",
-        worst(swing.iter().map(|at| at.0.position.z)),
+        worst(each(&swing, [-1.0, 1.0]).map(|(at, end)| at.0.transform_point(DVec3::X * end).z)),
         0.001,
     );
-    let expected = TAU * ((50.0 + 2.0 / 3.0) / (51.0 * GRAVITY)).sqrt() * 1.0077;
-    expect.percent("the period", period(&angles), expected, 1.0);
+    let expected = TAU * ((mass + 2.0 / 3.0) / ((mass + 1.0) * GRAVITY)).sqrt() * 1.0077;
+    expect.percent("the period", period(&angles) * step / STEP, expected, 1.0);
     expect.at_most("the widest swing", worst(angles.iter().copied()), 20.2);
-    expect.at_least("the last swing", late_peak(&angles, 65), 18.0);
+    expect.at_least("the last swing", late_peak(&angles, (1.08 / step) as usize), 18.0);
     Ok(())
 }
 

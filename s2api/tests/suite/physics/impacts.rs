@@ -1,6 +1,7 @@
 //! Bounces, and collisions of fast bodies.
 
 use super::fixture::*;
+use super::menagerie::{REACH, floors, movable_shapes};
 
 /// Drops a sphere through 2 m of clear air, and returns the heights of its rebounds.
 fn rebounds(materials: [Material; 2], step: f64, seconds: f64) -> Result<Vec<f64>> {
@@ -50,6 +51,25 @@ fn an_elastic_ball_keeps_its_height_for_fifty_bounces() -> Result<()> {
         heights.resize(50, 0.0);
         expect.at_least("the last rebound", heights[49], 1.8);
         expect.at_most("the highest", worst(heights), 2.0 + travel_at_impact(step));
+    }
+    Ok(())
+}
+
+/// Each lands in the pose in which it rests, and so doesn't turn.
+#[test]
+fn any_shape_rebounds_so_from_any_floor() -> Result<()> {
+    let mut expect = Expect::default();
+    let on_floors = each(movable_shapes(), floors()).map(|it| (it, systems()[0].clone()));
+    let by_systems = each(each(movable_shapes(), [floors()[0].clone()]), systems()[1..].to_vec());
+    for (((name, shape), (floor_name, floor)), (method, system)) in on_floors.chain(by_systems) {
+        expect.case(format!("{name} on {floor_name}, {method}"));
+        let mut universe = awake_with(system)?;
+        universe.add(Object::fixed(floor).restitution(0.8))?;
+        let body = Object::dynamic(shape).restitution(0.8).at([1.3, 2.0 + REACH, 0.4]);
+        let body = universe.add(body)?;
+        universe.run(0.8)?;
+        let heights = universe.record(0.6, |it| Ok(it.get(body)?.position().y - REACH))?;
+        expect.near("the rebound", worst(heights), 1.28, travel_at_impact(universe.time_step()));
     }
     Ok(())
 }
@@ -194,6 +214,78 @@ fn a_fast_sphere_returns_from_either_side_of_a_wall_with_no_thickness() -> Resul
         expect.that("it stays on its side", sides.iter().all(|&side| side > 0.0));
         let away = DVec3::X * BULLET_SPEED * x.signum();
         expect.vector_percent("the velocity", universe.get(body)?.velocity(), away, 1.0);
+    }
+    Ok(())
+}
+
+/// Shapes 0.1 m long, whose blow along X goes through their centre.
+fn slugs() -> [(&'static str, Object); 6] {
+    let half = Geometry::cuboid(dvec3(0.1, 0.1, 0.05)).unwrap();
+    let halves = Shape::compound([-0.025, 0.025].map(|z| (DVec3::Z * z, half.clone())));
+    let shapes = [
+        ("sphere", Shape::sphere(0.05)),
+        ("cube", Shape::cube(0.1)),
+        ("capsule", Shape::capsule(DVec3::Y, 0.05, 0.1)),
+        ("cylinder", Shape::cylinder(DVec3::X, 0.05, 0.1)),
+        ("drum", Shape::cylinder(DVec3::Z, 0.05, 0.1)),
+        ("compound", halves),
+    ];
+    shapes.map(|(name, shape)| (name, Object::dynamic(shape).mass(0.1).restitution(1.0)))
+}
+
+/// Iteration bounces a body's contacts one after another, and so is held to the velocity only
+/// where there is a single one.
+#[test]
+fn any_fast_shape_returns_from_its_like_and_from_a_wall_with_no_thickness() -> Result<()> {
+    let sheet = Shape::height_field([0.0; 9], 3, 3, [4.0; 2])
+        .rotation(DQuat::from_rotation_arc(DVec3::Y, DVec3::NEG_X));
+    let positions = ("positions", System::new().scheme(Scheme::Positions));
+    let direct = ("direct", System::new().solver(Solver::Direct));
+    let mut expect = Expect::default();
+    for ((name, slug), (method, system)) in
+        each(slugs(), [&systems()[..], &[positions, direct]].concat())
+    {
+        for ((speed, range), is_wall) in
+            each(each([20.0, 150.0, 1000.0], [2.3, 2.9]), [false, true])
+        {
+            expect.case(format!("{name}, {method}, {speed} m/s from {range} m, wall: {is_wall}"));
+            let mut universe = weightless_with(system.clone())?;
+            let shot =
+                |x: f64| slug.clone().at(DVec3::X * x).velocity(DVec3::X * -speed * x.signum());
+            let left = universe.add(shot(-range))?;
+            let right = universe.add(if is_wall {
+                Object::fixed(&sheet).restitution(1.0)
+            } else {
+                shot(2.0)
+            })?;
+            let gaps = universe
+                .record(0.2, |it| Ok(it.get(right)?.position().x - it.get(left)?.position().x))?;
+            expect.that("it never passes", gaps.iter().all(|&gap| gap > 0.0));
+            let has_several = name == "compound" || is_wall && ["cube", "cylinder"].contains(&name);
+            if has_several && ["default", "30 Hz", "144 Hz"].contains(&method) {
+                continue;
+            }
+            expect.vector_percent(
+                "the velocity",
+                universe.get(left)?.velocity(),
+                DVec3::X * -speed,
+                1.0,
+            );
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn any_fast_shape_misses_its_like_by_two_centimetres() -> Result<()> {
+    let mut expect = Expect::default();
+    for ((name, slug), range) in each(slugs(), [5.3, 6.05, 6.8, 8.3]) {
+        expect.case(format!("{name} from {range} m"));
+        let (mut universe, velocity) = (weightless()?, DVec3::X * BULLET_SPEED);
+        let left = universe.add(slug.clone().at([-range, 0.0, 0.0]).velocity(velocity))?;
+        universe.add(slug.at([5.3, 0.0, 0.12]).velocity(-velocity))?;
+        universe.run(0.2)?;
+        expect.vector("the velocity", universe.get(left)?.velocity(), velocity, 1e-4);
     }
     Ok(())
 }

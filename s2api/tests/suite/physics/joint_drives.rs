@@ -231,6 +231,48 @@ fn a_motors_cap_is_a_torque_whatever_the_step(model: Model) -> Result<()> {
     })
 }
 
+/// An effort of 10 on an inertia of 2 gives a rate of 2 in 0.4 s.
+#[test]
+fn so_is_that_of_any_motor_on_any_joint() -> Result<()> {
+    let motors = [
+        Motor::velocity(100.0, 10.0),
+        Motor::servo(50.0, 1e6, 1e3).cap(10.0),
+        Motor::effort(99.0).cap(10.0),
+    ];
+    motors.into_iter().try_for_each(|motor| {
+        on_every_rig(
+            |joint| joint.motor(motor),
+            |expect, running| {
+                expect.percent("the rate", running.load(0.0, 0.4)?.velocity, 2.0, 0.5);
+                Ok(())
+            },
+        )
+    })
+}
+
+in_both_models!(so_is_that_of_a_control_or_a_prescription);
+fn so_is_that_of_a_control_or_a_prescription(model: Model) -> Result<()> {
+    let wheel = Part::new(Shape::sphere(0.5)).mass(20.0);
+    let rig = post().part("wheel", wheel, Joint::hinge("root", DVec3::ZERO, DVec3::Z)).model(model);
+    let controlled =
+        |control: Control| rig.clone().control("drive", control.cap(10.0).value(100.0));
+    let drives = [
+        ("velocity", controlled(Control::velocity(["wheel"]))),
+        ("position", controlled(Control::position(["wheel"], 1e4, 10.0))),
+        ("effort", controlled(Control::effort(["wheel"]))),
+        ("prescription", rig.clone().prescribe("wheel", Prescription::velocity(100.0).cap(10.0))),
+    ];
+    let mut expect = Expect::default();
+    for ((name, rig), (method, system)) in each(drives, systems()) {
+        expect.case(format!("{name}, {method}"));
+        let mut universe = awake_with(system)?;
+        let rig = universe.add(rig)?;
+        universe.run(2.0)?;
+        expect.percent("the rate", universe.get(rig)?.speed("wheel")?, 10.0, 0.5);
+    }
+    Ok(())
+}
+
 in_both_models!(a_motor_holds_a_bar_that_is_within_its_cap);
 /// Holding the bar level takes m·g·L/2 = 9.81 N·m.
 fn a_motor_holds_a_bar_that_is_within_its_cap(model: Model) -> Result<()> {

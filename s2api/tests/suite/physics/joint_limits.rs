@@ -34,6 +34,44 @@ fn hinge_limits_work_at_and_beyond_half_a_turn(model: Model) -> Result<()> {
     Ok(())
 }
 
+in_both_models!(so_do_those_of_other_joints_under_any_motor);
+fn so_do_those_of_other_joints_under_any_motor(model: Model) -> Result<()> {
+    type Join = fn(ObjectHandle, ObjectHandle) -> Constraint;
+    let kinds: [(Join, &str); 5] = [
+        (Constraint::hinge, "angle"),
+        (Constraint::cylindrical, "angle"),
+        (Constraint::universal, "angle_x"),
+        (Constraint::wheel, "spin"),
+        (|post, wheel| Constraint::screw(post, wheel, 0.01), "angle"),
+    ];
+    let motors: [fn(f64) -> Motor; 3] = [
+        |way| Motor::effort(2.0 * way),
+        |way| Motor::velocity(100.0 * way, 2.0),
+        |way| Motor::servo(100.0 * way, 1e3, 10.0).cap(2.0),
+    ];
+    let by_kinds = kinds.map(|kind| (kind, systems()[0].clone()));
+    let all = by_kinds.into_iter().chain(each([kinds[0]], systems()[1..].to_vec()));
+    let mut expect = Expect::default();
+    for (((join, name), (method, system)), motor) in each(all, motors) {
+        let (mut universe, limit) = (weightless_with(system)?, 720_f64.to_radians());
+        let (_, joint) =
+            hang(&mut universe, model, flywheel(1.0), |a, b| join(a, b).axis(DVec3::X))?;
+        for way in [1.0, -1.0] {
+            expect.case(format!("{:?}, {method}, {:?}", universe.get(joint)?.kind(), motor(way)));
+            let settings = Coordinate::new().limits(-limit, limit).motor(motor(way));
+            universe.get_mut(joint)?.set_coordinate(name, settings)?;
+            let states = universe.record(6.0, |it| it.get(joint)?.coordinate(name))?;
+            let farthest = worst(states.iter().map(|it| it.position));
+            expect.at_most("the farthest", farthest, limit + HALF_DEGREE);
+            let end = &states[states.len() - 1];
+            expect.near("the angle", end.position, limit * way, HALF_DEGREE);
+            expect.at_most("the rate", end.velocity.abs(), REST);
+            expect.percent("the reaction", end.limit_effort, -2.0 * way, 1.0);
+        }
+    }
+    Ok(())
+}
+
 in_both_models!(a_slider_stops_at_either_limit_without_overshoot);
 /// The rail is at 45° to gravity, so its stop carries m·g/√2.
 fn a_slider_stops_at_either_limit_without_overshoot(model: Model) -> Result<()> {

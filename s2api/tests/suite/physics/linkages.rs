@@ -7,6 +7,7 @@ use s2api::Integrator;
 use serde_json::Value;
 
 use super::fixture::*;
+use super::menagerie::mesh_floor;
 use super::reference::{case, list, number, vector};
 
 /// A square bar of 1 kg between two points, which touches nothing.
@@ -264,17 +265,33 @@ fn a_bricard_linkage_swings_with_its_period(model: Model) -> Result<()> {
 }
 
 in_both_models!(a_jointed_object_lands_flat_with_its_whole_weight);
-/// Two of the cubes are welded and the third is hinged, and the root's frame is far from them all.
 fn a_jointed_object_lands_flat_with_its_whole_weight(model: Model) -> Result<()> {
-    let mut universe = awake()?;
-    let floor = universe.add(ground())?;
+    let mut expect = Expect::default();
+    // At 144 Hz, iteration lets it slip sideways by up to 16 mm as it lands.
+    let methods = systems().into_iter().filter(|it| it.0 != "144 Hz");
+    let plain = [("half-space", Shape::half_space(DVec3::Y)), ("mesh", mesh_floor())];
+    for (((method, system), (name, floor)), drop) in each(each(methods, plain), [0.5, 4.0]) {
+        expect.case(format!("{method}, {drop} m over a {name}"));
+        expect_landing(&mut expect, (system, model), floor, drop)?;
+    }
+    Ok(())
+}
+
+/// Two of the cubes are welded and the third is hinged, and the root's frame is far from them all.
+fn expect_landing(
+    expect: &mut Expect,
+    (system, model): (System, Model),
+    floor: Shape,
+    drop: f64,
+) -> Result<()> {
+    let mut universe = awake_with(system)?;
+    let floor = universe.add(Object::fixed(floor))?;
     let cube = |x: f64| Part::new(Shape::cube(0.4).at([x, 0.0, 0.0])).mass(2.0);
     let object = Object::new("first", cube(3.0))
         .part("second", cube(0.0), Joint::fixed("first", [4.0, 0.0, 0.0]))
         .part("third", cube(0.5), Joint::hinge("second", [0.5, 0.0, 0.0], DVec3::Z));
-    let object = universe.add(object.model(model).at([0.0, 0.7, 0.0]))?;
+    let object = universe.add(object.model(model).at([0.0, 0.2 + drop, 0.0]))?;
     universe.run(3.0)?;
-    let mut expect = Expect::default();
     for (part, index) in universe.get(object)?.parts().zip(0..) {
         // Half the give each way, so that the two Models end within it of each other.
         let place = dvec3(3.0 + f64::from(index), 0.2, 0.0);

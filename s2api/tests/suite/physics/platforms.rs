@@ -35,6 +35,33 @@ fn a_cube_rides_a_swaying_platform_without_lifting_or_slipping() -> Result<()> {
     Ok(())
 }
 
+/// Forces move this one smoothly, so a load can take both motions at once.
+#[test]
+fn any_load_rides_a_platform_whose_path_is_prescribed() -> Result<()> {
+    let path = |time: f64| dvec3(0.5, 1.0, 0.0) * (1.0 - (2.0 * time).cos());
+    let curve = |axis: usize| {
+        let keys = (0..=64).map(|key| std::f64::consts::PI * f64::from(key) / 64.0);
+        Prescription::curve(Keyframes::cubic(keys.map(|time| (time, path(time)[axis]))).looping())
+    };
+    let deck = Object::dynamic(Shape::cuboid([4.0, 0.2, 4.0]).at([0.0, -0.1, 0.0]));
+    let deck =
+        deck.lock_rotation([true; 3]).prescribe("root.x", curve(0)).prescribe("root.y", curve(1));
+    let loads = [("cube", cube()), ("particle", ball(0.25).model(Model::Particle))];
+    let mut expect = Expect::default();
+    for ((name, load), (method, system)) in each(loads, systems()) {
+        expect.case(format!("{name}, {method}"));
+        let mut universe = awake_with(system)?;
+        let deck = universe.add(&deck)?;
+        let load = universe.add(load.mass(10.0).at(DVec3::Y * 0.25))?;
+        let offsets =
+            universe.record(10.0, |it| Ok(it.get(load)?.position() - it.get(deck)?.position()))?;
+        expect.at_most("the lift", worst(offsets.iter().map(|it| it.y - 0.25)), GIVE);
+        expect.at_most("the slip", worst(offsets.iter().map(|it| it.x.hypot(it.z))), 0.01);
+        expect.vector("the platform", universe.get(deck)?.position(), path(10.0), GIVE);
+    }
+    Ok(())
+}
+
 /// Friction takes v/(μ·g) to bring it up to speed, and in that time it falls behind by v²/(2·μ·g).
 #[test]
 fn a_platform_that_starts_suddenly_slides_under_its_load() -> Result<()> {

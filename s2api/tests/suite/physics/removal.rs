@@ -14,6 +14,8 @@ struct Chain {
     inner: Vec<JointHandle>,
 }
 
+const MODELS: [Option<Model>; 3] = [None, Some(Model::Maximal), Some(Model::Reduced)];
+
 /// Cuts a link's inner joints, if it has any, and removes it.
 fn remove_link(universe: &mut Universe, link: PartHandle) -> Result<()> {
     let joints = universe.get(link)?.object().joints();
@@ -25,11 +27,12 @@ fn remove_link(universe: &mut Universe, link: PartHandle) -> Result<()> {
 }
 
 impl Chain {
-    /// In maximal coordinates each link is an Object.
-    fn after_a_second(model: Model) -> Result<Self> {
+    /// With no Model, each link is an Object.
+    fn after_a_second(model: Option<Model>) -> Result<Self> {
         let mut universe = awake()?;
-        let block =
-            universe.add(Object::dynamic(Shape::cube(1.0)).fixed_base(true).at([0.0, 0.5, 0.0]))?;
+        let block = Object::fixed(Shape::cube(1.0)).at([0.0, 0.5, 0.0]);
+        let base = block.clone().motion(Motion::Dynamic).fixed_base(true);
+        let block = universe.add(if model.is_some() { base } else { block })?;
         let mut above = block;
         let cube = universe.add(cube().at([0.0, 1.25, 0.0]))?;
         let (mut links, mut joints) = (Vec::new(), Vec::new());
@@ -42,7 +45,7 @@ impl Chain {
         }
         let parts = links.iter().map(|&link| Ok(universe.get(link)?.root().handle()));
         let (parts, mut inner) = (parts.collect::<Result<_>>()?, Vec::new());
-        if model == Model::Reduced {
+        if let Some(model) = model {
             inner = assemble(&mut universe, model, &[&[block], &links[..]].concat())?.1;
         }
         universe.run(1.0)?;
@@ -78,8 +81,12 @@ impl Chain {
     }
 }
 
-in_both_models!(removing_a_link_unloads_the_chain_above_and_frees_the_rest);
-fn removing_a_link_unloads_the_chain_above_and_frees_the_rest(model: Model) -> Result<()> {
+#[test]
+fn removing_a_link_unloads_the_chain_above_and_frees_the_rest() -> Result<()> {
+    MODELS.into_iter().try_for_each(remove_the_third)
+}
+
+fn remove_the_third(model: Option<Model>) -> Result<()> {
     let Chain { mut universe, cube, parts: links, joints, inner, .. } =
         Chain::after_a_second(model)?;
     let load = |universe: &Universe| match inner.first() {
@@ -87,6 +94,7 @@ fn removing_a_link_unloads_the_chain_above_and_frees_the_rest(model: Model) -> R
         None => universe.get(joints[0]).map(|top| top.force().y),
     };
     let mut expect = Expect::default();
+    expect.case(format!("{model:?}"));
     expect.percent("the first load", load(&universe)?, 5.0 * GRAVITY, 1.0);
     remove_link(&mut universe, links[2])?;
     expect.at_most("the cube's travel", universe.travel(cube, 0.5)?.length(), 1e-4);
@@ -98,16 +106,18 @@ fn removing_a_link_unloads_the_chain_above_and_frees_the_rest(model: Model) -> R
     Ok(())
 }
 
-in_both_models!(handles_stay_stale_after_removal_in_any_order_and_reuse_of_their_slots);
-fn handles_stay_stale_after_removal_in_any_order_and_reuse_of_their_slots(
-    model: Model,
-) -> Result<()> {
+#[test]
+fn handles_stay_stale_after_removal_in_any_order_and_reuse_of_their_slots() -> Result<()> {
+    MODELS.into_iter().try_for_each(remove_the_rest)
+}
+
+fn remove_the_rest(model: Option<Model>) -> Result<()> {
     let mut chain = Chain::after_a_second(model)?;
     remove_link(&mut chain.universe, chain.parts[2])?;
     chain.universe.run(0.5)?;
     let mut expect = Expect::default();
     for order in 0..24 {
-        expect.case(format!("order {order}"));
+        expect.case(format!("{model:?}, order {order}"));
         let mut universe = chain.universe.clone();
         let start = universe.get(chain.cube)?.position();
         // The digits of `order` in the factorial base pick each of the 24 permutations once.
@@ -128,10 +138,12 @@ fn handles_stay_stale_after_removal_in_any_order_and_reuse_of_their_slots(
     Ok(())
 }
 
-in_both_models!(handles_of_an_unrelated_universe_are_refused);
 /// The two were built alike, so that their handles differ in nothing but their Universe.
-fn handles_of_an_unrelated_universe_are_refused(model: Model) -> Result<()> {
-    let mut other = Chain::after_a_second(model)?.universe;
-    Chain::after_a_second(model)?.expect_refusals(&mut other, ErrorKind::ForeignHandle);
+#[test]
+fn handles_of_an_unrelated_universe_are_refused() -> Result<()> {
+    for model in MODELS {
+        let mut other = Chain::after_a_second(model)?.universe;
+        Chain::after_a_second(model)?.expect_refusals(&mut other, ErrorKind::ForeignHandle);
+    }
     Ok(())
 }

@@ -72,30 +72,63 @@ fn each_contact_of_a_stack_carries_the_weight_above_it() -> Result<()> {
     Ok(())
 }
 
-/// Every true normal is vertical. That of an edge, taken at a depth of 1 mm, would tilt by
-/// √(2·0.001/0.25) = 0.09 rad and give a kick of 0.45 m/s.
+/// Sends a body over a floor for 15 m or 3 s, at a heading from +X towards +Z. Every true normal is
+/// vertical. That of an edge, taken at a depth of 1 mm, would tilt by √(2·0.001/0.25) = 0.09 rad and
+/// give a kick of 0.45 m/s at 5 m/s.
+fn expect_glide(
+    expect: &mut Expect,
+    (system, floor): (System, &Shape),
+    (body, rolls): (Object, bool),
+    (speed, degrees): (f64, f64),
+) -> Result<()> {
+    let turn = DQuat::from_rotation_y(-f64::to_radians(degrees));
+    let (heading, seconds) = (turn * DVec3::X, f64::min(15.0 / speed, 3.0));
+    let (start, velocity) = (dvec3(-7.0, REACH, -2.0), speed * heading);
+    let (mut universe, friction) = (awake_with(system)?, if rolls { 0.5 } else { 0.0 });
+    universe.add(Object::fixed(floor).friction(friction))?;
+    let body = match rolls {
+        true => body.rotation(turn).angular_velocity(DVec3::Y.cross(velocity) / REACH),
+        false => body,
+    };
+    let body = universe.add(body.mass(1.0).friction(friction).at(start).velocity(velocity))?;
+    let path = universe.record(seconds, |universe| {
+        universe.get(body).map(|body| (body.position() - start, body.velocity()))
+    })?;
+    let speed_errors = path.iter().map(|(_, velocity)| velocity.length() - speed);
+    expect.at_most("the error in speed", worst(speed_errors), 0.005 * speed);
+    expect.at_most("the vertical speed", worst(path.iter().map(|at| at.1.y)), 0.02);
+    let strays = path.iter().map(|(offset, _)| offset.reject_from(heading).length());
+    expect.at_most("the distance from the line", worst(strays), 0.01);
+    expect.percent("the path's length", path[path.len() - 1].0.length(), speed * seconds, 0.5);
+    Ok(())
+}
+
 #[test]
 fn inner_edges_of_a_flat_floor_cause_no_bumps() -> Result<()> {
-    let heading = DQuat::from_rotation_y(-17_f64.to_radians()) * DVec3::X;
-    let (start, velocity) = (dvec3(-7.0, 0.25, -2.0), 5.0 * heading);
-    let rolling = ball(0.25).angular_velocity(DVec3::Y.cross(velocity) / 0.25);
     let mut expect = Expect::default();
     for (floor_name, floor) in [("mesh", mesh_floor()), ("height field", field_floor())] {
-        for (name, body, friction) in [("sphere", rolling.clone(), 0.5), ("cube", cube(), 0.0)] {
-            expect.case(format!("{name} on {floor_name}"));
-            let mut universe = awake()?;
-            universe.add(Object::fixed(&floor).friction(friction))?;
-            let body = universe.add(body.friction(friction).at(start).velocity(velocity))?;
-            let path = universe.record(3.0, |universe| {
-                universe.get(body).map(|body| (body.position() - start, body.velocity()))
-            })?;
-            let speed_errors = path.iter().map(|(_, velocity)| velocity.length() - 5.0);
-            expect.at_most("the error in speed", worst(speed_errors), 0.005 * 5.0);
-            expect.at_most("the vertical speed", worst(path.iter().map(|at| at.1.y)), 0.02);
-            let strays = path.iter().map(|(offset, _)| offset.reject_from(heading).length());
-            expect.at_most("the distance from the line", worst(strays), 0.01);
-            expect.percent("the path's length", path[path.len() - 1].0.length(), 15.0, 0.5);
+        for ((name, system), body) in each(systems(), [(ball(REACH), true), (cube(), false)]) {
+            expect.case(format!("{floor_name}, {name}, rolling: {}", body.1));
+            expect_glide(&mut expect, (system, &floor), body, (5.0, 17.0))?;
         }
+    }
+    Ok(())
+}
+
+/// At 0° it runs along edges, and at 45° along the diagonals.
+#[test]
+fn nor_do_they_for_any_shape_speed_or_heading() -> Result<()> {
+    let sliders = movable_shapes().map(|(name, shape)| (name, (Object::dynamic(shape), false)));
+    let rollers = [
+        ("log", Shape::capsule(DVec3::Z, REACH, 0.6)),
+        ("drum", Shape::cylinder(DVec3::Z, REACH, 0.6)),
+    ];
+    let rollers = rollers.map(|(name, shape)| (name, (Object::dynamic(shape), true)));
+    let (floor, mut expect) = (mesh_floor(), Expect::default());
+    let ways = [(0.3, 17.0), (5.0, 0.0), (5.0, 45.0), (30.0, 17.0)];
+    for ((name, body), way) in each(sliders.into_iter().chain(rollers), ways) {
+        expect.case(format!("{name}, {way:?}"));
+        expect_glide(&mut expect, (System::new(), &floor), body, way)?;
     }
     Ok(())
 }

@@ -25,6 +25,11 @@ impl Shelf {
         self.cubes.iter().map(|&cube| Ok(usize::from(self.universe.get(cube)?.is_asleep()))).sum()
     }
 
+    fn board(&mut self) -> Result<s2api::ShapeMut<'_>> {
+        let board = self.universe.get(self.shelf)?.root().shapes().next().map(|it| it.handle());
+        self.universe.get_mut(board.expect("it has one"))
+    }
+
     fn heights(&self) -> Result<Vec<f64>> {
         self.cubes.iter().map(|&cube| Ok(self.universe.get(cube)?.position().y)).collect()
     }
@@ -46,7 +51,28 @@ fn sleepers_stay_exactly_where_they_are() -> Result<()> {
 /// They fall g·t²/2 in 0.5 s. Waking a step late would cost g·t·h.
 #[test]
 fn sleepers_fall_when_they_lose_their_support() -> Result<()> {
-    let changes: [(&str, Change); 4] = [
+    let changes: [(&str, Change); 12] = [
+        ("its shape removed", |scene| {
+            let board = scene.board()?.read().handle();
+            scene.universe.remove(board)
+        }),
+        ("its shape moved", |scene| scene.board()?.set_local_pose([20.0, 0.0, 0.0])),
+        ("its shape replaced", |scene| {
+            scene.board()?.replace(Shape::cube(0.1).at([2.0, 0.0, 0.0]))
+        }),
+        ("made a sensor", |scene| scene.board()?.set_role(Role::Sensor)),
+        ("lowered", |scene| scene.universe.get_mut(scene.shelf)?.set_position([0.0, 3.0, 0.0])),
+        ("let fall", |scene| scene.universe.get_mut(scene.shelf)?.set_motion(Motion::Dynamic)),
+        ("sent down", |scene| {
+            scene.universe.get_mut(scene.shelf)?.set_motion(Motion::Kinematic)?;
+            scene.universe.get_mut(scene.shelf)?.set_velocity(DVec3::Y * -10.0)
+        }),
+        ("the cubes filtered out", |scene| {
+            for &cube in &scene.cubes {
+                scene.universe.get_mut(cube)?.set_filter(Filter::NONE);
+            }
+            Ok(())
+        }),
         ("removed", |scene| scene.universe.remove(scene.shelf)),
         ("moved", |scene| scene.universe.get_mut(scene.shelf)?.set_position([20.0, 4.9, 0.0])),
         ("disabled", |scene| scene.universe.get_mut(scene.shelf)?.set_enabled(false)),
@@ -180,6 +206,44 @@ fn a_sensor_sends_one_entry_and_one_exit_however_its_visitor_sleeps() -> Result<
     // It falls 1 m to the sensor's top. A step may pass before the overlap, and one before its test.
     expect.near("the time of entry", events[0].0, (2.0 / GRAVITY).sqrt(), 2.0 * STEP);
     expect.near("the time of exit", events[1].0, 10.0 + STEP, STEP / 2.0);
+    Ok(())
+}
+
+/// Nor does it matter what the visitor is, how it is rebuilt in there, or how it comes to leave.
+#[test]
+fn a_sensors_events_pair_up_however_the_visit_ends() -> Result<()> {
+    type End = fn(&mut Universe, [ObjectHandle; 2]) -> Result<()>;
+    let ends: [(&str, End); 6] = [
+        ("removed", |it, [_, visitor]| it.remove(visitor)),
+        ("disabled", |it, [_, visitor]| it.get_mut(visitor)?.set_enabled(false)),
+        ("moved", |it, [_, visitor]| it.get_mut(visitor)?.set_position([9.0, 1.0, 0.0])),
+        ("fixed", |it, [_, visitor]| it.get_mut(visitor)?.set_motion(Motion::Fixed)),
+        ("the sensor removed", |it, [sensor, _]| it.remove(sensor)),
+        ("the sensor moved", |it, [sensor, _]| it.get_mut(sensor)?.set_position([9.0, 1.0, 0.0])),
+    ];
+    let jelly = Object::dynamic(Solid::cuboid([0.5; 3], [1; 3]).damping(5.0));
+    let walker = Object::character(Shape::sphere(0.25), Character::new());
+    let visitors = [("cube", cube()), ("solid", jelly), ("character", walker)];
+    for ((name, visitor), (how, end)) in each(visitors, ends) {
+        let (mut universe, mut events) = (Universe::new(), Vec::new());
+        universe.add(ground())?;
+        let sensor =
+            universe.add(Object::fixed(Shape::cube(2.0).role(Role::Sensor)).at(DVec3::Y))?;
+        let visitor = universe.add(visitor.at([0.0, 2.5, 0.0]))?;
+        for round in 0..4 {
+            match round {
+                0 => {}
+                1 => universe.switch(visitor, Model::Maximal)?,
+                2 => universe.get_mut(visitor)?.set_mass(3.0)?,
+                _ => end(&mut universe, [sensor, visitor])?,
+            }
+            universe.step_n([100, 50, 50, 1][round])?;
+            events.extend(universe.events().map(|it| (round, it.kind, it.shapes[1].object)));
+        }
+        let expected =
+            [(0, EventKind::SensorEntered, visitor), (3, EventKind::SensorExited, visitor)];
+        assert_eq!(events, expected, "{name}, {how}");
+    }
     Ok(())
 }
 

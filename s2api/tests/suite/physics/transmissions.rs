@@ -26,14 +26,28 @@ fn wheels<const N: usize>(
     universe.add_all(wheels.iter().map(|&wheel| Constraint::hinge(World, wheel).axis(DVec3::Z)))
 }
 
-in_both_models!(a_pulleys_rope_goes_slack_when_the_heavy_block_lands);
-/// The blocks run on the guides of one Object.
-fn a_pulleys_rope_goes_slack_when_the_heavy_block_lands(model: Model) -> Result<()> {
-    let (mut universe, mut expect) = (awake()?, Expect::default());
-    let (blocks, rope) = hang(&mut universe, [3.0, 2.0], 1.0)?;
-    let post = universe.add(post())?;
-    universe.add_all(blocks.iter().map(|&block| Constraint::slider(post, block).axis(DVec3::Y)))?;
-    let blocks = assemble(&mut universe, model, &[post, blocks[0], blocks[1]])?.0.split_off(1);
+#[test]
+fn a_pulleys_rope_goes_slack_when_the_heavy_block_lands() -> Result<()> {
+    let mut expect = Expect::default();
+    for ((method, system), guides) in
+        each(systems(), [None, Some(Model::Maximal), Some(Model::Reduced)])
+    {
+        expect.case(format!("{method}, guides: {guides:?}"));
+        expect_slack(&mut expect, system, guides)?;
+    }
+    Ok(())
+}
+
+/// The blocks hang freely, or run on the guides of one Object.
+fn expect_slack(expect: &mut Expect, system: System, guides: Option<Model>) -> Result<()> {
+    let mut universe = awake_with(system)?;
+    let (objects, rope) = hang(&mut universe, [3.0, 2.0], 1.0)?;
+    let blocks = [universe.part(objects[0], "root")?, universe.part(objects[1], "root")?];
+    if let Some(model) = guides {
+        let post = universe.add(post())?;
+        universe.add_all(objects.iter().map(|&it| Constraint::slider(post, it).axis(DVec3::Y)))?;
+        universe.merge([post, objects[0], objects[1]], model)?;
+    }
     universe.add(Object::fixed(Shape::cube(1.0)).at([0.0, -4.75, 0.0]))?;
     let series = universe.record(3.0, |it| {
         let length = it.get(rope)?.coordinate("length")?;
@@ -41,11 +55,13 @@ fn a_pulleys_rope_goes_slack_when_the_heavy_block_lands(model: Model) -> Result<
         Ok([-heavy.velocity().y, light.position().y, -length.limit_effort, length.position])
     })?;
     let column = |index: usize| series.iter().map(move |row| row[index]);
-    expect.percent("the acceleration", series[29][0] / 0.5, 1.962, 1.0);
-    expect.percent("the tension", series[29][2], 23.54, 1.0);
+    let step = universe.time_step();
+    let at = |time: f64| series[(time / step).round() as usize - 1];
+    expect.percent("the acceleration", at(0.5)[0] / 0.5, 1.962, 1.0);
+    expect.percent("the tension", at(0.5)[2], 23.54, 1.0);
     expect.near("the landing speed", worst(column(0)), 1.98, 1.962 * STEP);
     expect.near("the further rise", column(1).fold(f64::MIN, f64::max) + 2.0, 0.2, 0.035);
-    expect.near("the tension in flight", series[72][2], 0.0, 1e-6);
+    expect.near("the tension in flight", at(1.2)[2], 0.0, 1e-6);
     expect.at_least("the least tension", column(2).fold(0.0, f64::min), -1e-6);
     expect.at_most("the length", worst(column(3)), 6.0 + GIVE);
     Ok(())

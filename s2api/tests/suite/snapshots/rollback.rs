@@ -7,9 +7,10 @@ use proptest::test_runner::{Config, RngSeed};
 const LAST_STEP: u64 = 600;
 
 /// A blade at 2 m/s, which reaches a block of 125 cubes at step 30. Among Systems, the top layer
-/// has a finer one, and a jointed Object lies on it.
+/// has a finer one, a jointed Object lies on it, and they may sleep.
 fn plough(has_systems: bool) -> s2api::Result<Universe> {
     let mut universe = Universe::new();
+    universe.allow_sleep(has_systems);
     universe.add(Object::fixed(Shape::half_space(DVec3::Y)))?;
     let blade = Object::kinematic(Shape::cuboid([0.1, 1.0, 1.2])).at([-1.3, 0.6, 1.0]);
     universe.add(blade.velocity([2.0, 0.0, 0.0]))?;
