@@ -2,6 +2,7 @@
 
 mod animation;
 mod api;
+mod chaos;
 mod files;
 mod forces;
 mod layers;

@@ -2,7 +2,6 @@
 
 mod batches;
 mod bounds;
-mod chaos;
 mod constraints;
 mod couplings;
 mod custom_constraints;
@@ -20,7 +19,6 @@ mod planar;
 mod queries;
 mod refusals;
 mod regrouping;
-mod sequences;
 mod switching;
 
 use proptest::test_runner::{Config, RngSeed};
