@@ -1,36 +1,12 @@
-//! A steady step allocates nothing. The allocator counts for the whole process, so this test has a
-//! binary to itself.
+//! A steady step allocates nothing.
 
-use std::alloc::{self, GlobalAlloc, Layout};
-use std::sync::atomic::{AtomicUsize, Ordering};
-
-use s2api::prelude::*;
-
+mod counting;
 #[path = "suite/physics/menagerie.rs"]
 mod menagerie;
 
-static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
-
-struct Counting;
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-// SAFETY: both calls go unchanged to the system's allocator. The provided `realloc` and
-// `alloc_zeroed` are built on them, and so are counted too.
-#[expect(unsafe_code, reason = "an allocator can't be written without it")]
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.fetch_add(1, Ordering::Relaxed);
-        // SAFETY: the caller's promises about `layout` are those that this call needs.
-        unsafe { alloc::System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: `pointer` came from `alloc` above, with this layout.
-        unsafe { alloc::System.dealloc(pointer, layout) }
-    }
-}
+use counting::ALLOCATIONS;
+use s2api::prelude::*;
+use std::sync::atomic::Ordering;
 
 fn allocations_in(work: impl FnOnce() -> s2api::Result<()>) -> s2api::Result<usize> {
     let before = ALLOCATIONS.load(Ordering::Relaxed);
