@@ -32,6 +32,11 @@ pub(super) struct Tumble<V> {
     pub spin_change: Vector3<V>,
 }
 
+#[inline(always)]
+fn cross_terms<V: Lanes>(Vector3 { x, y, z }: Vector3<V>) -> Vector3<V> {
+    Vector3::new(y * z, z * x, x * y)
+}
+
 /// The implicit midpoint rule on Euler's equations, which with a Cayley rotation keeps both energy
 /// and angular momentum.
 #[inline(always)]
@@ -43,6 +48,9 @@ pub(super) fn tumble<V: Lanes>(
 ) -> Tumble<V> {
     // With seven rounds, what the iteration leaves undone damps a wobble, and never feeds one.
     const ROUNDS: usize = 7;
+    // A round leaves about `pace` of the error. Past this, seven would drain a tumble in seconds.
+    const BRISK: f64 = 0.125;
+    const FURTHER_ROUNDS: usize = 16;
     let (one, half_step, speed_squared) = (V::splat(1.0), substep * V::splat(0.5), spin.dot(spin));
     // tan(x)/x, so that the Cayley rotation turns through the full angle.
     let x2 = (speed_squared * half_step * half_step).min(V::splat(2.0));
@@ -51,13 +59,21 @@ pub(super) fn tumble<V: Lanes>(
     // Past about a radian a substep the iteration would diverge, so the wobble is slowed.
     let Vector3 { x, y, z } = asymmetry;
     let wobble_rate = x.abs().max(y.abs()).max(z.abs()) * speed_squared.sqrt();
-    let gains = asymmetry * (half_step / (half_step * wobble_rate * V::splat(2.0)).max(one));
+    let pace = half_step * wobble_rate;
+    let gains = asymmetry * (half_step / (pace * V::splat(2.0)).max(one));
 
     let local = orientation.inverse().rotate(spin);
     let (mut middle, mut products) = (local, Vector3::zero());
     for _ in 0..ROUNDS {
-        products = Vector3::new(middle.y * middle.z, middle.z * middle.x, middle.x * middle.y);
+        products = cross_terms(middle);
         middle = local.add_product(gains, products);
+    }
+    if (0..V::COUNT).any(|lane| pace.lane(lane) > BRISK) {
+        let mut closer = products;
+        for _ in 0..FURTHER_ROUNDS {
+            closer = cross_terms(local.add_product(gains, closer));
+        }
+        products = Vector3::select(V::splat(BRISK).less(pace), closer, products);
     }
     let half_change = orientation.rotate(gains.product(products));
     let turn = Quaternion::from_tangent((spin + half_change) * half_step);
