@@ -124,7 +124,9 @@ impl Simulation {
         }
         for pair in drivers.pairs.drain(..) {
             if self.state.pairs.slab.contains(pair) {
-                self.state.network().seat_pair(pair, SystemId::BORDER);
+                // A step of several slices may have given its id to a pair that is not at the border.
+                let home = self.state.bodies.common_host(self.state.pairs[pair].bodies);
+                self.state.network().seat_pair(pair, home);
             }
         }
         drivers
