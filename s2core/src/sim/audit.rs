@@ -63,6 +63,8 @@ impl Simulation {
             Kind::Anchor(frame) => self.anchors(frame).any(|anchor| anchor == id),
         };
         audit.that("frames and anchors are known as such", is_known);
+        let whole = state.bodies.whole(id);
+        audit.that("an anchor is in its frame's System", state.bodies[whole].host == body.host);
     }
 
     /// Returns the links of all contacts.

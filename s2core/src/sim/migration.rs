@@ -170,9 +170,12 @@ impl Simulation {
         self.visitors.arrivals.push(properties.owner);
     }
 
-    /// Puts new bodies in the host of those that they replace, whose time their state is of.
+    /// Puts new bodies, with their anchors, in the host of those that they replace, whose time
+    /// their state is of.
     pub fn succeed(&mut self, bodies: &[u32], host: SystemId) {
-        self.rehost(bodies, host);
+        let anchors = bodies.iter().flat_map(|&body| self.anchors(body));
+        let bodies: Vec<_> = bodies.iter().copied().chain(anchors).collect();
+        self.rehost(&bodies, host);
         bodies.iter().for_each(|&body| self.note_stay(body));
     }
 

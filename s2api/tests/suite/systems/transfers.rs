@@ -127,3 +127,21 @@ fn a_system_is_removed_with_its_objects_but_not_its_guests_or_the_parked() -> Re
     Expect::default().near("the guest's height", universe.get(guest)?.position().y, 0.25, GIVE);
     Ok(())
 }
+
+#[test]
+fn a_cloth_that_is_switched_on_its_way_to_another_system_keeps_its_constraints() -> Result<()> {
+    for way in [[0, 1], [1, 0]] {
+        let (mut universe, systems) = two_systems(Interaction::Adopt)?;
+        let cloth = Object::dynamic(Cloth::grid([1.0; 2], [2; 2])).model(Model::Rigid);
+        let cloth = universe.add(cloth.system(systems[way[0]]))?;
+        let tie = universe.add(Constraint::ball(World, cloth).at([0.5, 0.0, 0.5]))?;
+        universe.step()?;
+        universe.transfer(cloth, systems[way[1]])?;
+        universe.switch(cloth, Model::Deformable)?;
+        assert_eq!(s2api::inspect::audit(&universe), [""; 0]);
+        universe.step_n(10)?;
+        let [hook, corner] = universe.get(tie)?.frames();
+        Expect::default().vector("the corner", corner.position, hook.position, GIVE);
+    }
+    Ok(())
+}
