@@ -405,8 +405,7 @@ fn control(universe: &mut Universe, dice: &mut Dice) -> Call {
 
 fn animation(universe: &mut Universe, dice: &mut Dice) -> Call {
     let anchor = dice.part(universe).filter(|_| dice.one_in(2)).map_or(World.into(), Anchor::from);
-    let stance =
-        dice.of(&[Stance::kinematic().cap(500.0), Stance::servo(100.0, 10.0), Stance::limp()]);
+    let stance = dice.of(&[Stance::kinematic(), Stance::servo(100.0, 10.0), Stance::limp()]);
     on!(universe, dice.object(universe, |it| it.parts().count() > 1), |it| match dice.below(7) {
         0 | 1 => it.play(&Clip::new().dof("elbow", dice.sway()).fade(dice.number(0.0, 0.3)))?,
         2 => it.set_stance(dice.of(&["*", "elbow"]), stance, dice.number(0.0, 0.3))?,

@@ -94,7 +94,7 @@ impl Dice {
 
     pub fn rope(&mut self) -> Object {
         let rope = Rope::between(DVec3::ZERO, self.vector(0.5)).length(self.number(0.8, 1.2));
-        Object::rope(rope.segments(self.of(&[1, 4, 4])).radius(0.03))
+        Object::rope(rope.segments(self.of(&[2, 4, 6])).radius(0.03))
     }
 
     pub fn skin(&mut self) -> Object {
