@@ -16,7 +16,7 @@ const HYSTERESIS: f64 = 2.0;
 /// The bodies that may not be at home.
 #[derive(CloneInPlace, Debug, Default, Codec)]
 pub(super) struct Visitors {
-    ids: IdSet,
+    pub ids: IdSet,
     /// In step with `ids`: the time at which each is next looked at.
     reviews: Vec<f64>,
     /// The owners of bodies that have changed host since this was last emptied.
@@ -170,9 +170,12 @@ impl Simulation {
         self.visitors.arrivals.push(properties.owner);
     }
 
-    /// Puts new bodies in the host of those that they replace, whose time their state is of.
+    /// Puts new bodies, with their anchors, in the host of those that they replace, whose time
+    /// their state is of.
     pub fn succeed(&mut self, bodies: &[u32], host: SystemId) {
-        self.rehost(bodies, host);
+        let anchors = bodies.iter().flat_map(|&body| self.anchors(body));
+        let bodies: Vec<_> = bodies.iter().copied().chain(anchors).collect();
+        self.rehost(&bodies, host);
         bodies.iter().for_each(|&body| self.note_stay(body));
     }
 
