@@ -147,7 +147,7 @@ impl Drop for OutputFile {
 }
 
 /// Such a path may lead to a regular file, but to one that the shell has opened and owns.
-fn names_a_descriptor(path: &Path) -> bool {
+pub(crate) fn names_a_descriptor(path: &Path) -> bool {
     ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|prefix| path.starts_with(prefix))
 }
 

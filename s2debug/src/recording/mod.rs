@@ -10,6 +10,7 @@ mod envelope;
 pub(crate) mod format;
 mod inbox;
 mod notes;
+mod predecessor;
 mod reader;
 mod recorder;
 mod rows;

@@ -3,6 +3,7 @@
 use super::Encoder;
 use super::envelope::{self, CHUNK_HEAD, MOST_CHUNK_BYTES};
 use super::format::{self, Preface};
+use super::predecessor::Predecessor;
 use crate::{DebugStream, Error, Result, Sink};
 use s2api::Universe;
 use std::fmt;
@@ -71,14 +72,22 @@ impl Detail {
 ///
 /// Dropping it finishes the file too, but during a panic leaves it as cut short.
 pub struct Recorder<W: Write = File> {
-    /// `None` once finished, or after a failure.
-    out: Option<W>,
-    path: PathBuf,
+    outlet: Outlet<W>,
     encoder: Encoder,
 }
 
+struct Outlet<W> {
+    /// `None` once finished, or after a failure.
+    out: Option<W>,
+    path: PathBuf,
+    predecessor: Option<Predecessor>,
+}
+
 impl Recorder {
-    /// Starts a recording at once, in place of any file at `path`. Its title is the file's name.
+    /// Starts a recording at `path`. Its title is the file's name.
+    ///
+    /// Any file that was there has `.replaced` added to its name until the recording ends, and
+    /// comes back if a write fails.
     pub fn create(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         Self::create_titled(path, &path.file_stem().unwrap_or_default().to_string_lossy())
@@ -87,8 +96,10 @@ impl Recorder {
     /// The same, with a title for its page.
     pub fn create_titled(path: impl AsRef<Path>, title: &str) -> Result<Self> {
         let path = path.as_ref().to_owned();
-        match File::create(&path) {
-            Ok(file) => Self::start(file, path, title),
+        match Predecessor::make_way(&path) {
+            Ok((file, predecessor)) => {
+                Self::start(Outlet { out: Some(file), path, predecessor }, title)
+            }
             Err(cause) => Err(Error::Write { path, cause }),
         }
     }
@@ -97,17 +108,15 @@ impl Recorder {
 impl<W: Write> Recorder<W> {
     /// Starts a recording in `out`, which needs no buffer.
     pub fn new(out: W, title: &str) -> Result<Self> {
-        Self::start(out, UNNAMED.into(), title)
+        Self::start(Outlet { out: Some(out), path: UNNAMED.into(), predecessor: None }, title)
     }
 
-    fn start(mut out: W, path: PathBuf, title: &str) -> Result<Self> {
-        if let Err(cause) = envelope::write_start(&mut out) {
-            return Err(Error::Write { path, cause });
-        }
-        let (mut out, mut chunk) = (Some(out), vec![0; CHUNK_HEAD]);
+    fn start(mut outlet: Outlet<W>, title: &str) -> Result<Self> {
+        outlet.attempt(envelope::write_start)?;
+        let mut chunk = vec![0; CHUNK_HEAD];
         format::append(&mut chunk, &Preface { title: title.to_owned() });
-        write(&mut out, &path, &mut chunk)?;
-        Ok(Self { out, path, encoder: Encoder::new() })
+        outlet.write(&mut chunk)?;
+        Ok(Self { outlet, encoder: Encoder::new() })
     }
 
     /// Chooses what the next frames hold; by default, [everything](Detail::ALL). With `&[]` they
@@ -127,7 +136,7 @@ impl<W: Write> Recorder<W> {
     /// The same for one of up to 4,096 Universes, which are told apart by these names.
     pub fn record_as(&mut self, name: &str, universe: &Universe) -> Result<()> {
         self.encoder.encode(name, universe)?;
-        write(&mut self.out, &self.path, self.encoder.chunk())
+        self.outlet.write(self.encoder.chunk())
     }
 
     /// A stream whose entries go into the next frame, up to 64 MiB of them. Each frame sets its
@@ -148,32 +157,43 @@ impl<W: Write> Recorder<W> {
 
     fn end(&mut self) -> Result<W> {
         if self.encoder.encode_leftovers() {
-            write(&mut self.out, &self.path, self.encoder.chunk())?;
+            self.outlet.write(self.encoder.chunk())?;
         }
-        write(&mut self.out, &self.path, &mut [0; CHUNK_HEAD])?;
-        self.out.take().ok_or_else(|| ended(&self.path))
+        self.outlet.write(&mut [0; CHUNK_HEAD])?;
+        self.outlet.take()
     }
 }
 
-/// A frame builds on all before it, so nothing may follow one that is lost.
-fn write(out: &mut Option<impl Write>, path: &Path, chunk: &mut [u8]) -> Result<()> {
-    let mut writer = out.take().ok_or_else(|| ended(path))?;
-    if chunk.len() - CHUNK_HEAD > MOST_CHUNK_BYTES {
-        return Err(Error::TooLarge { what: "bytes in a frame", most: MOST_CHUNK_BYTES });
+impl<W: Write> Outlet<W> {
+    fn write(&mut self, chunk: &mut [u8]) -> Result<()> {
+        if chunk.len() - CHUNK_HEAD > MOST_CHUNK_BYTES {
+            self.take()?;
+            return Err(Error::TooLarge { what: "bytes in a frame", most: MOST_CHUNK_BYTES });
+        }
+        self.attempt(|out| envelope::write_chunk(out, chunk))
     }
-    envelope::write_chunk(&mut writer, chunk)
-        .map_err(|cause| Error::Write { path: path.to_owned(), cause })?;
-    *out = Some(writer);
-    Ok(())
-}
 
-fn ended(path: &Path) -> Error {
-    Error::Write { path: path.to_owned(), cause: io::Error::other("an earlier frame was lost") }
+    /// A frame builds on all before it, so nothing may follow one that is lost.
+    fn attempt(&mut self, write: impl FnOnce(&mut W) -> io::Result<()>) -> Result<()> {
+        let mut out = self.take()?;
+        if let Err(cause) = write(&mut out) {
+            drop(out);
+            self.predecessor.take().into_iter().for_each(Predecessor::restore);
+            return Err(Error::Write { path: self.path.clone(), cause });
+        }
+        self.out = Some(out);
+        Ok(())
+    }
+
+    fn take(&mut self) -> Result<W> {
+        let cause = || io::Error::other("an earlier frame was lost");
+        self.out.take().ok_or_else(|| Error::Write { path: self.path.clone(), cause: cause() })
+    }
 }
 
 impl<W: Write> Drop for Recorder<W> {
     fn drop(&mut self) {
-        if self.out.is_some() && !std::thread::panicking() {
+        if self.outlet.out.is_some() && !std::thread::panicking() {
             // There is nobody to tell, and the file then reads as cut short.
             let _ = self.end();
         }
@@ -182,6 +202,6 @@ impl<W: Write> Drop for Recorder<W> {
 
 impl<W: Write> fmt::Debug for Recorder<W> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Recorder").field("path", &self.path).finish_non_exhaustive()
+        formatter.debug_struct("Recorder").field("path", &self.outlet.path).finish_non_exhaustive()
     }
 }

@@ -204,15 +204,17 @@ fn a_closed_pipe_is_no_error() {
 #[test]
 fn a_write_that_fails_midway_fails_the_run_and_spares_the_old_file() {
     let folder = folder();
-    folder.write("out.csv", "old");
-    // A limit on the size of files stands in for a full disk.
-    let script = r#"trap '' XFSZ; ulimit -f 8; exec "$0" run arm.urdf --csv out.csv"#;
-    let mut shell = Command::new("sh");
-    shell.current_dir(folder.path("")).args(["-c", script, env!("CARGO_BIN_EXE_s2")]);
-    let output = shell.output().unwrap();
-    assert_eq!(output.status.code(), Some(1));
-    assert!(output.stderr.starts_with(b"error: cannot write out.csv"), "{output:?}");
-    assert_eq!((folder.read("out.csv").as_str(), folder.file_count()), ("old", 3));
+    for option in ["--csv", "--html", "--record", "--trace", "--save"] {
+        folder.write("out", "old");
+        // A limit on the size of files stands in for a full disk.
+        let script = r#"trap '' XFSZ; ulimit -f 8; exec "$0" run arm.urdf --seconds 1 "$1" out"#;
+        let mut shell = Command::new("sh");
+        shell.current_dir(folder.path("")).args(["-c", script, env!("CARGO_BIN_EXE_s2"), option]);
+        let output = shell.output().unwrap();
+        assert_eq!(output.status.code(), Some(1), "{option}");
+        assert!(output.stderr.starts_with(b"error: cannot write out"), "{output:?}");
+        assert_eq!((folder.read("out").as_str(), folder.file_count()), ("old", 3), "{option}");
+    }
 }
 
 #[test]

@@ -17,6 +17,7 @@ mod robots;
 #[cfg(feature = "cli")]
 mod snapshots;
 mod streams;
+mod sundries;
 #[cfg(feature = "cli")]
 mod viewing;
 mod workshop;

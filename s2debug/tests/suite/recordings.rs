@@ -1,5 +1,6 @@
 //! The format: what it keeps, and what its reader does with files that are cut or damaged.
 
+use crate::folder::Folder;
 use crate::pages::{html, json_of, scene_of};
 use crate::workshop;
 use proptest::prelude::*;
@@ -242,6 +243,18 @@ fn nothing_follows_a_frame_that_was_lost() {
     let whole = written.iter().take_while(|&&it| it).count();
     assert!(whole > 0 && whole < 12 && !written[whole..].contains(&true));
     assert_eq!((bytes.len(), read(&bytes).unwrap()), (7000, (whole as u64, true)));
+}
+
+#[test]
+fn the_file_that_a_recording_replaces_waits_beside_it_until_the_end() {
+    let folder = Folder::new();
+    let found = || read(&std::fs::read(folder.path("run.s2rec")).unwrap()).unwrap();
+    folder.write("run.s2rec", "old");
+    let mut recorder = Recorder::create(folder.path("run.s2rec")).unwrap();
+    recorder.record(&Universe::new()).unwrap();
+    assert_eq!((found(), folder.read("run.s2rec.replaced").as_str()), ((1, true), "old"));
+    recorder.finish().unwrap();
+    assert_eq!((found(), folder.file_count()), ((1, false), 1));
 }
 
 #[test]

@@ -28,7 +28,8 @@ impl Outputs {
         let html = open(&paths.html, "--html")?;
         let csv = open(&paths.csv, "--csv")?;
         let trace = open(&paths.trace, "--trace")?;
-        open(&paths.record, "--record")?;
+        // Held until the recorder has opened it too, or a named pipe's reader would see an end.
+        let _claimed = open(&paths.record, "--record")?;
         // A run may go on from a snapshot, and replace it.
         taken.retain(|&(_, owner)| owner != INPUT || !input::is_snapshot(input));
         let snapshot = paths.save.as_ref().map(|path| claim(path, "--save", &mut taken));
@@ -40,7 +41,7 @@ impl Outputs {
             Err(cause) => Err(write_failure(&path, &cause)),
         });
         let (table, details) = (table.transpose()?, details(&paths.details));
-        // This one replaces its file at once, so it comes when nothing else can be refused.
+        // This one takes its file's place at once, so it comes when nothing else can be refused.
         let recorder = paths.record.as_ref().map(|path| Recorder::create_titled(path, &title));
         let mut recorder = recorder.transpose().map_err(Failure::refused)?;
         let mut page = html.map(|file| (file, Replay::new(title)));
