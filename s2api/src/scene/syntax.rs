@@ -4,13 +4,11 @@
 //! fault of meaning can't be traced to its line. The tests hold this parser to that crate.
 
 use crate::source::Source;
-use crate::source::wording::quoted;
+use crate::source::wording::{DECIMAL_COMMA, quoted};
 use crate::{Error, ErrorKind, Result};
 
 /// The most brackets that may be open at once. It bounds the recursion here and in the readers.
 const MAX_NESTING: usize = 32;
-
-pub(super) const DECIMAL_COMMA: &str = "write decimals with a point, not a comma";
 
 pub(super) struct Node<'a> {
     /// Of the value's first byte in the text.

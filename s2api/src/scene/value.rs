@@ -1,8 +1,8 @@
 //! Reads the parsed tree as numbers, vectors, lists and records, with errors that name the line.
 
-use super::syntax::{Content, DECIMAL_COMMA, Node, whole_number};
+use super::syntax::{Content, Node, whole_number};
 use crate::source::Source;
-use crate::source::wording::{nearest, quoted};
+use crate::source::wording::{DECIMAL_COMMA, nearest, quoted};
 use crate::{Error, ErrorKind, Result};
 use glam::{DQuat, DVec3, DVec4};
 use std::borrow::Borrow;
@@ -127,11 +127,13 @@ impl<'a> Value<'a> {
     }
 
     pub fn whole<T: TryFrom<u64>>(self) -> Result<T> {
-        let Content::Number(_, written) = self.node.content else {
+        let Content::Number(number, written) = self.node.content else {
             return Err(self.expected("a whole number"));
         };
-        let digits = written.strip_suffix(".0").unwrap_or(written);
-        whole_number(digits).and_then(|whole| T::try_from(whole).ok()).ok_or_else(|| {
+        // As `2.0` or `1e3`, while an `f64` still holds every whole number.
+        let is_whole = number.fract() == 0.0 && (0.0..(1_u64 << 53) as f64).contains(&number);
+        let whole = whole_number(written).or(is_whole.then_some(number as u64));
+        whole.and_then(|whole| T::try_from(whole).ok()).ok_or_else(|| {
             let (label, bits) = (quoted(self.label), 8 * size_of::<T>());
             let cause = format!(
                 "{label} is {}, but must be a whole number from 0, of at most {bits} bits",

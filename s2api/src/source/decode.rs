@@ -56,6 +56,12 @@ fn declared_label(bytes: &[u8]) -> Option<String> {
     Some(declaration.split_once("encoding")?.1.split(['"', '\'']).nth(1)?.to_owned())
 }
 
-pub(super) fn with_unix_line_ends(text: &str) -> String {
+/// With no byte order mark, `\n` at the end of each line, and no mark at the end: DOS editors
+/// write Ctrl-Z there, and C programs a zero.
+pub(super) fn tidy(text: &str) -> String {
+    with_unix_line_ends(text.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0']))
+}
+
+fn with_unix_line_ends(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }

@@ -49,9 +49,7 @@ impl Source {
         if text.len() > MAX_TEXT_BYTES {
             return Err(too_large(&name, MAX_TEXT_BYTES));
         }
-        // DOS editors end a file with Ctrl-Z, and C programs with a zero.
-        let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0']);
-        let text = decode::with_unix_line_ends(text);
+        let text = decode::tidy(text);
         let breaks = text.match_indices('\n').map(|(offset, _)| offset + 1);
         let source = Self {
             name,

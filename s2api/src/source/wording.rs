@@ -1,5 +1,7 @@
 //! Pieces of messages.
 
+pub(crate) const DECIMAL_COMMA: &str = "write decimals with a point, not a comma";
+
 /// Longer text is cut short in messages, and gets no suggestion.
 const LONGEST: usize = 80;
 

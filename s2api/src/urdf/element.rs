@@ -1,6 +1,7 @@
 //! An XML element that reads its own numbers, and knows its line and whose it is.
 
 use super::xml::Lines;
+use crate::source::Source;
 use crate::source::wording::{nearest, quoted};
 use crate::{Error, ErrorKind, Result};
 use glam::{DQuat, DVec3};
@@ -97,7 +98,7 @@ impl<'a> Element<'a> {
         let attributes = self.node.attributes().map(|attribute| (self, attribute.name()));
         for (place, name) in tags.chain(attributes).filter(|(_, name)| !known.contains(name)) {
             if let Some(meant) = nearest(name, known.iter().copied()) {
-                place.warn(format_args!("{} is ignored; did you mean `{meant}`?", quoted(name)));
+                place.warn(format_args!("{} {SLIP} `{meant}`?", quoted(name)));
             }
         }
     }
@@ -209,4 +210,16 @@ impl<'a> Element<'a> {
     }
 }
 
+/// What a file lacks may only be misspelt, and a refused file's warnings reach nobody. So this adds
+/// the first slip to such an error.
+pub(super) fn with_slip(error: Error, source: &Source) -> Error {
+    let is_lack =
+        matches!(error.kind(), ErrorKind::Syntax | ErrorKind::NoMass | ErrorKind::Mismatch);
+    let slip = source.warnings().into_iter().find(|it| is_lack && it.message().contains(SLIP));
+    let Some(slip) = slip else { return error };
+    let cause = format_args!("{} (line {}, {})", error.cause(), slip.line(), slip.message());
+    Error::new(error.kind(), cause).within(error.place())
+}
+
+const SLIP: &str = "is ignored; did you mean";
 const UNEXPANDED: &str = "is a xacro macro: expand the file first, with `xacro FILE > robot.urdf`";

@@ -3,7 +3,7 @@
 use super::element::Element;
 use crate::Result;
 use crate::source::Source;
-use crate::source::mesh::MeshReader;
+use crate::source::mesh::{self, MeshReader};
 use crate::source::wording::some_of;
 use cold::Geometry;
 use glam::DVec3;
@@ -49,8 +49,8 @@ impl<'a> Hulls<'a> {
 
     fn make(&mut self, written: &str, scale: DVec3) -> Result<Geometry, String> {
         let candidates = candidates(self.source, written);
-        let path = candidates.iter().find(|path| path.exists()).ok_or("not found")?;
-        let mesh = self.reader.read(path).map_err(|error| error.cause().to_owned())?;
+        let path = candidates.iter().find_map(|path| mesh::find(path)).ok_or("not found")?;
+        let mesh = self.reader.read(&path).map_err(|error| error.cause().to_owned())?;
         let points: Vec<DVec3> = mesh.vertices.iter().map(|&vertex| vertex * scale).collect();
         Geometry::hull(&points).map_err(|error| error.to_string())
     }

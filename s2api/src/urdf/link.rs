@@ -126,6 +126,7 @@ impl<'a> LinkReader<'a> {
         let Some(shape) = holder.elements().next() else {
             return Err(holder.error(ErrorKind::Syntax, "<geometry> is empty"));
         };
+        shape.warn_of_slips(&["size", "radius", "length"]);
         let length = |name| shape.amounts(name).map(|[length]| length);
         let (pose, geometry) = match shape.tag() {
             "box" => (origin, Geometry::cuboid(shape.amounts("size")?.into())),

@@ -91,6 +91,10 @@ impl Urdf {
     }
 
     fn read(source: &Source) -> Result<Self> {
+        Self::interpret(source).map_err(|error| element::with_slip(error, source))
+    }
+
+    fn interpret(source: &Source) -> Result<Self> {
         let mut robot = xml::with_document(source, |document, lines| {
             tree::read_robot(Element::new(document.root_element(), lines), source)
         })?;

@@ -21,6 +21,7 @@ pub(super) fn read_robot(root: Element, source: &Source) -> Result<Robot> {
         let cause = format!("a URDF starts with <robot>, not {}", quoted(root.tag()));
         return Err(root.error(ErrorKind::Syntax, cause));
     }
+    check_version(root)?;
     root.check_expanded()?;
     root.warn_of_slips(&["name", "version", "link", "joint", "material"]);
     let link_indices = index_by_name(root, "link")?;
@@ -51,6 +52,16 @@ pub(super) fn read_robot(root: Element, source: &Source) -> Result<Robot> {
     let floats = drop_floating_world(&mut links);
     let name = root.text("name").filter(|name| !name.trim().is_empty()).unwrap_or("robot");
     Ok(Robot { name: name.to_owned(), line: root.line(), links, floats })
+}
+
+/// The minor versions of URDF only add to it.
+fn check_version(root: Element) -> Result<()> {
+    let major = root.text("version").and_then(|it| it.trim().split('.').next()?.parse().ok());
+    if major.is_some_and(|major: u64| major > 1) {
+        let cause = "is newer than the version 1 of URDF that this release reads";
+        return Err(root.attribute_error(ErrorKind::Unsupported, "version", cause));
+    }
+    Ok(())
 }
 
 fn index_by_name<'a>(root: Element<'a>, tag: &'static str) -> Result<BTreeMap<&'a str, usize>> {

@@ -35,6 +35,18 @@ fn write(path: &str, content: impl AsRef<[u8]>) -> PathBuf {
     path
 }
 
+/// The same text in each encoding and with each kind of line end.
+fn saved_forms(text: &str) -> Vec<Vec<u8>> {
+    let mut forms =
+        vec![text.replace('\n', "\r\n").into_bytes(), text.replace('\n', "\r").into_bytes()];
+    for text in [text.to_owned(), format!("\u{feff}{text}")] {
+        forms.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
+        forms.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
+        forms.push(text.into_bytes());
+    }
+    forms
+}
+
 /// Builds a text as if it lay among the samples.
 pub fn scene(text: &str) -> s2api::Result<Universe> {
     Scene::parse(text, in_crate("tests/samples/test.ron"))?.build()

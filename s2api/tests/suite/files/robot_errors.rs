@@ -101,6 +101,13 @@ fn a_link_that_moves_needs_mass() {
 }
 
 #[test]
+fn a_slip_of_spelling_is_named_with_what_it_leaves_missing() {
+    assert_change_refused("radius=", "raduis=", Syntax, "did you mean `radius`?");
+    let misspelt = Urdf::parse(&ARM.replace("inertial>", "inertail>"), "arm.urdf");
+    assert_refused(misspelt, NoMass, 42, "(line 8, link `base`: `inertail` is ignored");
+}
+
+#[test]
 fn what_is_not_supported_is_named() {
     assert_change_refused(
         "\"continuous\"",
@@ -108,6 +115,7 @@ fn what_is_not_supported_is_named() {
         UnknownName,
         "did you mean `continuous`?",
     );
+    assert_change_refused("<robot", "<robot version=\"2.0\"", Unsupported, "`2.0` is newer");
     assert_change_refused("<sphere", "<cone", UnknownName, "`cone` is not one of");
     assert_change_refused("4.5", "${base_mass}", Unsupported, "expand the file first");
     assert_change_refused(
@@ -150,6 +158,7 @@ fn what_would_grow_without_bound_is_refused() {
     assert_refused(with_entities(long, "&e;".repeat(100_000)), TooLarge, 1, "could expand");
     let links: String = (0..10_001).map(|n| format!("<link name=\"{n}\"/>")).collect();
     assert_refused(robot(&links), TooLarge, 1, "limit of 10000");
+    assert_refused(robot(&"<a/>".repeat(1_000_000)), TooLarge, 1, "XML nodes");
     let attributes: String = (0..2000).map(|n| format!(" a{n}=\"\"")).collect();
     assert_refused(robot(&format!("<link{attributes}/>")), TooLarge, 1, "1000 attributes");
 }

@@ -158,24 +158,26 @@ fn what_would_grow_without_bound_is_refused() {
     );
 }
 
-/// So no field of the sample is accepted and then ignored.
+/// So no field of the samples is accepted and then ignored.
 #[test]
 fn nonsense_in_any_field_is_refused_on_its_line() {
-    for (colon, _) in VERSION_1.match_indices(": ") {
-        let (before, rest) = VERSION_1.split_at(colon + 2);
-        let mut depth = 0;
-        let end = rest.find(|letter| {
-            depth += i32::from("([{".contains(letter)) - i32::from(")]}".contains(letter));
-            depth < 0 || (depth == 0 && letter == ',')
-        });
-        let result = scene(&format!("{before}Nonsense{}", &rest[end.unwrap()..]));
-        let message = result.err().map(|error| error.to_string()).unwrap_or_default();
-        let line = before.lines().count();
-        assert!(
-            message.contains(&format!(".ron:{line}: ")),
-            "{:?}: {message}",
-            before.lines().last()
-        );
+    let others = in_crate("tests/samples/version-1").read_dir().unwrap();
+    let others = others.map(|it| it.unwrap().path()).filter(|it| it.extension().unwrap() == "ron");
+    for path in others.chain([in_crate("tests/samples/version-1.ron")]) {
+        let text = std::fs::read_to_string(&path).unwrap();
+        for (colon, _) in text.match_indices(": ") {
+            let (before, rest) = text.split_at(colon + 2);
+            let mut depth = 0;
+            let end = rest.find(|letter| {
+                depth += i32::from("([{".contains(letter)) - i32::from(")]}".contains(letter));
+                depth < 0 || (depth == 0 && letter == ',')
+            });
+            let result = Scene::parse(&format!("{before}Nonsense{}", &rest[end.unwrap()..]), &path);
+            let message = result.and_then(|it| it.build()).err().map(|error| error.to_string());
+            let place = format!(".ron:{}: ", before.lines().count());
+            let is_placed = message.as_ref().is_some_and(|it| it.contains(&place));
+            assert!(is_placed, "{:?}: {message:?}", before.lines().last());
+        }
     }
 }
 

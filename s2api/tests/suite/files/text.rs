@@ -1,24 +1,12 @@
 //! Files as editors and other systems save them.
 
-use super::{ARM, assert_refused, in_crate, part, warnings, write};
+use super::{ARM, assert_refused, in_crate, part, saved_forms, scene, warnings, write};
 use s2api::ErrorKind;
 use s2api::scene::Scene;
 use s2api::urdf::Urdf;
 
 const SCENE: &str =
     "\n// Ünïcode\n(version: 1,\nobjects: [(name: \"Кран 🏗\", shape: Cube(1), mass: 2.5)])\n";
-
-/// The same text in each encoding and with each kind of line end.
-fn saved_forms(text: &str) -> Vec<Vec<u8>> {
-    let mut forms =
-        vec![text.replace('\n', "\r\n").into_bytes(), text.replace('\n', "\r").into_bytes()];
-    for text in [text.to_owned(), format!("\u{feff}{text}")] {
-        forms.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
-        forms.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
-        forms.push(text.into_bytes());
-    }
-    forms
-}
 
 fn latin_1(text: &str) -> Vec<u8> {
     text.chars().map(|letter| letter as u8).collect()
@@ -41,6 +29,30 @@ fn encodings_and_line_ends_change_neither_names_nor_lines() -> s2api::Result<()>
     for bytes in saved_forms(&ARM.replace("boom", "吊臂")) {
         let universe = Urdf::load(write("my robots/arm.urdf", bytes))?.build()?;
         assert_eq!(part(&universe, "arm", "吊臂").mass(), 0.75);
+    }
+    Ok(())
+}
+
+#[test]
+fn spacing_comments_and_the_spelling_of_numbers_change_nothing() -> s2api::Result<()> {
+    let hash = |mut universe: s2api::Universe| universe.step_n(3).map(|()| universe.state_hash());
+    let clean = "(version: 1, objects: [(shape: Cube(0.5), mass: 20, repeat: (count: 10, step: (1, 0, 0)))])";
+    for text in [
+        clean.replace(' ', ""),
+        clean.replace(' ', "\t\u{a0} /* a */ // b\n\n").replace(':', " :"),
+        clean.replace("10", "1e1").replace("20", "2.0E+1").replace("0.5", "5e-1"),
+        clean.replace("10", "+10.00").replace(": 1,", ": 1.0,").replace("0.5", ".5"),
+    ] {
+        assert_eq!(hash(scene(&text)?)?, hash(scene(clean)?)?, "{text}");
+    }
+    assert_refused(scene(&clean.replace("10", "10.5")), ErrorKind::BadNumber, 1, "whole number");
+
+    let robot = |text: &str| hash(Urdf::parse(text, "arm.urdf")?.build()?);
+    for text in [
+        ARM.replace(">\n", "><!-- a -->\n\n").replace('"', "'").replace('=', " = "),
+        ARM.replace("0 0 0.3", " 0.0\t-0\n3E-1 ").replace("4.5", "+45e-1"),
+    ] {
+        assert_eq!(robot(&text)?, robot(ARM)?, "{text}");
     }
     Ok(())
 }

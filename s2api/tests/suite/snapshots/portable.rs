@@ -150,6 +150,32 @@ fn a_rebuilt_stack_stays_put() -> Outcome {
     Ok(())
 }
 
+/// Each snapshot was saved two steps into the scene beside it, by release 0.1. So the two files
+/// hold each other to their meaning, and neither may be changed.
+#[test]
+fn the_samples_of_version_1_go_on_as_their_scenes_do() -> Outcome {
+    let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/version-1");
+    let folder = folder("samples");
+    for name in ["animations", "cloths", "forces", "joints", "movers", "ropes", "solids", "systems"]
+    {
+        let scene = s2api::scene::Scene::load(samples.join(name).with_extension("ron"))?;
+        assert_eq!(scene.warnings(), []);
+        let (mut today, file) = (scene.build()?, format!("{name}.s2snap"));
+        today.step_n(2)?;
+        std::fs::write(folder.join(&file), today.save()?.to_portable_bytes()?).unwrap();
+        let mut old = restored(&Snapshot::read(samples.join(file), &UserCode::new())?)?;
+        old.step_n(10)?;
+        today.step_n(10)?;
+        assert_eq!(old.object_count(), today.object_count());
+        let [old, today] = [&old, &today].map(|it| it.objects().flat_map(|it| it.parts()));
+        for (old, today) in old.zip(today) {
+            let gap = old.position().distance(today.position());
+            assert!(gap < 0.001, "{name}: `{}` is {gap} m off", old.object().name());
+        }
+    }
+    Ok(())
+}
+
 /// Every release must pass this with the sample as it is. A new version adds a sample of its own,
 /// such as the one that this leaves among the build's files for tests.
 #[test]

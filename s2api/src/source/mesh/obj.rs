@@ -1,0 +1,63 @@
+//! Wavefront OBJ.
+
+use super::{Mesh, check_decimals, invalid, text_of};
+use std::path::Path;
+
+pub(super) fn parse(bytes: Vec<u8>) -> Result<Mesh, String> {
+    let kept = vertices_and_faces(&text_of(&bytes)?)?;
+    let options = tobj::LoadOptions {
+        triangulate: true,
+        ignore_points: true,
+        ignore_lines: true,
+        ..Default::default()
+    };
+    let (mut unread, no_materials) = (kept.as_bytes(), |_: &Path| Ok(Default::default()));
+    let (models, _) =
+        tobj::load_obj_buf(&mut unread, &options, no_materials).map_err(|error| match error {
+            tobj::LoadError::FaceVertexOutOfBounds => stray_corner(&kept),
+            _ => invalid("OBJ", kept[..kept.len() - unread.len()].lines().count(), error),
+        })?;
+    // With no groups there is one model.
+    let read = models.into_iter().next().map(|model| model.mesh).unwrap_or_default();
+    let (vertices, triangles) = (read.positions.as_chunks().0, read.indices.as_chunks().0);
+    Ok(Mesh::new(vertices.iter().copied(), triangles.iter().copied()))
+}
+
+/// The positions and the faces' corners, each on the line on which it ends. `tobj` would refuse a
+/// file for its colours, its textures or a comment after a face.
+fn vertices_and_faces(text: &str) -> Result<String, String> {
+    let (mut kept, mut words) = (String::new(), Vec::new());
+    for (line, number) in text.lines().zip(1..) {
+        let line = line.split('#').next().unwrap_or_default().trim_end();
+        words.extend(line.trim_end_matches('\\').split_whitespace());
+        // A path may end with a backslash too.
+        if !(line.ends_with('\\') && matches!(words.first(), Some(&("v" | "f")))) {
+            let count = match words.first() {
+                Some(&"v") => 4,
+                Some(&"f") => words.len(),
+                _ => 0,
+            };
+            for word in words.drain(..).take(count) {
+                check_decimals("OBJ", number, word)?;
+                kept.extend([word.split('/').next().unwrap_or_default(), " "]);
+            }
+        }
+        kept.push('\n');
+    }
+    Ok(kept)
+}
+
+/// Finds the corner that has no vertex, of which `tobj` knows only at the end of the file.
+fn stray_corner(kept: &str) -> String {
+    let is_vertex = |line: &&str| line.starts_with('v');
+    let (all, mut so_far) = (kept.lines().filter(is_vertex).count() as i64, 0);
+    for (line, number) in kept.lines().zip(1..) {
+        so_far += i64::from(is_vertex(&line));
+        let corners = line.strip_prefix('f').unwrap_or_default().split_whitespace();
+        let mut corners = corners.filter_map(|corner| corner.parse().ok());
+        if let Some(stray) = corners.find(|&it: &i64| it == 0 || !(-so_far..=all).contains(&it)) {
+            return invalid("OBJ", number, format_args!("there is no vertex {stray}"));
+        }
+    }
+    "not valid OBJ: a face names a vertex that isn't there".into()
+}
