@@ -2,8 +2,10 @@
 
 pub mod code;
 pub mod envelopes;
+pub mod mutate;
 
 use s2api::{Error, Snapshot, Universe};
+use std::backtrace::Backtrace;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
@@ -22,7 +24,8 @@ pub fn watch(input: &[u8], target: impl FnOnce()) {
     HOOK.call_once(|| {
         panic::set_hook(Box::new(|info| {
             let place = info.location().map(ToString::to_string).unwrap_or_default();
-            PANIC.lock().unwrap().get_or_insert_with(|| (place, info.to_string()));
+            let message = || format!("{info}\n{}", Backtrace::capture());
+            PANIC.lock().unwrap().get_or_insert_with(|| (place, message()));
         }));
     });
     _ = panic::catch_unwind(AssertUnwindSafe(target));
@@ -31,7 +34,7 @@ pub fn watch(input: &[u8], target: impl FnOnce()) {
     place.hash(&mut hasher);
     let path = format!("faults/panic-{:016x}", hasher.finish());
     if !Path::new(&path).exists() {
-        eprintln!("{path}: {message}\n{}", "-".repeat(20));
+        eprintln!("{path}: {message}");
         std::fs::write(path, input).unwrap();
     }
 }
@@ -59,11 +62,13 @@ pub fn is_small(universe: &Universe) -> bool {
     (size + 1) as f64 * substeps.fold(1.0, f64::max) < MOST_WORK as f64
 }
 
-/// Takes two steps, which may report that the simulation diverged, and saves what is left.
+/// Takes two steps, which may report that the simulation diverged, saves it, and takes it apart.
 pub fn exercise(mut universe: Universe) {
     if is_small(&universe) {
         _ = universe.step_n(2);
         std::hint::black_box(universe.state_hash());
         _ = universe.save().as_ref().map(Snapshot::to_portable_bytes);
+        let objects: Vec<_> = universe.objects().map(|object| object.handle()).collect();
+        _ = universe.remove_all(objects);
     }
 }

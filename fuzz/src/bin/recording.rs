@@ -25,3 +25,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| fuzz::watch(input, || {
     _ = view(&fuzz::envelopes::seal_recording(input));
     _ = view(input);
 }));
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
+    fuzz::mutate::with(fuzz::mutate::binary, data, size, most, seed)
+});

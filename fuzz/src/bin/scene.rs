@@ -10,3 +10,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| fuzz::watch(input, || {
         Err(error) => fuzz::check_refusal(&error, path),
     }
 }));
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
+    fuzz::mutate::with(fuzz::mutate::text, data, size, most, seed)
+});
