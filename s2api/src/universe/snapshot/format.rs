@@ -6,6 +6,7 @@ use super::UserCode;
 use super::built_in::Kind;
 use super::envelope::damaged;
 use super::system::{Model, System};
+use super::vet::vet;
 use crate::describe::Basis;
 use crate::error::{guarded, label, mismatch};
 use crate::extend::{Adapter, Extension, Extensions};
@@ -136,6 +137,7 @@ impl Portable {
 
     /// The Universe, from caches of this release if there are any.
     pub(super) fn build(&self, caches: Option<&[u8]>, code: &UserCode) -> Result<Universe> {
+        vet(&self.image)?;
         let systems: Vec<crate::System> = built(&self.systems)?;
         let keys = self.image.systems.iter().map(|system| system.handle.key());
         let mut universe = Universe {

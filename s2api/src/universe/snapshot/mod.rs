@@ -7,6 +7,7 @@ mod file;
 mod format;
 mod partial;
 mod system;
+mod vet;
 
 pub use code::UserCode;
 pub use partial::PartialSnapshot;

@@ -74,6 +74,40 @@ fn wrong_content_under_a_right_checksum_is_no_panic() -> Outcome {
     Ok(())
 }
 
+/// The portable file of a Universe, with each `from` in it changed to `to`, and sealed.
+fn forged(universe: &Universe, from: &[u8], to: &[u8]) -> s2api::Result<Vec<u8>> {
+    let mut bytes = universe.save()?.to_portable_bytes()?;
+    let mut at = HEADER;
+    while let Some(gap) = bytes[at..].windows(from.len()).position(|it| it == from) {
+        bytes.splice(at + gap..at + gap + from.len(), to.iter().copied());
+        at += gap + to.len();
+    }
+    let length = (bytes.len() - HEADER - 8) as u64;
+    bytes[12..20].copy_from_slice(&length.to_le_bytes());
+    reseal(&mut bytes);
+    Ok(bytes)
+}
+
+#[test]
+fn what_would_load_and_then_fail_a_later_call_is_refused() -> Outcome {
+    let mut universe = Universe::new();
+    let balls = [1.0, 2.0].map(|x| Object::dynamic(Shape::sphere(0.1)).at([x, 0.0, 0.0]));
+    let balls = universe.add_all(balls)?;
+    let pitch = 0.25_f64;
+    let screw = Constraint::screw(World, balls[0], pitch * std::f64::consts::TAU);
+    universe.add(screw.axis(DVec3::Y).enabled(false))?;
+    // The kinds of law are numbered, and a pulley has four ends.
+    let [screw, pulley] = [2, 8].map(|kind| [&[kind], &pitch.to_le_bytes()[..]].concat());
+    assert_refused(&forged(&universe, &screw, &pulley)?, ErrorKind::Syntax, "fit its kind");
+
+    // After the threshold come no plane, no bounds, and the count of steps.
+    universe.set_bounce_threshold(0.625)?;
+    let count = |steps: &[u8]| [&0.625_f64.to_le_bytes()[..], &[0, 0], steps].concat();
+    let last = count(&[0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 1]);
+    assert_refused(&forged(&universe, &count(&[0]), &last)?, ErrorKind::Syntax, "its time");
+    Ok(())
+}
+
 #[test]
 fn a_file_that_is_missing_or_too_large_is_named() {
     let path = folder("large").join("large.s2snap");
