@@ -91,16 +91,14 @@ pub(crate) struct Watched {
 }
 
 impl Watched {
-    /// Puts many pairs in the order of their bodies, once enough are out of it. The narrow phase then
+    /// Puts many pairs in the order of their bodies, once a quarter are out of it. The narrow phase then
     /// finds most of its bodies and colliders in the cache.
     pub fn tidy(&mut self, bodies: usize, buckets: &mut Buckets, order: &mut Vec<u32>) {
         /// Fewer fit in the cache in any order.
         const MANY: usize = 4096;
         const BODIES_PER_KEY: usize = 8;
         let Self { pairs, watches, disorder, .. } = self;
-        static EVERY: std::sync::LazyLock<usize> =
-            std::sync::LazyLock::new(|| std::env::var("EVERY").map_or(4, |it| it.parse().unwrap()));
-        if watches.len() < MANY || *EVERY * *disorder < watches.len() {
+        if watches.len() < MANY || *disorder < watches.len() / 4 {
             return;
         }
         let key = |watch: &Watch| watch.bodies[0].max(watch.bodies[1]) as usize / BODIES_PER_KEY;

@@ -233,8 +233,6 @@ fn slugs() -> [(&'static str, Object); 6] {
     shapes.map(|(name, shape)| (name, Object::dynamic(shape).mass(0.1).restitution(1.0)))
 }
 
-/// Iteration bounces a body's contacts one after another, and so is held to the velocity only
-/// where there is a single one.
 #[test]
 fn any_fast_shape_returns_from_its_like_and_from_a_wall_with_no_thickness() -> Result<()> {
     let sheet = Shape::height_field([0.0; 9], 3, 3, [4.0; 2])
@@ -261,10 +259,6 @@ fn any_fast_shape_returns_from_its_like_and_from_a_wall_with_no_thickness() -> R
             let gaps = universe
                 .record(0.2, |it| Ok(it.get(right)?.position().x - it.get(left)?.position().x))?;
             expect.that("it never passes", gaps.iter().all(|&gap| gap > 0.0));
-            let has_several = name == "compound" || is_wall && ["cube", "cylinder"].contains(&name);
-            if has_several && ["default", "30 Hz", "144 Hz"].contains(&method) {
-                continue;
-            }
             expect.vector_percent(
                 "the velocity",
                 universe.get(left)?.velocity(),
