@@ -370,7 +370,7 @@ fn soft_bodies(universe: &mut Universe, dice: &mut Dice) -> Call {
 }
 
 fn characters(universe: &mut Universe, dice: &mut Dice) -> Call {
-    let walker = dice.object(universe, |it| it.as_character().is_some());
+    let walker = dice.object(universe, |it| it.character().is_some());
     if walker.is_none() || dice.one_in(5) {
         let object = Object::character(Shape::capsule(DVec3::Y, 0.2, 0.6), dice.character());
         return place(universe, dice, object);
