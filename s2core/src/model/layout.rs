@@ -18,9 +18,9 @@ pub struct Link {
     pub mass: MassProperties,
     /// Whether all its shapes may be on a dynamic body.
     pub can_move: bool,
-    /// Whether one is a cloth or a solid, and whether it then has others too.
+    /// Whether one is a cloth or a solid.
     pub is_soft: bool,
-    #[allow(missing_docs)]
+    /// Whether it has such a shape, and others too.
     pub is_crowded: bool,
 }
 

@@ -2,6 +2,7 @@
 
 use super::least_squares::{LeastSquares, dot};
 use super::{Element, Factor, Tree, Workspace};
+use crate::constraint::nearest_turn;
 use glam::{DQuat, DVec3};
 use s2math::rotation;
 use std::f64::consts::{PI, TAU};
@@ -258,7 +259,7 @@ impl Reacher {
 /// unless that is outside its limits.
 fn wind(element: Element, angle: &mut f64, near: f64, [least, most]: [f64; 2]) {
     if let Element::Screw { turn: 1.0, slide: 0.0, .. } = element {
-        let nearest = *angle + TAU * libm::round((near - *angle) / TAU);
+        let nearest = nearest_turn(*angle, near);
         if (least..=most).contains(&nearest) {
             *angle = nearest;
         }
