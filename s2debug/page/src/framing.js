@@ -19,7 +19,7 @@ const STIR = 0.1;
 const LONG_WAY = 20;
 
 /** @type {(bounds: Bounds) => number} */
-export const diagonal = ({ min, max }) => magnitude(subtract(max, min));
+const diagonal = ({ min, max }) => magnitude(subtract(max, min));
 
 /**
  * @param {Bounds[]} boxes At least one.

@@ -1,6 +1,6 @@
 //! Finds where two recordings first differ.
 
-use super::format::{Activity, READING_HEAD, Table};
+use super::format::{Activity, Figure, Link, READING_HEAD, Table};
 use super::world::{Patch, World};
 use super::{Detail, Recording};
 use crate::Result;
@@ -145,11 +145,11 @@ impl Pair<'_> {
         same("the frame's step", heads.map(|it| it.step))?;
         self.objects()?;
         self.parts(Self::make_up)?;
-        self.links(false)?;
+        self.links(Self::link_make_up)?;
         self.parts(Self::motion)?;
         self.numbers(heads.map(|it| it.time), || "the time".into())?;
         if self.have(Detail::Joints) {
-            self.links(true)?;
+            self.links(Self::readings)?;
         }
         if self.have(Detail::Contacts) {
             self.parts(Self::contacts)?;
@@ -239,7 +239,7 @@ impl Pair<'_> {
         self.row(Table::Poses, slot, |index| component(["position", "rotation"], index))?;
         self.row(Table::Velocities, slot, |it| component(["velocity", "angular_velocity"], it))?;
         for shape in self.worlds[0].parts.get(&slot).iter().flat_map(|part| &part.shapes) {
-            if let super::format::Figure::Deformable { row, .. } = shape.figure {
+            if let Figure::Deformable { row, .. } = shape.figure {
                 self.row(Table::Vertices, row, |it| {
                     format!("vertex[{}].{}", it / 3, AXES[it % 3])
                 })?;
@@ -257,23 +257,10 @@ impl Pair<'_> {
         if self.tolerance > 0.0 { Ok(()) } else { same("asleep", sleep) }
     }
 
-    fn links(&self, by_readings: bool) -> Verdict {
+    fn links(&self, compare: fn(&Self, u32) -> Verdict) -> Verdict {
         each(self.worlds.map(|world| &world.links), |slot, links| {
             let Some(link) = links[0].or(links[1]) else { return Ok(()) };
-            let compare = || {
-                let links = both("", links)?;
-                if by_readings {
-                    return self.row(Table::Readings, slot, |index| reading(link, index));
-                }
-                same("'s kind", links.map(|it| &it.kind))?;
-                same("'s state of being broken", links.map(|it| it.broken))?;
-                same("'s state of being enabled", links.map(|it| it.enabled))?;
-                let mut coordinates = links[0].coordinates.iter().zip(&links[1].coordinates);
-                coordinates.try_for_each(|(a, b)| {
-                    same(format_args!("'s limit on {}", a.name), [a.limits, b.limits])
-                })
-            };
-            compare().map_err(|mut finding| {
+            compare(self, slot).map_err(|mut finding| {
                 let noun = if link.is_constraint { "Constraint" } else { "joint" };
                 finding.quantity.insert_str(0, &label(noun, &link.name, slot));
                 self.blame_part(
@@ -282,6 +269,22 @@ impl Pair<'_> {
                 )
             })
         })
+    }
+
+    fn link_make_up(&self, slot: u32) -> Verdict {
+        let links = both("", self.worlds.map(|world| world.links.get(&slot)))?;
+        same("'s kind", links.map(|it| &it.kind))?;
+        same("'s state of being broken", links.map(|it| it.broken))?;
+        same("'s state of being enabled", links.map(|it| it.enabled))?;
+        let mut coordinates = links[0].coordinates.iter().zip(&links[1].coordinates);
+        coordinates.try_for_each(|(a, b)| {
+            same(format_args!("'s limit on {}", a.name), [a.limits, b.limits])
+        })
+    }
+
+    fn readings(&self, slot: u32) -> Verdict {
+        let [link, _] = both("", self.worlds.map(|world| world.links.get(&slot)))?;
+        self.row(Table::Readings, slot, |index| reading(link, index))
     }
 
     /// Contacts come and go with the last bit, so a tolerance leaves them out.
@@ -334,7 +337,7 @@ impl Pair<'_> {
     }
 }
 
-fn reading(link: &super::format::Link, index: usize) -> String {
+fn reading(link: &Link, index: usize) -> String {
     let quantity = match index.checked_sub(READING_HEAD) {
         None if index < 6 => component(["force", "torque"], index),
         None => ["gap", "angle error"][index - 6].to_owned(),

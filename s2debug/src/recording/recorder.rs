@@ -84,7 +84,7 @@ struct Outlet<W> {
 }
 
 impl Recorder {
-    /// Starts a recording at `path`. Its title is the file's name.
+    /// Starts a recording at `path`. Its title is the file's name, without the extension.
     ///
     /// Any file that was there has `.replaced` added to its name until the recording ends, and
     /// comes back if a write fails.

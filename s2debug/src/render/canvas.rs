@@ -112,6 +112,11 @@ impl Drawing {
         self.lines.clear();
         self.triangles.clear();
     }
+
+    /// The ends of the lines, and then the corners of the triangles.
+    pub(crate) fn points(&self) -> impl Iterator<Item = DVec3> {
+        self.lines.iter().flat_map(|it| it.0).chain(self.triangles.iter().flat_map(|it| it.0))
+    }
 }
 
 impl Canvas for Drawing {

@@ -6,10 +6,11 @@ pub(crate) mod palette;
 mod solids;
 mod svg;
 
+use s2api::glam::DVec3;
 use s2api::{
-    Aabb, Model, Motion, ObjectRef, PartHandle, PartRef, Role, ShapeRef, Universe, inspect,
+    Aabb, GeometryView, Model, Motion, ObjectRef, PartHandle, PartRef, Role, ShapeRef, SystemRef,
+    Universe, inspect,
 };
-use s2api::{GeometryView, SystemRef};
 use std::collections::BTreeMap;
 
 pub use canvas::{Canvas, Color, Drawing};
@@ -168,7 +169,13 @@ impl DebugRenderer {
             object.parts().for_each(|part| self.draw_part(&part, size, &islands, canvas));
         }
         self.draw_contacts(universe, size, canvas);
+        self.draw_connections(universe, size, canvas);
+        if self.shows(Overlay::Regions) {
+            draw_regions(universe, canvas);
+        }
+    }
 
+    fn draw_connections(&self, universe: &Universe, size: f64, canvas: &mut dyn Canvas) {
         let is_present = |part: Option<PartRef>| part.is_none_or(|it| it.object().is_enabled());
         if self.shows(Overlay::Connectors) {
             let connectors = universe.connectors().filter(|it| is_present(it.part()));
@@ -184,9 +191,6 @@ impl DebugRenderer {
                     glyphs::draw_limits(&link, size, canvas);
                 }
             }
-        }
-        if self.shows(Overlay::Regions) {
-            draw_regions(universe, canvas);
         }
     }
 
@@ -273,8 +277,8 @@ fn draw_regions(universe: &Universe, canvas: &mut dyn Canvas) {
     for system in universe.systems() {
         if let Some((Aabb { min, max }, _)) = system.region() {
             let region = Aabb {
-                min: s2api::glam::DVec3::select(min.is_finite_mask(), min, all.min.min(max)),
-                max: s2api::glam::DVec3::select(max.is_finite_mask(), max, all.max.max(min)),
+                min: DVec3::select(min.is_finite_mask(), min, all.min.min(max)),
+                max: DVec3::select(max.is_finite_mask(), max, all.max.max(min)),
             };
             canvas.bounds(region, system_color(system));
         }

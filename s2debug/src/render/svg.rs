@@ -48,14 +48,12 @@ impl Svg {
     /// Writes the picture to `out`, which should be buffered.
     pub fn write(&self, mut out: impl Write) -> io::Result<()> {
         let Drawing { lines, triangles } = &self.drawing;
-        let points =
-            || lines.iter().flat_map(|it| it.0).chain(triangles.iter().flat_map(|it| it.0));
-        let first = points().next().unwrap_or_default();
+        let first = self.drawing.points().next().unwrap_or_default();
         let seen = |point: DVec3| {
             DVec2::new((point - first).dot(self.axes[0]), -(point - first).dot(self.axes[1]))
         };
-        let [min, max] =
-            [DVec2::min, DVec2::max].map(|it| points().map(seen).fold(DVec2::ZERO, it));
+        let [min, max] = [DVec2::min, DVec2::max]
+            .map(|it| self.drawing.points().map(seen).fold(DVec2::ZERO, it));
         let scale = (SIDE - 2.0 * MARGIN) / (max - min).max_element().max(1e-12);
         let [width, height] = ((max - min) * scale + 2.0 * MARGIN).round().to_array();
         let listed = |points: &[DVec3]| {

@@ -105,9 +105,9 @@ impl Channels {
 
 /// An origin, in kilometres and what remains; the number of lines; and then each line and each
 /// triangle, as its colour, its opacity and its points from that origin.
-fn strokes(Drawing { lines, triangles }: &Drawing) -> Vec<Reading> {
-    let points = || lines.iter().flat_map(|it| it.0).chain(triangles.iter().flat_map(|it| it.0));
-    let first = points().find(|point| point.is_finite()).unwrap_or_default();
+fn strokes(drawing: &Drawing) -> Vec<Reading> {
+    let Drawing { lines, triangles } = drawing;
+    let first = drawing.points().find(|point| point.is_finite()).unwrap_or_default();
     let kilometres = (first / 1e3).round();
     let rest = (first - 1e3 * kilometres).round();
     let head = [kilometres.to_array(), rest.to_array()].into_iter().flatten();

@@ -81,6 +81,10 @@ pub(super) fn write(book: &Book, out: &mut impl Write) -> io::Result<()> {
 
 fn element(id: &str, bytes: &[u8], effort: u8) -> String {
     let text = BASE64_STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(bytes, effort));
+    text_element(id, &text)
+}
+
+fn text_element(id: &str, text: &str) -> String {
     format!("<script id=\"{id}\" type=\"text/plain\">{text}</script>\n")
 }
 
@@ -126,7 +130,7 @@ fn write_layers(book: &Book, room: usize, out: &mut impl Write) -> io::Result<()
             size += element.len();
         } else {
             // An empty element tells the page that there was no room.
-            *element = format!("<script id=\"{id}\" type=\"text/plain\"></script>\n");
+            *element = text_element(id, "");
             *layer = Cow::default();
         }
     }

@@ -43,6 +43,7 @@ impl Run {
     pub fn add(&mut self, world: &World) {
         self.name.clone_from(&world.head.universe);
         self.add_settings(world);
+        self.add_systems(world);
         let Self { scene, parts, links, .. } = self;
         parts.add(world, scene);
         links.add(world, parts, scene);
@@ -84,7 +85,10 @@ impl Run {
             scene.graphs.push((scene.frame(), world.graph.as_ref().clone()));
             scene.extras += world.graph.blocks.len();
         }
+    }
 
+    fn add_systems(&mut self, world: &World) {
+        let scene = &mut self.scene;
         let end = |listed: &mut Option<(Arc<System>, usize)>, scene: &mut Scene| {
             if let Some((_, index)) = listed.take() {
                 scene.systems[index].life.until = Some(scene.frame());

@@ -32,7 +32,7 @@ pub(super) struct Scene {
     pub words: Vec<String>,
     /// The channels that have drawn.
     pub drawings: Vec<String>,
-    /// Whether there were more series or words than the page takes.
+    /// Whether there were more series, words or drawing channels than the page takes.
     pub lacks_series: bool,
     /// The track that the camera starts by following.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -78,6 +78,7 @@ impl Capture {
             }
         }
         self.capture_settings(universe, frame);
+        self.capture_systems(universe, frame);
         self.capture_objects(universe, frame);
         self.capture_links(universe, frame);
         self.capture_connectors(universe, frame);
@@ -102,7 +103,9 @@ impl Capture {
         if self.settings.as_ref() != Some(&settings) {
             format::append(frame, &Change::Settings(self.settings.insert(settings).clone()));
         }
+    }
 
+    fn capture_systems(&mut self, universe: &Universe, frame: &mut Vec<u8>) {
         let before = frame.len();
         for system in universe.systems() {
             let method = (system.precision(), system.scheme(), system.integrator());
