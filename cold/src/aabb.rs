@@ -35,6 +35,11 @@ impl Aabb {
         points.into_iter().fold(Self::EMPTY, |bounds, point| bounds.union(&Self::new(point, point)))
     }
 
+    /// The least box that holds the boxes.
+    pub(crate) fn from_boxes(boxes: &[Self]) -> Self {
+        boxes.iter().fold(Self::EMPTY, |all, one| all.union(one))
+    }
+
     /// The middle of the box.
     #[inline]
     pub fn center(&self) -> DVec3 {
@@ -74,6 +79,7 @@ impl Aabb {
 
     /// Holds this box all through a turn about a pivot, given as its axis times its angle. The room
     /// that is added suffices also if the box first moves up to `travel` farther from the pivot.
+    #[inline]
     pub(crate) fn turned_about(&self, pivot: DVec3, rotation: DVec3, travel: f64) -> Self {
         let lever = (self.min - pivot).abs().max((self.max - pivot).abs()).length() + travel;
         self.grown(rotation.length().min(2.0) * lever)

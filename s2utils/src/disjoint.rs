@@ -1,6 +1,7 @@
 //! Several threads writing different elements of one slice.
 #![allow(unsafe_code)]
 
+use crate::slab::LIVE;
 use crate::{IdSet, Pool, Slab};
 use std::marker::PhantomData;
 use std::ops::Range;
@@ -74,7 +75,7 @@ impl<T> Disjoint<'_, Option<T>> {
     #[allow(clippy::mut_from_ref, reason = "the callers vouch for exclusive access")]
     pub unsafe fn live(&self, id: u32) -> &mut T {
         // SAFETY: the caller has the element alone.
-        unsafe { self.element(id as usize) }.as_mut().expect("the engine keeps only live ids")
+        unsafe { self.element(id as usize) }.as_mut().expect(LIVE)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Arenas, sets and the worker pool of the Saphyre2 physics engine.
+//! Arenas, sets, the snapshot codec and the worker pool of the Saphyre2 physics engine.
 //!
 //! Internal to the engine: anything here may change in any release.
 

@@ -63,7 +63,7 @@ impl<T> Slab<T> {
     }
 }
 
-const LIVE: &str = "the engine keeps only live ids";
+pub(crate) const LIVE: &str = "the engine keeps only live ids";
 
 impl<T> Index<u32> for Slab<T> {
     type Output = T;

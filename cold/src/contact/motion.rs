@@ -75,9 +75,7 @@ impl Motion {
         if host.rotation == DVec3::ZERO {
             return swept;
         }
-        let pivot = host.pose.inverse_transform_point(host.pivot);
-        let lever = (swept.min - pivot).abs().max((swept.max - pivot).abs()).length();
-        swept.grown(host.rotation.length().min(2.0) * lever)
+        swept.turned_about(host.pose.inverse_transform_point(host.pivot), host.rotation, 0.0)
     }
 
     /// The part of `turn` that can be along a unit `normal`.

@@ -29,7 +29,7 @@ impl Compound {
             thickness = thickness.min(child.thickness());
             mass = mass + child.mass_properties(1.0).transformed(pose);
         }
-        let bounds = boxes.iter().fold(Aabb::EMPTY, |all, one| all.union(one));
+        let bounds = Aabb::from_boxes(&boxes);
         Self { children, bvh: StaticBvh::build(&boxes), bounds, outer_radius, thickness, mass }
     }
 }

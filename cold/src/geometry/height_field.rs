@@ -33,7 +33,7 @@ impl HeightField {
             .map(|tile| Aabb::from_points(grid.tile(tile).flat_map(|index| grid.triangle(index))))
             .collect();
         Self {
-            bounds: boxes.iter().fold(Aabb::EMPTY, |all, one| all.union(one)),
+            bounds: Aabb::from_boxes(&boxes),
             outer_radius: farthest(
                 DVec3::ZERO,
                 (0..columns * rows).map(|index| grid.vertex([index % columns, index / columns])),
@@ -90,7 +90,6 @@ impl HeightField {
     /// See [`Geometry::neighbor`](super::Geometry::neighbor).
     pub fn neighbor(&self, triangle: u32, corner: usize) -> Option<u32> {
         let (from, to) = (self.samples(triangle)[corner], self.samples(triangle)[(corner + 1) % 3]);
-        let around = |along: usize| along.saturating_sub(1)..along + 1;
         let mut near = self.triangles_in(around(from[0]), around(from[1]));
         near.find(|&other| runs_back(self.samples(other), from, to))
     }
@@ -103,7 +102,6 @@ impl HeightField {
         mut test: impl FnMut([DVec3; 3]) -> bool,
     ) -> bool {
         let shared = self.samples(triangle)[corner];
-        let around = |along: usize| along.saturating_sub(1)..along + 1;
         self.triangles_in(around(shared[0]), around(shared[1])).any(|other| {
             let samples = self.samples(other);
             other != triangle
@@ -140,4 +138,10 @@ impl HeightField {
             row as f64 * self.spacing[1] - 0.5 * self.size[1],
         )
     }
+}
+
+/// The cells on each side of a column or a row of samples.
+#[inline]
+fn around(along: usize) -> Range<usize> {
+    along.saturating_sub(1)..along + 1
 }

@@ -32,7 +32,7 @@ impl Mesh {
     pub(super) fn new(vertices: Vec<DVec3>, triangles: Vec<[u32; 3]>) -> Self {
         let corners = |triangle: &[u32; 3]| triangle.map(|vertex| vertices[vertex as usize]);
         let boxes: Vec<Aabb> = triangles.iter().map(corners).map(Aabb::from_points).collect();
-        let bounds = boxes.iter().fold(Aabb::EMPTY, |all, one| all.union(one));
+        let bounds = Aabb::from_boxes(&boxes);
         let outer_radius = farthest(DVec3::ZERO, triangles.iter().flat_map(corners));
 
         let welded = weld(&vertices, WELD_GRID * outer_radius);
@@ -80,10 +80,9 @@ impl Mesh {
 
     /// See [`Geometry::neighbor`](super::Geometry::neighbor).
     pub fn neighbor(&self, triangle: u32, corner: usize) -> Option<u32> {
-        let ids = |index: u32| self.triangles[index as usize].map(|id| self.welded[id as usize]);
-        let (from, to) = (ids(triangle)[corner], ids(triangle)[(corner + 1) % 3]);
+        let (from, to) = (self.ids(triangle)[corner], self.ids(triangle)[(corner + 1) % 3]);
         let mut around = self.fans.around(from as usize).iter().copied();
-        around.find(|&other| runs_back(ids(other), from, to))
+        around.find(|&other| runs_back(self.ids(other), from, to))
     }
 
     /// See [`Geometry::any_neighbor`](super::Geometry::any_neighbor).
@@ -93,12 +92,17 @@ impl Mesh {
         corner: usize,
         mut test: impl FnMut([DVec3; 3]) -> bool,
     ) -> bool {
-        let ids = |index: u32| self.triangles[index as usize].map(|id| self.welded[id as usize]);
-        let vertex = ids(triangle)[corner];
+        let vertex = self.ids(triangle)[corner];
         self.fans.around(vertex as usize).iter().any(|&other| {
             other != triangle
-                && starting_at(vertex, ids(other), self.triangle(other)).is_some_and(&mut test)
+                && starting_at(vertex, self.ids(other), self.triangle(other)).is_some_and(&mut test)
         })
+    }
+
+    /// The welded vertex at each corner of a triangle.
+    #[inline]
+    fn ids(&self, triangle: u32) -> [u32; 3] {
+        self.triangles[triangle as usize].map(|id| self.welded[id as usize])
     }
 }
 

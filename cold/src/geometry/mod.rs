@@ -222,7 +222,7 @@ impl Geometry {
         }
     }
 
-    /// The triangle across the edge that runs from one corner of another to its next, unless the
+    /// The triangle across the edge from `corner` of triangle `index` to its next, unless the
     /// surface ends there. Triangles that face opposite ways are not neighbours.
     #[doc(hidden)]
     pub fn neighbor(&self, index: usize, corner: usize) -> Option<usize> {

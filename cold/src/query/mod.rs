@@ -42,7 +42,7 @@ use s2math::Pose;
 const MAX_COORDINATE: f64 = 1e14;
 
 /// Returned by a search's visitor to end the search.
-const STOP: f64 = -1.0;
+pub(crate) const STOP: f64 = -1.0;
 
 #[inline]
 fn is_usable_point(point: DVec3) -> bool {

@@ -6,12 +6,9 @@ use super::parallel::gather;
 use super::query::Subject;
 use super::{Collider, ColliderId, CollisionWorld, Query};
 use crate::Sweep;
-use crate::query::{self, NearestPoints};
+use crate::query::{self, NearestPoints, STOP};
 use glam::DVec3;
 use s2math::convert::{Scalar, vector};
-
-/// Ends a walk of the broad phase.
-const STOP: f64 = -1.0;
 
 /// A collider that a [`Query`] found.
 #[derive(Clone, Copy, Debug, PartialEq)]
