@@ -270,36 +270,36 @@ mod tests {
     }
 
     proptest! {
-            #![proptest_config(ProptestConfig {
-                cases: 48,
-    failure_persistence: None,
-                rng_seed: proptest::test_runner::RngSeed::Fixed(5),
-                ..ProptestConfig::default()
-            })]
+        #![proptest_config(ProptestConfig {
+            cases: 48,
+            failure_persistence: None,
+            rng_seed: proptest::test_runner::RngSeed::Fixed(5),
+            ..ProptestConfig::default()
+        })]
 
-            /// The waterplane is the derivative of what is under it, and both sides add up to the whole.
-            #[test]
-            fn immersion_is_consistent(
-                turn in prop_oneof![Just([0.0; 3]), Just([PI / 2.0, 0.0, 0.0]), [-2.0..2.0, -2.0..2.0, -2.0..2.0]],
-                level in -0.7..0.9,
-            ) {
-                let pose = Pose::new(DVec3::new(0.3, 0.1, -0.2), from_vector(turn.into()));
-                for solid in solids() {
-                    let (under, mut over) = (of(&solid, &pose, level), Immersion::NONE);
-                    over.add(&solid, &pose, -DVec3::Y, -level);
-                    let whole = solid.mass_properties(1.0).transformed(&pose);
-                    prop_assert!((under.volume + over.volume - whole.mass).abs() < 1e-9);
-                    prop_assert!((under.moment + over.moment).distance(whole.center * whole.mass) < 1e-9);
+        /// The waterplane is the derivative of what is under it, and both sides add up to the whole.
+        #[test]
+        fn immersion_is_consistent(
+            turn in prop_oneof![Just([0.0; 3]), Just([PI / 2.0, 0.0, 0.0]), [-2.0..2.0, -2.0..2.0, -2.0..2.0]],
+            level in -0.7..0.9,
+        ) {
+            let pose = Pose::new(DVec3::new(0.3, 0.1, -0.2), from_vector(turn.into()));
+            for solid in solids() {
+                let (under, mut over) = (of(&solid, &pose, level), Immersion::NONE);
+                over.add(&solid, &pose, -DVec3::Y, -level);
+                let whole = solid.mass_properties(1.0).transformed(&pose);
+                prop_assert!((under.volume + over.volume - whole.mass).abs() < 1e-9);
+                prop_assert!((under.moment + over.moment).distance(whole.center * whole.mass) < 1e-9);
 
-                    let [low, high] = [-1e-5, 1e-5].map(|it| of(&solid, &pose, level + it));
-                    prop_assert!(((high.volume - low.volume) / 2e-5 - under.area).abs() < 1e-3, "{solid:?}");
-                    prop_assert!(((high.moment - low.moment) / 2e-5).distance(under.first) < 1e-3);
+                let [low, high] = [-1e-5, 1e-5].map(|it| of(&solid, &pose, level + it));
+                prop_assert!(((high.volume - low.volume) / 2e-5 - under.area).abs() < 1e-3, "{solid:?}");
+                prop_assert!(((high.moment - low.moment) / 2e-5).distance(under.first) < 1e-3);
 
-                    let mut tilted = Immersion::NONE;
-                    tilted.add(&solid, &pose, DVec3::new(-1e-5, 1.0, 0.0).normalize(), level);
-                    let change = (tilted.moment - under.moment) / 1e-5;
-                    prop_assert!(change.distance(under.second.x_axis) < 1e-3, "{solid:?}");
-                }
+                let mut tilted = Immersion::NONE;
+                tilted.add(&solid, &pose, DVec3::new(-1e-5, 1.0, 0.0).normalize(), level);
+                let change = (tilted.moment - under.moment) / 1e-5;
+                prop_assert!(change.distance(under.second.x_axis) < 1e-3, "{solid:?}");
             }
         }
+    }
 }

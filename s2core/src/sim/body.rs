@@ -274,6 +274,7 @@ impl Body {
     pub fn inverse_inertia(&self) -> DMat3 {
         self.properties.inverse_inertia(self.pose.rotation)
     }
+
     /// The principal moments of a dynamic body that turns freely, unless they are all the same.
     #[inline]
     pub fn lopsided_moments(&self) -> Option<DVec3> {

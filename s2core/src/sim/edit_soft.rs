@@ -168,7 +168,7 @@ impl Simulation {
         linear: DVec3,
         angular: DVec3,
     ) {
-        let local: Option<_> = point.and_then(|point| self.spread(body, point, linear));
+        let local = point.and_then(|point| self.spread(body, point, linear));
         let (frame, Some((collider, flesh))) = (&self.state.bodies[body], self.flesh(body)) else {
             return;
         };

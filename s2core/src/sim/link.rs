@@ -30,7 +30,7 @@ pub(crate) enum Class {
 pub(crate) struct ContactClass {
     /// 1, 2 or 4.
     pub points: u8,
-    /// Whether it bounces, resists rolling or spinning, or has a moving surface.
+    /// Whether it has any [extras](super::contact::Extras).
     pub is_rich: bool,
     /// Whether it rests on several points from its first step, with no forces to start from.
     pub is_new: bool,
@@ -221,7 +221,7 @@ impl Links {
         self.slab.prefetch(if id == NONE { 0 } else { id }, size_of::<Link>());
     }
 
-    /// The ids of a pair's links, from its first.
+    /// The ids of a pair's or a joint's links, from its first.
     #[inline]
     pub fn chain(&self, first: u32) -> impl Iterator<Item = u32> + Clone {
         let live = |id: u32| (id != NONE).then_some(id);

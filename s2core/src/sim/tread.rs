@@ -99,7 +99,6 @@ impl Contact {
         self.add_surface_velocity(belt);
 
         let mut twists = bodies.map(|body| body.twist);
-
         twists[side] = Twist { angular: DVec3::ZERO, ..twists[side] };
         let speed = forward.dot(self.relative_velocity(twists, DVec3::ZERO) + belt).abs();
         self.extras.give.side_loss = (1.0 - side_grip) as f32;

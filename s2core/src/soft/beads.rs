@@ -4,8 +4,8 @@
 //! has, and is then held on the wrong side. So here each vertex is a bead, too large to pass between
 //! the others. That never snags, and is cheap; but layers lie about half a cell apart.
 
+use super::meeting::Tally;
 use super::member::Member;
-use super::obstacle::Tally;
 use super::surface::Surface;
 use super::touch::{Pace, Vertices};
 use super::tree::Bounds;
@@ -161,7 +161,6 @@ pub(super) fn solve(
             vertices.ends[a] += impulse * vertices.inverse_masses[a];
             vertices.ends[b] -= impulse * vertices.inverse_masses[b];
             tally.add(impulse, normal, vertices.ends[a]);
-
             tally.first.get_or_insert(([0; 2], -opening / pace.substep));
         }
     }

@@ -5,8 +5,9 @@
 //! instead, and scaled until they do as much along themselves as they had. That is a projection onto
 //! a half-space which holds every state that the touches allow, and so adds no energy.
 
+use super::meeting::{Meeting, Other};
 use super::member::{Arrays, Member};
-use super::obstacle::{Meeting, Obstacle, Other};
+use super::obstacle::Obstacle;
 use super::touch::Touch;
 use glam::DVec3;
 

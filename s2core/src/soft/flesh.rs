@@ -1,7 +1,7 @@
 //! The state of a cloth or a solid that lasts through any change of Model.
 
-use super::Tissue;
 use super::fit::Cloud;
+use super::{Tissue, greatest_length};
 use crate::sim::Twist;
 use cold::{Geometry, GeometryView};
 use glam::DVec3;
@@ -60,7 +60,7 @@ impl Flesh {
 
     /// The greatest speed of that motion.
     pub(crate) fn top_speed(&self) -> f64 {
-        self.velocities.iter().map(|it| it.length_squared()).fold(0.0, f64::max).sqrt()
+        greatest_length(&self.velocities)
     }
 
     /// Takes the motion of the whole out of some velocities, and returns it with the spin that an
@@ -88,12 +88,5 @@ impl Flesh {
         if let Ok(fresh) = self.tissue.geometry_at(Self::places(geometry).to_vec()) {
             *geometry = fresh;
         }
-    }
-}
-
-impl super::tissue::Made {
-    /// Its surface with its vertices at other places.
-    pub fn geometry_at(&self, places: Vec<DVec3>) -> Result<Geometry, cold::GeometryError> {
-        Geometry::mesh(places, &self.surface.triangles)
     }
 }

@@ -4,13 +4,14 @@ use super::Softs;
 use super::anchor::Anchor;
 use super::beads::{self, Beads};
 use super::blow::{Blows, Encounter};
+use super::meeting::{Meeting, Other, Tally};
 use super::member::{Arrays, Member};
-use super::obstacle::{Meeting, Obstacle, Other, Tally};
+use super::obstacle::Obstacle;
 use super::search::{Finder, Search};
 use super::touch::{Pace, Touch};
 use crate::sim::body::{Bodies, Kind};
 use crate::sim::collider::Colliders;
-use crate::sim::contact::{Contact, Contacts};
+use crate::sim::contact::Contacts;
 use crate::sim::link::{Class, Link};
 use crate::sim::{Settings, Twist};
 use crate::solver::{Host, PUSH_SPEED, Problem, Turn};
@@ -391,6 +392,33 @@ impl Island {
             member.note_stray(&self.arrays, time);
         }
         self.remember();
+        self.close_meetings(bodies, colliders, contacts);
+        for member in &mut self.members {
+            member.is_loaded |= !member.soft.anchors.is_empty();
+            member.store(
+                &mut self.arrays,
+                &mut bodies[member.body],
+                &mut colliders[member.collider],
+                &settings,
+            );
+        }
+        for anchor in &self.anchors {
+            let Member { body, collider, .. } = self.members[anchor.member];
+            crate::sim::place_anchor(
+                bodies,
+                anchor.body,
+                &anchor.patch,
+                (body, &colliders[collider]),
+            );
+        }
+        for member in self.members.drain(..) {
+            softs.insert(member.body, member.soft);
+        }
+    }
+
+    /// Tells the members and the contacts what each meeting did in the step.
+    fn close_meetings(&mut self, bodies: &Bodies, colliders: &Colliders, contacts: &mut Contacts) {
+        let (settings, substep) = (self.settings, self.settings.substep());
         self.members.iter_mut().for_each(|member| member.soft.is_grounded = false);
         for meeting in self.meetings.drain(..) {
             let member = &mut self.members[meeting.member];
@@ -416,27 +444,6 @@ impl Island {
                 );
             }
         }
-        for member in &mut self.members {
-            member.is_loaded |= !member.soft.anchors.is_empty();
-            member.store(
-                &mut self.arrays,
-                &mut bodies[member.body],
-                &mut colliders[member.collider],
-                &settings,
-            );
-        }
-        for anchor in &self.anchors {
-            let Member { body, collider, .. } = self.members[anchor.member];
-            crate::sim::place_anchor(
-                bodies,
-                anchor.body,
-                &anchor.patch,
-                (body, &colliders[collider]),
-            );
-        }
-        for member in self.members.drain(..) {
-            softs.insert(member.body, member.soft);
-        }
     }
 }
 
@@ -446,26 +453,5 @@ fn add_ends_to_dents(members: &[Member], Arrays { dents, ends, .. }: &mut Arrays
             .iter_mut()
             .zip(&ends[range])
             .for_each(|(dent, end)| *dent += end * sign);
-    }
-}
-
-impl Tally {
-    /// Sums a pair's touches up in its contact. `time` is the substep times the step.
-    fn report(&self, contact: &mut Contact, is_second: bool, centres: [DVec3; 2], time: f64) {
-        let Some((mut pieces, speed)) = self.first else { return contact.sum_up(None) };
-        let sign = if is_second { 1.0 } else { -1.0 };
-        if is_second {
-            pieces.reverse();
-        }
-        let force = self.impulse * (sign / time);
-        let normal = (self.normal * sign).normalize_or(contact.normal);
-        // A net force can't be told by pushes that cancel, as round a ball that is wrapped.
-        let normal = if normal.dot(force) > 0.0 { normal } else { force.normalize_or(normal) };
-        contact.sum_up(Some((
-            normal,
-            force,
-            centres.map(|centre| self.point / self.push - centre),
-        )));
-        (contact.pieces, contact.approach_speed) = (pieces, speed);
     }
 }

@@ -5,7 +5,7 @@ use super::fit::{Cloud, covariance, refine};
 use super::store::{Scratch, Soft};
 use super::touch::Vertices;
 use super::tree::{Bounds, Fitted};
-use super::{Flesh, Tissue};
+use super::{Flesh, Tissue, greatest_length};
 use crate::sim::body::Body;
 use crate::sim::collider::Collider;
 use crate::sim::settings::{MARGIN_RANGE, STILL_SPEED};
@@ -264,7 +264,7 @@ impl Member {
         let twist = body.allowed(twist);
         body.finish_step(twist, moved, turn, settings);
         let Some(flesh) = collider.def.flesh.as_deref_mut() else { return };
-        let top_speed = velocities.iter().map(|it| it.length_squared()).fold(0.0, f64::max).sqrt();
+        let top_speed = greatest_length(velocities);
         body.diverged |= !Twist { linear: DVec3::X * top_speed, ..Twist::ZERO }.is_sane();
         flesh.dents.clear();
         if body.diverged {

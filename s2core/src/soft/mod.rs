@@ -21,6 +21,7 @@ mod fit;
 mod flesh;
 mod island;
 pub mod lattice;
+mod meeting;
 mod member;
 mod obstacle;
 mod pace;
@@ -51,4 +52,10 @@ fn at<const N: usize>(points: &[glam::DVec3], ids: [u32; N]) -> [glam::DVec3; N]
         *found = points[id as usize];
     }
     found
+}
+
+/// The length of the longest of some vectors.
+#[inline]
+fn greatest_length(vectors: &[glam::DVec3]) -> f64 {
+    vectors.iter().map(|it| it.length_squared()).fold(0.0, f64::max).sqrt()
 }

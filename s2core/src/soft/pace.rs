@@ -1,7 +1,7 @@
 //! How many substeps a cloth or a solid asks for, and what it does when they change.
 
 use super::member::{Arrays, Member};
-use super::tissue::Body as Material;
+use super::tissue::Material;
 use crate::sim::Settings;
 use crate::solver::decay;
 use glam::DVec3;
@@ -40,7 +40,7 @@ impl Member {
     /// Chooses the rate of the next step, by the strain that this one's substeps have let through.
     pub fn pace(&mut self, arrays: &Arrays, settings: &Settings) {
         let (rate, tolerance) = (settings.substep().recip(), self.tissue.recipe.tolerance);
-        let strain = match &self.tissue.body {
+        let strain = match &self.tissue.material {
             Material::Sheet(sheet) => {
                 sheet.edges.excess_strain(
                     &self.soft.scratch.gains.edges,
@@ -87,13 +87,13 @@ impl Member {
         if last > 0.0 && last != soft.substep {
             soft.correction.iter_mut().for_each(|it| *it *= (soft.substep / last).powi(2));
         }
-        if let Material::Bulk(bulk) = &self.tissue.body {
+        if let Material::Bulk(bulk) = &self.tissue.material {
             self.is_stiff = bulk.is_stiff(self.mass / self.tissue.volume, soft.substep);
             if !self.is_stiff {
                 soft.denting.fill(DVec3::ZERO);
             }
         }
-        if let Material::Sheet(sheet) = &self.tissue.body
+        if let Material::Sheet(sheet) = &self.tissue.material
             && last > 0.0
         {
             let (kept, fading) = (

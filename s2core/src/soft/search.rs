@@ -1,8 +1,9 @@
 //! Finding the touches that may close in the rest of a step.
 
 use super::at;
+use super::meeting::{Meeting, Other};
 use super::member::Member;
-use super::obstacle::{Meeting, Obstacle, Other};
+use super::obstacle::Obstacle;
 use super::touch::{Form, Name, Nearest, Touch, nearest_of_rigid, nearest_of_soft};
 use super::tree::Bounds;
 use cold::probe::Prober;
@@ -94,7 +95,7 @@ impl Search<'_> {
 
     fn triangle_and_piece(
         &mut self,
-        Finder { prober, gaps, pieces, .. }: &mut Finder,
+        Finder { prober, gaps, pieces }: &mut Finder,
         triangle: u32,
         obstacle: &Obstacle,
         piece: (&Geometry, &Pose, u32),

@@ -3,7 +3,7 @@
 use super::bulk::Nodes;
 use super::member::{Arrays, Member};
 use super::store::Soft;
-use super::tissue::Body as Material;
+use super::tissue::Material;
 use crate::sim::body::zero_where;
 use crate::sim::{Locks, Settings, Twist};
 use glam::DVec3;
@@ -23,7 +23,7 @@ impl Member {
         }
         self.soft.pushes.iter_mut().for_each(|push| push.time -= substep);
         let scratch = &mut self.soft.scratch;
-        if let Material::Sheet(sheet) = &tissue.body {
+        if let Material::Sheet(sheet) = &tissue.material {
             sheet.tune(&mut scratch.gains, inverse_masses, self.mass, substep);
             if done.is_multiple_of(scratch.gains.bending_period) {
                 sheet.bend(&scratch.gains, places, velocities, ends, &mut scratch.bends);
@@ -67,7 +67,7 @@ impl Member {
             (&arrays.velocities[range.clone()], &mut arrays.ends[range.clone()]);
         let Soft { scratch, slack, guide, correction, denting, is_grounded, .. } = &mut self.soft;
         let width = settings.width.unwrap_or_else(Width::widest);
-        match &tissue.body {
+        match &tissue.material {
             Material::Sheet(sheet) => {
                 let gains = (&scratch.gains.edges[..], &slack[..]);
                 self.sweeps += sheet.edges.project(gains, ends, tissue.recipe.tolerance, width);

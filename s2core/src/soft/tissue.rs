@@ -72,7 +72,7 @@ pub enum Fault {
 }
 
 #[derive(Debug)]
-pub(super) enum Body {
+pub(super) enum Material {
     Sheet(Sheet),
     Bulk(Elements),
 }
@@ -95,7 +95,7 @@ pub struct Made {
     pub(crate) is_pinned: Vec<bool>,
     /// How far the surface lies outside its triangles, in metres.
     pub(crate) radius: f64,
-    pub(super) body: Body,
+    pub(super) material: Material,
     pub(super) surface: Surface,
 }
 
@@ -134,15 +134,15 @@ impl Tissue {
     pub fn new(recipe: Recipe) -> Result<Self, Fault> {
         recipe.check()?;
         let (rest, mut shares) = (&recipe.rest, vec![0.0; recipe.rest.len()]);
-        let (body, triangles, thickness) = match &recipe.cells {
+        let (material, triangles, thickness) = match &recipe.cells {
             Cells::Sheet { triangles, bias, thickness, stretch, shear, bending } => {
                 let stiffnesses = [*stretch, *shear, *bending];
                 let sheet = Sheet::new(rest, triangles, bias, stiffnesses, &mut shares)?;
-                (Body::Sheet(sheet), triangles.clone(), Some(*thickness))
+                (Material::Sheet(sheet), triangles.clone(), Some(*thickness))
             }
             Cells::Bulk { elements, young, poisson } => {
                 let bulk = Elements::new(rest, elements, *young, *poisson, &mut shares)?;
-                (Body::Bulk(bulk), super::lattice::skin(rest, elements), None)
+                (Material::Bulk(bulk), super::lattice::skin(rest, elements), None)
             }
         };
         if let Some(vertex) = shares.iter().position(|&share| share == 0.0) {
@@ -159,7 +159,7 @@ impl Tissue {
         let surface = Surface::new(
             rest,
             triangles,
-            if let Body::Sheet(sheet) = &body { Some(sheet.threads()) } else { None },
+            if let Material::Sheet(sheet) = &material { Some(sheet.threads()) } else { None },
         );
         let radius = thickness.map_or(SKIN * surface.spacing, |thickness| thickness / 2.0);
         let volume = total * thickness.unwrap_or(1.0);
@@ -170,7 +170,7 @@ impl Tissue {
             shares,
             is_pinned,
             radius,
-            body,
+            material,
             surface,
         })))
     }
@@ -188,21 +188,26 @@ impl Made {
     }
 
     pub(super) fn is_solid(&self) -> bool {
-        matches!(self.body, Body::Bulk(_))
+        matches!(self.material, Material::Bulk(_))
+    }
+
+    /// Its surface with its vertices at other places.
+    pub fn geometry_at(&self, places: Vec<DVec3>) -> Result<Geometry, GeometryError> {
+        Geometry::mesh(places, &self.surface.triangles)
     }
 
     /// Its volume with its vertices at these places.
     pub fn volume_at(&self, places: &[DVec3]) -> f64 {
-        match &self.body {
-            Body::Sheet(_) => self.volume,
-            Body::Bulk(bulk) => bulk.volume(places),
+        match &self.material {
+            Material::Sheet(_) => self.volume,
+            Material::Bulk(bulk) => bulk.volume(places),
         }
     }
 
     pub(super) fn strain_energy(&self, places: &[DVec3]) -> f64 {
-        match &self.body {
-            Body::Sheet(sheet) => sheet.energy(places),
-            Body::Bulk(bulk) => bulk.energy(places),
+        match &self.material {
+            Material::Sheet(sheet) => sheet.energy(places),
+            Material::Bulk(bulk) => bulk.energy(places),
         }
     }
 }

@@ -4,7 +4,8 @@
 //! found again whenever the two have slid apart, so a touch follows a curve, and lets go at an edge.
 
 use super::at;
-use super::obstacle::{Meeting, Obstacle, Other};
+use super::meeting::{Meeting, Other};
+use super::obstacle::Obstacle;
 use cold::GeometryView;
 use cold::probe::{self, Prober};
 use glam::DVec3;

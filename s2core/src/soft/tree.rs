@@ -99,7 +99,7 @@ impl Fitted<'_> {
         self.1.0[0]
     }
 
-    /// Visits the triangles whose paths meet a box.
+    /// Visits the items whose paths meet a box.
     pub fn within(self, bounds: Bounds, visit: &mut impl FnMut(u32)) {
         self.descend(0, bounds, visit);
     }
@@ -115,7 +115,7 @@ impl Fitted<'_> {
         }
     }
 
-    /// Visits the pairs of triangles whose paths meet, when the other tree is moved by any point of a box.
+    /// Visits the pairs of items whose paths meet, when the other tree is moved by any point of a box.
     pub fn against(self, other: Self, shift: Bounds, visit: &mut impl FnMut(u32, u32)) {
         let meet = |[a, b]: [usize; 2]| self.1.0[a].meets(other.1.0[b].plus(shift));
         pairs([self.0, other.0], [0, 0], &meet, visit);
