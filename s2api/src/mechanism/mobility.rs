@@ -18,10 +18,7 @@ impl Universe {
     /// [`TooLarge`](crate::ErrorKind::TooLarge) past [`MAX_MOBILITY_BODIES`] or
     /// [`MAX_MOBILITY_ROWS`], as the time goes with the cube of the size.
     pub fn mobility(&self, objects: impl IntoIterator<Item = ObjectHandle>) -> Result<usize> {
-        let keys = objects.into_iter().map(|object| Ok(self.get(object)?.key));
-        let mut keys = keys.collect::<Result<Vec<_>>>()?;
-        keys.sort_unstable();
-        keys.dedup();
+        let keys = self.distinct_keys(objects)?;
         self.core.mobility(&keys).or_else(|oversize| {
             let (what, count, limit) = match oversize {
                 Oversize::Bodies(count) => ("moving bodies", count, MAX_MOBILITY_BODIES),

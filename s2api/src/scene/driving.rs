@@ -11,12 +11,16 @@ pub(super) fn softness(value: Value) -> Result<Softness> {
 }
 
 pub(super) fn softness_of(fields: &Fields) -> Result<Softness> {
-    let gains = |name| match fields.read(name, |pair| pair.array(Ok))? {
-        Some([stiffness, damping]) => Ok((stiffness.ceiling()?, damping.not_negative()?)),
-        None => Result::<_>::Ok((f64::INFINITY, 0.0)),
-    };
-    let (linear, angular) = (gains("linear")?, gains("angular")?);
+    const RIGID: (f64, f64) = (f64::INFINITY, 0.0);
+    let linear = fields.read("linear", gains)?.unwrap_or(RIGID);
+    let angular = fields.read("angular", gains)?.unwrap_or(RIGID);
     Ok(Softness::new().linear(linear.0, linear.1).angular(angular.0, angular.1))
+}
+
+/// `(stiffness, damping)`.
+pub(super) fn gains(value: Value) -> Result<(f64, f64)> {
+    let [stiffness, damping] = value.array(Ok)?;
+    Ok((stiffness.ceiling()?, damping.not_negative()?))
 }
 
 /// The field `prescriptions`.

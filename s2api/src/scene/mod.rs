@@ -67,6 +67,11 @@ pub struct Scene {
 /// Something with its line, for the faults that only a Universe can find.
 type Located<T> = (usize, T);
 
+/// Names a line of a file as the place of an error.
+fn on_line(file: &str, line: usize) -> impl Fn(Error) -> Error {
+    move |error| error.within(place(file, line))
+}
+
 impl Scene {
     /// Reads a file, and the meshes and robots that it names.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
@@ -84,11 +89,11 @@ impl Scene {
         &self.warnings
     }
 
-    /// Makes a Universe of the scene, adding its Objects, Connectors and Constraints in the order
-    /// of the file. What the Universe refuses, such as a half-space on a dynamic Object, is
-    /// reported with the line of its entry.
+    /// Makes a Universe of the scene, adding the entries of each section in the order of the file.
+    /// What the Universe refuses, such as a half-space on a dynamic Object, is reported with the
+    /// line of its entry.
     pub fn build(&self) -> Result<Universe> {
-        let at = |line: usize| move |error: Error| error.within(place(&self.file, line));
+        let at = |line: usize| on_line(&self.file, line);
         let (mut universe, systems) = self.systems.universe(&self.file)?;
         self.settings.apply(&mut universe, &self.file)?;
         let mut handles = Handles::default();

@@ -1,6 +1,6 @@
 //! The field `rope` of an Object, and the field `deformable` of a part.
 
-use super::driving::softness_of;
+use super::driving::{gains, softness_of};
 use super::fields::Fields;
 use super::object::Draft;
 use super::reader::{Members, Reader};
@@ -74,10 +74,6 @@ fn rope(fields: &Fields) -> Result<Rope> {
     rope = fields.apply(rope, "sag", Value::direction, Rope::sag)?;
     rope = fields.apply(rope, "radius", Value::positive, Rope::radius)?;
     rope = fields.apply(rope, "segments", |it| it.positive().and(it.whole()), Rope::segments)?;
-    let gains = |value: Value| {
-        let [stiffness, damping] = value.array(Ok)?;
-        Ok((stiffness.ceiling()?, damping.not_negative()?))
-    };
     rope = fields.apply(rope, "stretch", gains, |rope, it| rope.stretch(it.0, it.1))?;
     rope = fields.apply(rope, "bending", gains, |rope, it| rope.bending(it.0, it.1))?;
     fields.apply(rope, "twist", gains, |rope, it| rope.twist(it.0, it.1))

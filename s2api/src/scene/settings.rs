@@ -1,10 +1,9 @@
 //! What a scene says of its Universe.
 
-use super::Located;
 use super::fields::Fields;
 use super::value::Value;
-use crate::source::place;
-use crate::{Bounds, Error, Fate, Plane, Result, Universe};
+use super::{Located, on_line};
+use crate::{Bounds, Fate, Plane, Result, Universe};
 use glam::DVec3;
 
 pub(super) const FIELDS: &[&str] = &[
@@ -55,8 +54,7 @@ impl Settings {
     }
 
     pub fn apply(&self, universe: &mut Universe, file: &str) -> Result<()> {
-        let at = |line: usize| move |error: Error| error.within(place(file, line));
-
+        let at = |line: usize| on_line(file, line);
         if let Some((line, up)) = self.up {
             universe.set_up(up).map_err(at(line))?;
         }

@@ -1,14 +1,13 @@
 //! A scene's Systems, and the policies between them.
 
-use super::Located;
 use super::detail::model;
 use super::fields::Fields;
 use super::reader::Names;
 use super::value::Value;
-use crate::source::place;
+use super::{Located, on_line};
 use crate::{
-    Aabb, Detection, Error, Impacts, Integrator, Interaction, Precision, Result, Scheme, Solver,
-    System, SystemHandle, Universe,
+    Aabb, Detection, Impacts, Integrator, Interaction, Precision, Result, Scheme, Solver, System,
+    SystemHandle, Universe,
 };
 use std::fmt::Debug;
 
@@ -47,7 +46,7 @@ impl Systems {
 
     /// An empty Universe that has them, and their handles by index.
     pub fn universe(&self, file: &str) -> Result<(Universe, Vec<SystemHandle>)> {
-        let at = |line: usize| move |error: Error| error.within(place(file, line));
+        let at = |line: usize| on_line(file, line);
         let (line, (default, _)) = &self.all[0];
         let mut universe = Universe::with_system(default.clone()).map_err(at(*line))?;
         let mut handles = vec![universe.default_system()];

@@ -126,7 +126,8 @@ pub trait Description: Sealed {
     /// What names it once it is added.
     type Handle: Handle;
 
-    /// Checks it, as if after `shapes` more shapes than the Universe has, and counts its own.
+    /// Checks it, as if after `shapes` more shapes than the Universe has, and counts its own. For
+    /// a fluid or a point gravity, the count is of forces.
     #[doc(hidden)]
     fn check(&self, universe: &Universe, shapes: &mut usize) -> Result<()>;
     #[doc(hidden)]

@@ -96,6 +96,18 @@ impl Universe {
         self.core.connectors().iter().map(move |(key, _)| Cursor::at(self, key))
     }
 
+    /// The keys of these Objects, sorted and each once.
+    pub(crate) fn distinct_keys(
+        &self,
+        objects: impl IntoIterator<Item = ObjectHandle>,
+    ) -> Result<Vec<Key>> {
+        let keys = objects.into_iter().map(|object| Ok(self.get(object)?.key));
+        let mut keys = keys.collect::<Result<Vec<_>>>()?;
+        keys.sort_unstable();
+        keys.dedup();
+        Ok(keys)
+    }
+
     pub(crate) fn unbuildable(&self, object: Key, fault: Unbuildable) -> Error {
         self.blame_part(self.core.objects()[object].part(fault.part), obstacle(fault.obstacle))
     }

@@ -5,6 +5,7 @@ mod bounds;
 mod contents;
 mod driving;
 mod frames;
+mod lower_system;
 mod regroup;
 mod settings;
 mod snapshot;
@@ -21,14 +22,12 @@ use crate::error::label;
 use crate::extend::Extensions;
 use crate::handle::Lineage;
 use crate::hook::Adapter;
-
 use crate::{
     Break, Contact, ContactHook, Error, ErrorKind, Event, ObjectHandle, ObjectRef, Query, Result,
     System,
 };
 use glam::DVec3;
 use s2core::sim::{self, Settings};
-
 use s2utils::Key;
 use std::collections::BTreeMap;
 use std::fmt;

@@ -29,8 +29,8 @@ impl Universe {
     ///
     /// # Errors
     /// [`Mismatch`](crate::ErrorKind::Mismatch) if they aren't all joined, differ in motion or in
-    /// being enabled, or any but the first has a fixed or prescribed base; or if a joint would have to be turned
-    /// round that then acts otherwise, like a ball with limits on `swing_y`.
+    /// being enabled, or any but the first has a fixed or prescribed base; or if a joint would
+    /// have to be turned round that then acts otherwise, like a ball with limits on `swing_y`.
     pub fn merge(
         &mut self,
         objects: impl IntoIterator<Item = ObjectHandle>,

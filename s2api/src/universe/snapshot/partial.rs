@@ -38,10 +38,7 @@ impl Universe {
         &self,
         objects: impl IntoIterator<Item = ObjectHandle>,
     ) -> Result<PartialSnapshot> {
-        let keys = objects.into_iter().map(|object| Ok(self.get(object)?.key));
-        let mut keys = keys.collect::<Result<Vec<_>>>()?;
-        keys.sort_unstable();
-        keys.dedup();
+        let keys = self.distinct_keys(objects)?;
         let keepsakes = keys.into_iter().map(|object| self.core.keepsake(object)).collect();
         Ok(PartialSnapshot { lineage: self.lineage, keepsakes })
     }
@@ -53,7 +50,8 @@ impl Universe {
     /// but not bit for bit.
     ///
     /// # Errors
-    /// If one has since been removed, merged or split, has gained or lost a segment on a reel, or can no longer have the Model that it had.
+    /// If one has since been removed, merged or split, has gained or lost a segment on a reel, or
+    /// can no longer have the Model that it had.
     pub fn restore_objects(&mut self, snapshot: &PartialSnapshot) -> Result<()> {
         for (object, keepsake) in snapshot.objects().zip(&snapshot.keepsakes) {
             let key = self.get(object)?.key;
