@@ -15,8 +15,8 @@ use std::sync::{Mutex, PoisonError};
 /// only on the arguments and on what doesn't change during the step.
 ///
 /// It is not asked about Objects that sleep: [wake](crate::ObjectMut::wake) those for which its
-/// answers change, or the belt that they lie on. If it panics, that call counts for nothing, the step is completed, and the panic
-/// is a [fault](crate::Universe::faults) of it.
+/// answers change, or the belt that they lie on. If it panics, that call counts for nothing, the
+/// step is completed, and the panic is a [fault](crate::Universe::faults) of it.
 ///
 /// A closure that takes `&mut ContactEdit` is one too, which keeps every pair.
 ///

@@ -142,7 +142,8 @@ impl Joint {
         Self { start_velocity: Some(velocity), ..self }
     }
 
-    /// Sets how a ball or a six-axis joint starts turned, in the axes of `at`, after any [`start`](Self::start) twist.
+    /// Sets how a ball or a six-axis joint starts turned, in the axes of `at`, after any
+    /// [`start`](Self::start) twist.
     pub fn start_rotation(self, rotation: impl IntoQuat) -> Self {
         Self { start_rotation: Some(rotation.into_quat()), ..self }
     }

@@ -9,8 +9,8 @@ use s2utils::Key;
 /// A force that depends on where a part is and how it moves: wind, drag, buoyancy, a planet.
 ///
 /// At the start of each System's step it is asked once for each part there that is dynamic and
-/// awake, in any Model, and what it gives holds for that step. Like gravity, it lets what is at rest fall asleep,
-/// and wakes everything when it is added, changed or removed.
+/// awake, in any Model, and what it gives holds for that step. Like gravity, it lets what is at
+/// rest fall asleep, and wakes everything when it is added, changed or removed.
 ///
 /// A closure from `&Probe` to a force is one too.
 pub trait ForceField: Send + Sync + 'static {

@@ -46,6 +46,7 @@ erased!(AnyField: ForceField, AnyController: Controller);
 pub(crate) enum Routine {
     Field(Box<dyn AnyField>),
     Controller(Box<dyn AnyController>),
+    /// A fluid or a point gravity, which the core applies.
     Force(Box<Force>),
     /// A controller that is out of its place while it runs.
     Running,
@@ -163,9 +164,8 @@ impl Universe {
         self.extend(name.as_ref(), Routine::field(field))
     }
 
-    /// Adds a controller that runs once in each of the Universe's steps. Controllers
-    /// run in the order of adding: after the level-of-detail
-    /// policies, and before the force fields.
+    /// Adds a controller that runs once in each of the Universe's steps. Controllers run in the
+    /// order of adding: after the level-of-detail policies, and before the force fields.
     pub fn add_controller(
         &mut self,
         name: impl AsRef<str>,

@@ -54,9 +54,7 @@ impl ObjectRef<'_> {
     /// The index of the part that a DOF moves, and the DOF's place in that one's posture.
     fn slot(&self, dof: &str) -> Result<(usize, usize)> {
         let core = &self.universe.core;
-        let joints = core.objects()[self.key].joints().map(|joint| &core.joints()[joint]);
-        let joints = joints.map(|joint| (joint.name.as_deref().unwrap_or_default(), &joint.law));
-        let subject = Subject::find(dof, self.root().name(), joints)?;
+        let subject = Subject::find_in(*self, dof)?;
         let joint = match subject.holder(self.key, core) {
             Holder::Base(_) => None,
             Holder::Joint(joint) if subject.index >= core.posture_shape(Some(joint)).0 => {

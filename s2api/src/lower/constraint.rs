@@ -5,6 +5,7 @@ use crate::error::{label, mismatch};
 use crate::{
     Connector, Constraint, Coordinate, Error, ErrorKind, JointKind, Result, Universe, check,
 };
+use cold::Geometry;
 use glam::{DQuat, DVec3};
 use s2core::constraint::Surface;
 use s2core::universe::{ConnectorRecord, Figure, JointSpec, Name, Site, Strength};
@@ -78,6 +79,17 @@ impl Host {
     }
 }
 
+fn surface_of(geometry: &Geometry) -> Result<Surface> {
+    Surface::of(geometry).ok_or_else(|| {
+        let kind = geometry.kind_name();
+        let cause = format_args!(
+            "this {kind} can't be a surface: give a half-space, a sphere, a height field, or a \
+             mesh that has an area"
+        );
+        Error::new(ErrorKind::BadGeometry, cause)
+    })
+}
+
 impl Connector {
     pub(super) fn record(&self, name: Option<Name>, part: Option<Key>) -> Result<ConnectorRecord> {
         let mut figure = None;
@@ -93,10 +105,7 @@ impl Connector {
             }
             Placement::Surface(ref shape) => {
                 let (geometry, pose) = shape.placed()?;
-                let surface = Surface::of(geometry).ok_or_else(|| {
-let cause = format_args!("this {} can't be a surface: give a half-space, a sphere, a height field, or a mesh that has an area", geometry.kind_name());
-Error::new(ErrorKind::BadGeometry, cause) })?;
-                figure = Some(Figure::Surface(surface));
+                figure = Some(Figure::Surface(surface_of(geometry)?));
                 (pose, false)
             }
         };

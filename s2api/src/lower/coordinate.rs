@@ -1,9 +1,8 @@
 //! The settings of joint coordinates.
 
 use crate::describe::{Change, JointSettings};
-use crate::error::mismatch;
 use crate::limits::{MAX_LENGTH, MAX_MAGNITUDE, MAX_SPEED};
-use crate::{Coordinate, Error, ErrorKind, JointKind, Motor, Result, check};
+use crate::{Coordinate, JointKind, Motor, Result, check};
 use glam::{DQuat, DVec3};
 use s2core::sim::{Axis, Drive, Law};
 use s2core::universe::JointSpec;
@@ -11,49 +10,6 @@ use smallvec::{SmallVec, smallvec};
 
 /// The settings of each coordinate of one joint.
 pub(crate) type Coordinates = SmallVec<[Coordinate; 4]>;
-
-impl JointKind {
-    fn noun(self) -> &'static str {
-        match self {
-            Self::Ball => "ball joint",
-            Self::Hinge => "hinge",
-            Self::Slider => "slider",
-            Self::Fixed => "fixed joint",
-            Self::Distance => "distance Constraint",
-            Self::Universal => "universal joint",
-            Self::Planar => "planar joint",
-            Self::Cylindrical => "cylindrical joint",
-            Self::Wheel => "wheel",
-            Self::SteeredWheel => "steered wheel",
-            Self::PointOnLine => "point on a line",
-            Self::PointOnPlane => "point on a plane",
-            Self::Screw => "screw",
-            Self::SixAxis => "six-axis joint",
-            Self::PointOnCurve => "point on a curve",
-            Self::Rail => "rail",
-            Self::PointOnSurface => "point on a surface",
-            Self::Rolling => "rolling Constraint",
-            Self::Pulley => "pulley",
-            Self::Gear => "gear",
-            Self::RackAndPinion => "rack and pinion",
-            Self::Coupling => "coupling",
-            Self::Custom => "custom Constraint",
-        }
-    }
-
-    pub(crate) fn refuses(self, what: &str) -> Error {
-        mismatch(format_args!("a {} takes no {what}", self.noun()))
-    }
-
-    pub(crate) fn index_of(self, name: &str) -> Result<usize> {
-        let names = || self.coordinates().iter().map(|coordinate| coordinate.name);
-        names().position(|own| own == name).ok_or_else(|| {
-            let (noun, known) = (self.noun(), names().collect::<Vec<_>>());
-            let cause = format_args!("a {noun} has no coordinate `{name}`, only {known:?}");
-            Error::new(ErrorKind::UnknownName, cause)
-        })
-    }
-}
 
 impl Motor {
     pub(crate) fn lower(self) -> Result<Drive> {

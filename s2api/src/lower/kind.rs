@@ -1,8 +1,9 @@
-//! Which of the core's Constraints each kind of joint is.
+//! Each kind of joint: what errors call it, its coordinates, and which of the core's laws it is.
 
 use crate::describe::JointSettings;
+use crate::error::mismatch;
 use crate::limits::{MAX_LENGTH, MIN_LEAD};
-use crate::{JointKind, Result, check};
+use crate::{Error, ErrorKind, JointKind, Result, check};
 use s2core::constraint::{
     Coordinate, Coupling, CouplingKind, Law, OnCurve, OnSurface, Pulley, Rolling, Screw, SixAxis,
 };
@@ -34,6 +35,47 @@ registered! {
 }
 
 impl JointKind {
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Ball => "ball joint",
+            Self::Hinge => "hinge",
+            Self::Slider => "slider",
+            Self::Fixed => "fixed joint",
+            Self::Distance => "distance Constraint",
+            Self::Universal => "universal joint",
+            Self::Planar => "planar joint",
+            Self::Cylindrical => "cylindrical joint",
+            Self::Wheel => "wheel",
+            Self::SteeredWheel => "steered wheel",
+            Self::PointOnLine => "point on a line",
+            Self::PointOnPlane => "point on a plane",
+            Self::Screw => "screw",
+            Self::SixAxis => "six-axis joint",
+            Self::PointOnCurve => "point on a curve",
+            Self::Rail => "rail",
+            Self::PointOnSurface => "point on a surface",
+            Self::Rolling => "rolling Constraint",
+            Self::Pulley => "pulley",
+            Self::Gear => "gear",
+            Self::RackAndPinion => "rack and pinion",
+            Self::Coupling => "coupling",
+            Self::Custom => "custom Constraint",
+        }
+    }
+
+    pub(crate) fn refuses(self, what: &str) -> Error {
+        mismatch(format_args!("a {} takes no {what}", self.noun()))
+    }
+
+    pub(crate) fn index_of(self, name: &str) -> Result<usize> {
+        let names = || self.coordinates().iter().map(|coordinate| coordinate.name);
+        names().position(|own| own == name).ok_or_else(|| {
+            let (noun, known) = (self.noun(), names().collect::<Vec<_>>());
+            let cause = format_args!("a {noun} has no coordinate `{name}`, only {known:?}");
+            Error::new(ErrorKind::UnknownName, cause)
+        })
+    }
+
     /// Those that users see. Its law may have more of its own.
     pub(crate) fn coordinates(self) -> &'static [Coordinate] {
         match self {

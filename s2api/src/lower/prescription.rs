@@ -4,7 +4,7 @@ use super::coordinate::{is_magnitude, is_of_ball};
 use crate::describe::Aim;
 use crate::error::{label, mismatch, unknown_name};
 use crate::limits::{MAX_LENGTH, MAX_SPEED, MAX_TILT};
-use crate::{Error, ErrorKind, JointKind, Keyframes, Prescription, Result, check};
+use crate::{Error, ErrorKind, JointKind, Keyframes, ObjectRef, Prescription, Result, check};
 use s2core::constraint::{Coordinate, FIRST_TURN, Guide, Law};
 use s2core::tree::Element;
 use s2core::universe::{Course, Holder, Prescribed};
@@ -92,6 +92,14 @@ impl Subject {
                 Ok(own(joint, kind, kind.index_of(name)?))
             }
         }
+    }
+
+    /// The same, in an Object that has been added.
+    pub(crate) fn find_in(object: ObjectRef<'_>, path: &str) -> Result<Self> {
+        let core = &object.universe.core;
+        let joints = core.objects()[object.key].joints().map(|joint| &core.joints()[joint]);
+        let joints = joints.map(|joint| (joint.name.as_deref().unwrap_or_default(), &joint.law));
+        Self::find(path, object.root().name(), joints)
     }
 
     /// What has it, once the Object has been added.

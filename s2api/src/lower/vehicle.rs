@@ -103,6 +103,11 @@ fn shared(
     (total > 0.0).then(|| Control { gearings, ..control(names) })
 }
 
+/// Gives a wheel its share of a control's torque.
+fn torque(_: &Hub, share: f64) -> Gearing {
+    Gearing { ratio: share, ..Gearing::DIRECT }
+}
+
 impl Vehicle {
     pub(crate) fn assemble(&self) -> Result<Object> {
         check::count("parts", self.wheels.len() + 1, MAX_PARTS)?;
@@ -121,7 +126,6 @@ impl Vehicle {
             object = object.part(name, hub.part(), joint);
             hubs.push(hub);
         }
-        let torque = |_: &Hub, share| Gearing { ratio: share, ..Gearing::DIRECT };
         let handbrake = |wheel: &Wheel| f64::from(u8::from(wheel.has_handbrake));
         let controls = [
             ("steer", self.steer(&hubs, load)?),
@@ -138,7 +142,6 @@ impl Vehicle {
 
     fn drive(&self, hubs: &[Hub], mass: f64) -> Result<Option<Control>> {
         let Some(most) = self.cruise else {
-            let torque = |_: &Hub, share| Gearing { ratio: share, ..Gearing::DIRECT };
             return Ok(shared(hubs, |wheel| wheel.drive, Control::effort, torque));
         };
         let most = check::bound("the most torque", most)?;

@@ -53,9 +53,8 @@ impl ObjectMut<'_> {
     /// Has a character leave its ground at this upward speed in the next step, in m/s. It rises by
     /// speed² / 2g. This works in the air too, so ask [`is_grounded`](ObjectRef::is_grounded) first.
     pub fn jump(&mut self, speed: f64) -> Result<()> {
-        let checked = self
-            .own_character()
-            .map(|_| check::range("the jump's speed", speed, 0.0, MAX_SPEED))?;
+        let _ = self.own_character()?;
+        let checked = check::range("the jump's speed", speed, 0.0, MAX_SPEED);
         checked.map_err(|error| self.universe.blame(self.key, error))?;
         self.universe.core.jump(self.key, speed);
         Ok(())

@@ -45,8 +45,31 @@ impl ObjectRef<'_> {
         Ok((coordinates, speeds))
     }
 
-    pub(super) fn dof_index(&self, name: &str) -> Result<usize> {
+    fn dof_index(&self, name: &str) -> Result<usize> {
         dof::find(&self.dofs()?, name).map_err(|error| self.universe.blame(self.key, error))
+    }
+
+    /// Generalised coordinates, or speeds, with each follower's as its tie says.
+    fn tied(&self, values: &[f64], are_speeds: bool) -> Vec<f64> {
+        let mut values = values.to_vec();
+        for tie in self.universe.core.ties(self.key) {
+            // A slice of the wrong length is refused later.
+            if tie.follower.max(tie.leader) < values.len() {
+                let offset = if are_speeds { 0.0 } else { tie.offset };
+                values[tie.follower] = tie.ratio * values[tie.leader] + offset;
+            }
+        }
+        values
+    }
+
+    /// The index of a DOF that can be set by itself.
+    fn untied_index(&self, name: &str) -> Result<usize> {
+        let index = self.dof_index(name)?;
+        let ties = self.universe.core.ties(self.key);
+        let Some(tie) = ties.iter().find(|tie| tie.follower == index) else { return Ok(index) };
+        let dofs = self.dofs()?;
+        let error = mismatch(format_args!("it is tied to `{}`: set that", dofs[tie.leader].name()));
+        Err(self.universe.blame(self.key, dofs[index].blame(error)))
     }
 }
 

@@ -11,12 +11,9 @@ use s2core::universe::Holder;
 /// `joint.coordinate`.
 impl<'a> ObjectRef<'a> {
     fn subject(&self, dof: &str) -> Result<(Subject, Holder)> {
-        let core = &self.universe.core;
-        let joints = core.objects()[self.key].joints().map(|joint| &core.joints()[joint]);
-        let joints = joints.map(|joint| (joint.name.as_deref().unwrap_or_default(), &joint.law));
-        let subject = Subject::find(dof, self.root().name(), joints);
+        let subject = Subject::find_in(*self, dof);
         let subject = subject.map_err(|error| self.universe.blame(self.key, error))?;
-        Ok((subject, subject.holder(self.key, core)))
+        Ok((subject, subject.holder(self.key, &self.universe.core)))
     }
 
     /// What is prescribed of a DOF, even if it is waiting.

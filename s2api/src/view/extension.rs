@@ -1,4 +1,4 @@
-//! Reading and changing a force field or a controller.
+//! Reading and changing a force field, a controller, a fluid or a point gravity.
 
 use crate::error::mismatch;
 use crate::extend::{Extension, Force, Routine};
@@ -7,9 +7,11 @@ use std::any::{Any, type_name};
 
 views! {
     ExtensionHandle;
-    /// Reads a [`ForceField`](crate::ForceField) or a [`Controller`](crate::Controller).
+    /// Reads a [`ForceField`](crate::ForceField), a [`Controller`](crate::Controller), a
+    /// [`Fluid`] or a [`PointGravity`].
     ExtensionRef;
-    /// Changes a [`ForceField`](crate::ForceField) or a [`Controller`](crate::Controller).
+    /// Changes a [`ForceField`](crate::ForceField), a [`Controller`](crate::Controller), a
+    /// [`Fluid`] or a [`PointGravity`].
     ExtensionMut
 }
 

@@ -1,8 +1,7 @@
-//! Reading what only some Constraints have, and writing through ties.
+//! Reading what only some Constraints have.
 
 use super::Cursor;
-use crate::error::mismatch;
-use crate::{ConstraintRef, JointKind, ObjectRef, PartRef, Result};
+use crate::{ConstraintRef, JointKind, PartRef};
 use s2math::Pose;
 
 /// One condition that a gear, a rack, a coupling or a custom Constraint holds.
@@ -41,30 +40,5 @@ impl<'a> ConstraintRef<'a> {
         universe.core.joints()[self.key].sites.iter().map(move |site| {
             (site.part.map(|part| Cursor::at(universe, part)), universe.core.site_state(site).pose)
         })
-    }
-}
-
-impl ObjectRef<'_> {
-    /// Generalised coordinates, or speeds, with each follower's as its tie says.
-    pub(super) fn tied(&self, values: &[f64], are_speeds: bool) -> Vec<f64> {
-        let mut values = values.to_vec();
-        for tie in self.universe.core.ties(self.key) {
-            // A slice of the wrong length is refused later.
-            if tie.follower.max(tie.leader) < values.len() {
-                let offset = if are_speeds { 0.0 } else { tie.offset };
-                values[tie.follower] = tie.ratio * values[tie.leader] + offset;
-            }
-        }
-        values
-    }
-
-    /// The index of a DOF that can be set by itself.
-    pub(super) fn untied_index(&self, name: &str) -> Result<usize> {
-        let index = self.dof_index(name)?;
-        let ties = self.universe.core.ties(self.key);
-        let Some(tie) = ties.iter().find(|tie| tie.follower == index) else { return Ok(index) };
-        let dofs = self.dofs()?;
-        let error = mismatch(format_args!("it is tied to `{}`: set that", dofs[tie.leader].name()));
-        Err(self.universe.blame(self.key, dofs[index].blame(error)))
     }
 }
