@@ -1,7 +1,7 @@
 //! What the records promise each other, and the simulation, between calls.
 
 use super::object::ObjectRecord;
-use super::{Holder, JointRecord, Standing, Universe};
+use super::{JointRecord, Standing, Universe};
 use crate::audit::Audit;
 use s2utils::Key;
 
@@ -111,10 +111,7 @@ impl Universe {
             );
         }
         for (holder, group) in &self.prescriptions {
-            let is_held = match *holder {
-                Holder::Joint(joint) | Holder::Turns(joint) => self.joints.contains(joint),
-                Holder::Base(object) => self.objects.contains(object),
-            };
+            let is_held = self.has_holder(*holder);
             audit.that("a prescription has a holder", is_held && self.joints.contains(group.joint));
         }
         for (_, connector) in self.connectors.iter() {

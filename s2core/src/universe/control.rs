@@ -1,6 +1,6 @@
-//! Controls, each one number that sets the motors of some coordinates, and all else that drives.
+//! Controls, each one number that sets the motors of some coordinates.
 
-use super::{Holder, Name, Universe};
+use super::{Name, Universe};
 use crate::sim::Drive;
 use s2utils::{CloneInPlace, Codec, Key};
 
@@ -41,6 +41,23 @@ impl Gearing {
     }
 }
 
+/// What a control does with its value.
+#[derive(Clone, Debug, Codec)]
+pub struct ControlLaw {
+    /// Unique in its Object.
+    pub name: Name,
+    /// What the value means.
+    pub mode: ControlMode,
+    /// The other terms.
+    pub drive: Drive,
+    /// One for each target, or none if all are direct.
+    pub gearings: Vec<Gearing>,
+    /// The input.
+    pub value: f64,
+    /// The user's own.
+    pub user_data: u64,
+}
+
 impl ControlLaw {
     pub(super) fn gearing(&self, target: usize) -> &Gearing {
         self.gearings.get(target).unwrap_or(&Gearing::DIRECT)
@@ -64,23 +81,6 @@ impl ControlLaw {
     }
 }
 
-/// What a control does with its value.
-#[derive(Clone, Debug, Codec)]
-pub struct ControlLaw {
-    /// Unique in its Object.
-    pub name: Name,
-    /// What the value means.
-    pub mode: ControlMode,
-    /// The other terms.
-    pub drive: Drive,
-    /// One for each target, or none if all are direct.
-    pub gearings: Vec<Gearing>,
-    /// The input.
-    pub value: f64,
-    /// The user's own.
-    pub user_data: u64,
-}
-
 /// A control in a Universe.
 #[derive(CloneInPlace, Debug, Codec)]
 pub struct ControlRecord {
@@ -102,35 +102,6 @@ impl Universe {
         self.objects[object].assembly.get_or_insert_default().controls.push(control);
         self.differentials.extend((mode == ControlMode::MeanVelocity).then_some(control));
         self.set_control(control, drive, value);
-    }
-
-    /// Applies the prescriptions and drive laws of the parts that are about to take a step.
-    pub(super) fn drive(&mut self, time_step: f64, is_stepped: impl Fn(&Self, Key) -> bool) {
-        self.turn_reels(time_step, &is_stepped);
-        self.animate(time_step, &is_stepped);
-        self.advance_prescriptions(time_step, &is_stepped);
-        self.balance_differentials(&is_stepped);
-        self.drive_vehicles(time_step, &is_stepped);
-    }
-
-    /// Forgets what drives an Object that is going.
-    pub(super) fn stop_driving(&mut self, object: Key) {
-        self.stop_animation(object);
-        self.drop_prescriptions(Holder::Base(object));
-        self.vehicles.remove(&object);
-        self.drop_character(object);
-    }
-
-    /// Calls `mix` with the state of all that drives.
-    pub(super) fn hash_driving(&self, mut mix: impl FnMut(Key, &[f64])) {
-        self.hash_prescriptions(&mut mix);
-        self.hash_characters(&mut mix);
-        self.ropes
-            .reels
-            .iter()
-            .for_each(|(&first, it)| mix(first, &[it.goal, it.speed, it.acceleration, it.rate]));
-        self.hash_animations(&mut mix);
-        self.vehicles.iter().for_each(|(&object, vehicle)| mix(object, &vehicle.spin.to_array()));
     }
 
     /// Sets a control's terms and value.

@@ -2,9 +2,7 @@
 //!
 //! Their order is the base's, unless that is fixed, and then each joint's. No switch changes it.
 
-use super::{ObjectSettings, Universe};
-
-use super::Holder;
+use super::{Holder, ObjectSettings, Universe};
 use crate::constraint::{Coordinate, FIRST_TURN, Guide};
 use crate::model::PartState;
 use crate::sim::{Law, Locks, Motion};

@@ -1,8 +1,7 @@
 //! Keeps the parts of an Object in states that its joints allow.
 
-use super::Tie;
-use super::Universe;
 use super::linkage::{BASE, Linkage};
+use super::{Tie, Universe};
 use crate::model::Member;
 use crate::sim::{Locks, Motion, Twist};
 use glam::DVec3;

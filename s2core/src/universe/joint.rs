@@ -31,6 +31,11 @@ pub struct JointSpec {
 }
 
 impl JointSpec {
+    /// That of a guide or a tie, which has a law and nothing else.
+    pub(super) fn bare(law: Law) -> Self {
+        Self { name: None, law, axes: Vec::new(), collide: true, near: 0.0, user_data: 0 }
+    }
+
     /// What a coordinate reads with the second frame at this pose in the first.
     pub fn position(&self, relative: &Pose, coordinate: usize) -> f64 {
         position(&self.law, &self.rows_at(relative), coordinate, self.nears()[coordinate])

@@ -21,6 +21,7 @@ mod coordinates;
 mod coupling;
 mod course;
 mod differential;
+mod driving;
 mod fields;
 mod fit;
 mod joint;

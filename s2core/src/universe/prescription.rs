@@ -89,6 +89,14 @@ impl Universe {
             .map(|it| it.0)
     }
 
+    /// Whether the joint or the Object that a holder names is still there.
+    pub(super) fn has_holder(&self, holder: Holder) -> bool {
+        match holder {
+            Holder::Joint(joint) | Holder::Turns(joint) => self.joints.contains(joint),
+            Holder::Base(object) => self.objects.contains(object),
+        }
+    }
+
     /// Whether any of a holder's coordinates is prescribed.
     pub fn has_prescriptions(&self, holder: Holder) -> bool {
         self.prescriptions.contains_key(&holder)
@@ -128,6 +136,10 @@ impl Universe {
         }
     }
 
+    pub(super) fn add_guide(&mut self, guide: Guide, sites: &[Site]) -> Key {
+        self.add_constraint(JointSpec::bare(guide.into()), sites, &[], true)
+    }
+
     /// Gives a group the guide that suits its prescriptions, with the whole turns of the one before.
     fn fit_guide(&mut self, holder: Holder) {
         let group = &self.prescriptions[&holder];
@@ -144,9 +156,7 @@ impl Universe {
                 .map(|part| Site { part, frame: Pose::IDENTITY }),
         };
         self.remove_joint(old);
-        let (law, axes) = (guide.into(), Vec::new());
-        let spec = JointSpec { name: None, law, axes, collide: true, near: 0.0, user_data: 0 };
-        let joint = self.add_constraint(spec, &sites, &[], true);
+        let joint = self.add_guide(guide, &sites);
         for (coordinate, near) in (FIRST_TURN..).zip(turns.into_iter().flatten()) {
             self.set_joint_turns(joint, coordinate, near);
         }

@@ -164,6 +164,16 @@ impl Universe {
         self.store_collider(shape, def);
     }
 
+    /// Sets whether all of a part's shapes glide.
+    pub(super) fn set_gliding(&mut self, part: Key, glides: bool) {
+        for index in 0..self.parts[part].shapes.len() {
+            let shape = self.parts[part].shapes[index];
+            if self.collider(shape).glides != glides {
+                self.edit_collider(shape, |collider| collider.glides = glides);
+            }
+        }
+    }
+
     /// Changes a shape's colour.
     pub fn set_color(&mut self, shape: Key, color: Option<[u8; 3]>) {
         self.shapes[shape].color = color;

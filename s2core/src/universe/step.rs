@@ -192,7 +192,7 @@ impl Universe {
         &self.report.misfits
     }
 
-    /// The switches that were made in it or just before, in order.
+    /// The switches that were made in the last run of steps or just before, in order.
     pub fn switches(&self) -> &[Switch] {
         &self.report.switches
     }

@@ -162,6 +162,12 @@ impl Universe {
         objects.dedup();
     }
 
+    /// The same for all Systems that are enabled.
+    pub(super) fn list_all_awake(&self, objects: &mut Vec<Key>) {
+        let all = self.systems.iter().map(|(key, _)| system_id(key));
+        self.list_awake(all.filter(|&system| self.sim.is_enabled(system)), objects);
+    }
+
     /// Transfers the dynamic Objects that have changed region. Those in a System that has none stay
     /// there, unless it is the default.
     pub(super) fn roam(&mut self) {
@@ -169,8 +175,7 @@ impl Universe {
             return;
         }
         let mut objects = std::mem::take(&mut self.scratch);
-        let all = self.systems.iter().map(|(key, _)| system_id(key));
-        self.list_awake(all.filter(|&system| self.sim.is_enabled(system)), &mut objects);
+        self.list_all_awake(&mut objects);
         for &object in &objects {
             if let Some(home) = self.new_home(object) {
                 self.transfer(object, home);

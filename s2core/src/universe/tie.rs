@@ -81,9 +81,7 @@ impl Universe {
         self.set_joint_turns(follower, tie.follower.1, near);
         let sources = [(leader, tie.leader.1, -tie.ratio), (follower, tie.follower.1, 1.0)];
         let law = self.coupling(CouplingKind::General, &sources, Some(tie.offset)).into();
-        let spec =
-            JointSpec { name: None, law, axes: Vec::new(), collide: true, near: 0.0, user_data: 0 };
-        self.insert_coupling(spec, &[leader, follower], true);
+        self.insert_coupling(JointSpec::bare(law), &[leader, follower], true);
     }
 
     /// Each is found from its follower.

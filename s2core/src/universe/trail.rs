@@ -1,6 +1,6 @@
 //! Poses between two steps, for drawing.
 
-use super::{Universe, system_id};
+use super::Universe;
 use crate::sim::Twist;
 use s2math::Pose;
 use s2utils::{CloneInPlace, Codec, IdSet, Key};
@@ -46,8 +46,7 @@ impl Universe {
             (std::mem::take(&mut self.trails), std::mem::take(&mut self.scratch));
         trails.indices.clear();
         trails.all.clear();
-        let all = self.systems.iter().map(|(key, _)| system_id(key));
-        self.list_awake(all.filter(|&system| self.sim.is_enabled(system)), &mut objects);
+        self.list_all_awake(&mut objects);
         for part in objects.iter().flat_map(|&object| self.objects[object].parts()) {
             self.mark(part).into_iter().for_each(|mark| trails.add(part, [mark; 2]));
         }

@@ -115,11 +115,8 @@ impl Universe {
             let Some(part) = self.joints.get(*joint).and_then(|it| it.sites[1].part) else {
                 continue;
             };
-            let glides = vehicle.joints.contains(joint);
-            for shape in self.parts[self.surface_part(part)].shapes.clone() {
-                if self.parts[part].object == object && self.collider(shape).glides != glides {
-                    self.edit_collider(shape, |collider| collider.glides = glides);
-                }
+            if self.parts[part].object == object {
+                self.set_gliding(self.surface_part(part), vehicle.joints.contains(joint));
             }
         }
     }

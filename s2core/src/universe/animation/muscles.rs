@@ -5,7 +5,7 @@ use crate::constraint::{Guide, MAX_FREEDOMS};
 use crate::model::PartState;
 use crate::sim::{Axis, Drive, JointKind, Locks, Prescription, Settings, Twist};
 use crate::tree::{Element, UNLIMITED};
-use crate::universe::{Holder, JointSpec, MAX_TILT, Site, Universe};
+use crate::universe::{Holder, MAX_TILT, Site, Universe};
 use glam::{DQuat, DVec3};
 use s2math::{MassProperties, Pose, rotation};
 use s2utils::Key;
@@ -178,17 +178,8 @@ impl Universe {
     fn root_guide(&mut self, root: Key, asked: DQuat, guide: &mut Option<Key>) -> Key {
         let frame = Pose::from_rotation(asked.conjugate());
         let joint = *guide.get_or_insert_with(|| {
-            let law = Guide { twist: 0, rate_only: [false; 3] }.into();
-            let spec = JointSpec {
-                name: None,
-                law,
-                axes: Vec::new(),
-                collide: true,
-                near: 0.0,
-                user_data: 0,
-            };
             let sites = [Site { part: None, frame: Pose::IDENTITY }, Site::on(root, frame)];
-            self.add_constraint(spec, &sites, &[], true)
+            self.add_guide(Guide { twist: 0, rate_only: [false; 3] }, &sites)
         });
         let own = &mut self.joints[joint].sites[1].frame;
         if rotation::to_vector(asked * own.rotation).length() > LEASH {

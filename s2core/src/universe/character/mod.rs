@@ -8,7 +8,7 @@ mod fences;
 mod stride;
 mod terrain;
 
-use super::{JointSpec, Site, Universe};
+use super::{Site, Universe};
 use crate::constraint::Guide;
 use crate::sim::{BodyId, ContactHook, Feelers, Motion, Role, SystemId};
 use glam::{DMat3, DQuat, DVec3};
@@ -155,15 +155,6 @@ impl Universe {
         self.joints.get(joint).is_some_and(|it| it.is_guide() && it.sites[1].part == Some(root))
     }
 
-    fn set_gliding(&mut self, part: Key, glides: bool) {
-        for index in 0..self.parts[part].shapes.len() {
-            let shape = self.parts[part].shapes[index];
-            if self.collider(shape).glides != glides {
-                self.edit_collider(shape, |collider| collider.glides = glides);
-            }
-        }
-    }
-
     /// Prescribes the strides of a System's characters. Kinematic bodies must have the velocities of
     /// the coming step, and all bodies its forces.
     pub(super) fn walk_characters(&mut self, system: SystemId, hook: Option<&dyn ContactHook>) {
@@ -246,9 +237,7 @@ impl Universe {
             if is_own {
                 self.remove_joint(character.guide);
             }
-            let (law, axes) = (Guide { twist: 1, rate_only: [true; 3] }.into(), Vec::new());
-            let spec = JointSpec { name: None, law, axes, collide: true, near: 0.0, user_data: 0 };
-            character.guide = self.add_constraint(spec, &sites, &[], true);
+            character.guide = self.add_guide(Guide { twist: 1, rate_only: [true; 3] }, &sites);
         }
         self.joints[character.guide].sites.copy_from_slice(&sites);
         let ends = sites.map(|site| self.joint_end(&site));

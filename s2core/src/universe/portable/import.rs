@@ -236,11 +236,8 @@ impl Universe {
         all: &format::Prescriptions,
         tables: &Tables,
     ) -> Decoded<()> {
-        let holder = all.holder.build()?;
-        let is_live = match holder {
-            Holder::Joint(joint) | Holder::Turns(joint) => self.joints.contains(joint),
-            Holder::Base(object) => self.objects.contains(object),
-        };
+        let holder: Holder = all.holder.build()?;
+        let is_live = self.has_holder(holder);
         require(is_live && all.runs.len() == MAX_FREEDOMS, "a prescription is not valid")?;
         let mut runs = vec![None; MAX_FREEDOMS];
         for (coordinate, run) in all.runs.iter().enumerate() {
