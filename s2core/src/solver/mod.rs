@@ -25,7 +25,7 @@ use std::sync::Mutex;
 pub(crate) use substep::CONTACT_PHASE;
 pub(crate) use tumble::decay;
 
-/// The fastest that an overlap, or a limit that is passed, is undone, in m/s.
+/// The fastest that an overlap, or a limit that is passed, is undone, in length scales/s or rad/s.
 pub(crate) const PUSH_SPEED: f64 = 3.0;
 /// The greatest (ω·h)² of a spring on its own links that iteration can hold without shaking.
 pub(crate) const STIFFEST_SPRING: f64 = 1.5;

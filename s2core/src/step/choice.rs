@@ -301,7 +301,8 @@ fn is_jointed_rod(body: &Body) -> bool {
     !body.joints.is_empty() && body.lopsided_moments().is_some_and(is_rod)
 }
 
-/// One pass of finding heights through a link, of which only a contact adds a level. Says whether it found or lowered one.
+/// One pass of finding heights through a link, of which only a contact adds a level. Says whether it
+/// found or lowered one.
 fn stack(link: &Link, members: &mut [Member]) -> bool {
     let height = |members: &[Member], end: usize| {
         if link.dynamic[end] { members[link.bodies[end] as usize].height } else { Some(0) }

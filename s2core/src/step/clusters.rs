@@ -14,7 +14,7 @@ use crate::sim::body::Kind;
 use crate::sim::link::{Class, Link, NONE};
 use s2utils::{CloneInPlace, Codec};
 
-/// A set of bodies that is no faster than this keeps its Solver, so as not to stir. In m/s.
+/// A set of bodies that is no faster than this keeps its Solver, so as not to stir. In length scales/s.
 const RESTING_SPEED: f64 = 0.1;
 
 /// What is known of a body.

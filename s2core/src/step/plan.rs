@@ -267,9 +267,9 @@ impl Plan {
                 halvings: member.halvings,
                 ..Member::default()
             };
-            self.islands[self.seats[root].island as usize].survey.add_body(member);
-            self.islands[self.seats[root].island as usize].survey.is_soft |=
-                bodies[body].kind != Kind::Rigid;
+            let survey = &mut self.islands[self.seats[root].island as usize].survey;
+            survey.add_body(member);
+            survey.is_soft |= bodies[body].kind != Kind::Rigid;
             if bodies[body].exact_steps > 0 {
                 self.steps_left = self.steps_left.min(bodies[body].exact_steps.into());
             }
@@ -458,6 +458,10 @@ impl Plan {
         let dealt = self.dealt_links.iter().map(|&(bundle, link)| (bundle as usize, link));
         self.link_buckets.sort(count, dealt, &mut self.links);
         self.dealt_links.clear();
+    }
+
+    /// Gives each body its index in each bundle that it is in.
+    fn number_seats(&mut self, count: usize) {
         for index in 0..count {
             for (&body, place) in self.bodies[self.body_buckets.range(index)].iter().zip(0..) {
                 let seat = &mut self.seats[body as usize];
@@ -529,4 +533,5 @@ pub(super) fn plan(
     plan.revision = Revision::default();
     let count = plan.deal_islands(threads);
     plan.sort_by_bundle(count);
+    plan.number_seats(count);
 }

@@ -8,8 +8,7 @@ use super::impacts::bounce;
 use super::island::{drift, load_bodies, load_rows, push, relax};
 use super::{Env, Workspace};
 use crate::sim::Twist;
-use crate::solver::Problem;
-use crate::solver::{join, split};
+use crate::solver::{Problem, join, split};
 use s2math::sparse::Vector6;
 
 /// A body that a cluster shares with its host.

@@ -11,8 +11,8 @@ const CONTACT_DAMPING_RATIO: f64 = 0.7;
 // Past 2, links that a sweep barely couples shake ever harder.
 const JOINT_PHASE: f64 = 1.95;
 const JOINT_DAMPING_RATIO: f64 = 1.5;
-/// The fastest that a joint closes a gap, in m/s or rad/s. A gap of metres would otherwise turn its
-/// bodies further in a substep than its rows hold for.
+/// The fastest that a joint closes a gap, in length scales/s or rad/s. A gap of metres would
+/// otherwise turn its bodies further in a substep than its rows hold for.
 pub(super) const CLOSING_SPEED: f64 = 12.0;
 
 /// A rigid row turned into a spring and damper, tuned to the mass that the row moves. An impulse λ

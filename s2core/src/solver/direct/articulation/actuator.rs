@@ -189,7 +189,7 @@ impl Actuators {
         })
     }
 
-    /// Each link that has any, with the role, and the last and the summed impulse.
+    /// Each one's link and role, and its last and its summed impulse.
     pub fn results(&self) -> impl Iterator<Item = (usize, Option<usize>, [f64; 2])> {
         self.all.iter().map(|it| (it.link, it.role, [it.impulse, it.total]))
     }
