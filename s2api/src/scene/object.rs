@@ -97,7 +97,7 @@ impl Reader<'_> {
         ])?;
         let (surface, pieces_before) = (self.surface(&fields, Surface::default())?, self.pieces);
         let mut draft = if robot::FIELDS.iter().any(|name| fields.get(name).is_some()) {
-            let shape_fields = ["density", "color", "role", "contact_events", "hooks"];
+            let shape_fields = ["density", "drag", "color", "role", "contact_events", "hooks"];
             fields.exclusive(
                 "urdf",
                 &[ROOT_FIELDS, part::FIELDS, &shape_fields, &["fixed_base", "rope"]].concat(),

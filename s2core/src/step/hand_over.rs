@@ -32,10 +32,12 @@ pub(super) fn hand_over(
                 contact.forget_forces();
             }
         } else {
-            // A lock may push or turn, so each is held to the lesser bound.
+            // A row may push or turn, so the last substep's are held to the greater bound.
             let joint = &mut joints[link.item];
-            let efforts = joint.memory.iter().flat_map(|it| &it.efforts);
-            if joint.lock_forces.iter().chain(efforts).any(|it| it.abs() > force.min(torque)) {
+            let mut rows =
+                joint.lock_forces.iter().chain(joint.memory.iter().flat_map(|it| &it.efforts));
+            let is_overloaded = joint.load.0.length() > force || joint.load.1.length() > torque;
+            if is_overloaded || rows.any(|it| it.abs() > force.max(torque)) {
                 joint.forget_forces();
             }
         }

@@ -60,6 +60,7 @@ fn names_and_fields_come_once() {
         "on line 1",
     );
     assert_object_refused("urdf: \"arm.urdf\", mass: 3", Mismatch, "`mass` can't go with `urdf`");
+    assert_object_refused("urdf: \"arm.urdf\", drag: 1", Mismatch, "`drag` can't go with `urdf`");
 }
 
 #[test]
