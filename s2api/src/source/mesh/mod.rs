@@ -1,5 +1,6 @@
 //! Triangles from STL and OBJ files.
 
+mod faces;
 mod obj;
 mod stl;
 
@@ -34,8 +35,8 @@ impl MeshReader {
         let name = path.display().to_string();
         let refuse = |kind, cause: &str| Error::new(kind, cause).within(&name);
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        let parse = match extension.to_str() {
-            Some("stl") => stl::parse,
+        let parse: fn(Vec<u8>) -> Result<Mesh> = match extension.to_str() {
+            Some("stl") => |bytes| stl::parse(bytes).map_err(malformed),
             Some("obj") => obj::parse,
             _ => return Err(refuse(ErrorKind::Unsupported, "only STL and OBJ are read")),
         };
@@ -45,7 +46,7 @@ impl MeshReader {
         }
         let bytes = read_file(&find(path).unwrap_or(path.into()), MAX_MESH_BYTES)?;
         self.bytes_read += bytes.len();
-        let mesh = parse(bytes).map_err(|cause| refuse(ErrorKind::Syntax, &cause))?;
+        let mesh = parse(bytes).map_err(|error| error.within(&name))?;
         if mesh.triangles.is_empty() {
             return Err(refuse(ErrorKind::BadGeometry, "the mesh has no triangles"));
         }
@@ -73,6 +74,10 @@ impl Mesh {
         let vertices = vertices.map(|vertex| DVec3::from(vertex.map(f64::from)));
         Self { vertices: vertices.collect(), triangles: triangles.collect() }
     }
+}
+
+fn malformed(cause: String) -> Error {
+    Error::new(ErrorKind::Syntax, cause)
 }
 
 fn text_of(bytes: &[u8]) -> Result<String, String> {

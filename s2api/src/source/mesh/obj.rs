@@ -1,16 +1,24 @@
 //! Wavefront OBJ.
 
-use super::{Mesh, check_decimals, invalid, text_of};
+use super::{Mesh, check_decimals, faces, invalid, malformed, text_of};
 use std::path::Path;
 
-pub(super) fn parse(bytes: Vec<u8>) -> Result<Mesh, String> {
-    let kept = vertices_and_faces(&text_of(&bytes)?)?;
-    let options = tobj::LoadOptions {
-        triangulate: true,
-        ignore_points: true,
-        ignore_lines: true,
-        ..Default::default()
-    };
+pub(super) fn parse(bytes: Vec<u8>) -> crate::Result<Mesh> {
+    let read = read(&bytes).map_err(malformed)?;
+    let vertices = read.positions.as_chunks().0.iter().copied();
+    let mut mesh = Mesh::new(vertices, std::iter::empty());
+    // It lists no counts if all are 3.
+    let counts = read.face_arities.iter().copied().chain(std::iter::repeat(3));
+    let mut corners = &read.indices[..];
+    let faces = counts.map_while(|count| corners.split_off(..count as usize));
+    mesh.triangles = faces::triangulate(&mesh.vertices, faces)?;
+    Ok(mesh)
+}
+
+fn read(bytes: &[u8]) -> Result<tobj::Mesh, String> {
+    let kept = vertices_and_faces(&text_of(bytes)?)?;
+    let options =
+        tobj::LoadOptions { ignore_points: true, ignore_lines: true, ..Default::default() };
     let (mut unread, no_materials) = (kept.as_bytes(), |_: &Path| Ok(Default::default()));
     let (models, _) =
         tobj::load_obj_buf(&mut unread, &options, no_materials).map_err(|error| match error {
@@ -18,9 +26,7 @@ pub(super) fn parse(bytes: Vec<u8>) -> Result<Mesh, String> {
             _ => invalid("OBJ", kept[..kept.len() - unread.len()].lines().count(), error),
         })?;
     // With no groups there is one model.
-    let read = models.into_iter().next().map(|model| model.mesh).unwrap_or_default();
-    let (vertices, triangles) = (read.positions.as_chunks().0, read.indices.as_chunks().0);
-    Ok(Mesh::new(vertices.iter().copied(), triangles.iter().copied()))
+    Ok(models.into_iter().next().map(|model| model.mesh).unwrap_or_default())
 }
 
 /// The positions and the faces' corners, each on the line on which it ends. `tobj` would refuse a
@@ -34,7 +40,8 @@ fn vertices_and_faces(text: &str) -> Result<String, String> {
         if !(line.ends_with('\\') && matches!(words.first(), Some(&("v" | "f")))) {
             let count = match words.first() {
                 Some(&"v") => 4,
-                Some(&"f") => words.len(),
+                // A face has a corner at least, so that each has a count.
+                Some(&"f") if words.len() > 1 => words.len(),
                 _ => 0,
             };
             for word in words.drain(..).take(count) {

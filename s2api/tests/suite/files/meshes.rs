@@ -143,6 +143,20 @@ fn a_mesh_is_the_same_however_it_was_saved() -> s2api::Result<()> {
 }
 
 #[test]
+fn a_concave_face_leaves_its_notch_open() -> s2api::Result<()> {
+    let corners = "v 2 0 0\nv 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 0 0\n";
+    let mut universe = Universe::new();
+    let faces = mesh("concave/a.obj", format!("{corners}f\nf 1 2\nf 1 2 3 4 5 6"))?;
+    assert_eq!(faces.triangle_count(), 4);
+    universe.add(Object::fixed(Shape::from(faces)))?;
+    for (x, y, is_solid) in [(1.2, 1.2, false), (1.5, 0.8, true), (0.8, 1.5, true)] {
+        let hit = universe.query().cast_ray([x, y, 1.0], DVec3::NEG_Z, 2.0)?;
+        assert_eq!(hit.is_some(), is_solid, "{x}, {y}");
+    }
+    Ok(())
+}
+
+#[test]
 fn a_fault_in_a_text_mesh_has_its_line() {
     for (name, content, words) in [
         ("a.stl", WEDGE_STL.replace("1.0", "1,0"), "line 5: write decimals with a point"),
