@@ -326,6 +326,7 @@ impl Body {
     /// The same, given the rotation that it ends with.
     #[inline(always)]
     pub fn arrive(&mut self, twist: Twist, moved: Twist, rotation: DQuat, settings: &Settings) {
+        self.exact_steps = self.exact_steps.saturating_sub(1);
         let frequency = settings.time_step.recip();
         let mean = Twist::ZERO.add_scaled(moved, frequency);
         if !(twist.is_sane() && mean.is_sane()) {

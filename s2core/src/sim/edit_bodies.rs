@@ -27,6 +27,7 @@ impl Simulation {
         }
         self.state.network().rest(id);
         self.state.bodies.slab.remove(id);
+        self.state.plan.each_mut().for_each(|plan| plan.forget(id));
         self.visitors.remove(id);
         self.loans.remove(id);
         for (_, anchor) in self.state.softs.remove(&id).unwrap_or_default().anchors {

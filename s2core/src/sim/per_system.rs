@@ -62,6 +62,10 @@ impl<T> PerSystem<T> {
         &mut self.all[system.index()]
     }
 
+    pub fn each_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.all.iter_mut()
+    }
+
     /// Makes room for a System, and gives it a new value.
     pub fn open(&mut self, system: SystemId, new: impl Fn() -> T) {
         self.all.resize_with(self.all.len().max(system.index() + 1), &new);

@@ -200,6 +200,13 @@ impl Plan {
         self.members.get(body as usize).is_some_and(|member| member.is_direct)
     }
 
+    /// A body that takes a removed one's id is not to take its Solver too.
+    pub fn forget(&mut self, body: u32) {
+        if let Some(member) = self.members.get_mut(body as usize) {
+            *member = Member::default();
+        }
+    }
+
     /// The iterated links of the bodies that have just left the direct Solver, with their bundles' cuts.
     pub fn handed_over(&self) -> impl Iterator<Item = (&Link, usize)> {
         let bundles = 0..if self.released.is_empty() { 0 } else { self.iterative };

@@ -115,3 +115,24 @@ fn the_outline_nests_the_substeps_in_the_solve() {
             .all(|&(from, to)| outline.blocks[from].depth == outline.blocks[to].depth)
     );
 }
+
+#[test]
+fn a_wish_for_the_direct_solver_runs_out_in_any_solver_and_goes_with_its_body() {
+    let mut simulation = heap();
+    let add_ball = |simulation: &mut Simulation| {
+        let pose = Pose::from_position(DVec3::Y * 100.0);
+        add(simulation, Motion::Dynamic, Geometry::sphere(0.5).unwrap(), pose)
+    };
+    let (hinged, loose) = (BodyId(1), add_ball(&mut simulation));
+    simulation.keep_exact(hinged, 1.0);
+    simulation.keep_exact(loose, 0.04);
+    for _ in 0..3 {
+        simulation.step_system(SystemId::DEFAULT, None);
+        simulation.end_step();
+    }
+    assert_eq!(simulation.state.bodies[loose.0].exact_steps, 0);
+    assert!(simulation.state.plan.was_direct(hinged.0));
+    simulation.remove_body(hinged);
+    assert_eq!(add_ball(&mut simulation), hinged);
+    assert!(!simulation.state.plan.was_direct(hinged.0));
+}

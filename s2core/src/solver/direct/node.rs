@@ -429,7 +429,6 @@ impl Nodes {
                 continue;
             }
             let body = &mut bodies[node.id];
-            body.exact_steps = body.exact_steps.saturating_sub(1);
             let is_steadied = node.moments != node.properties.moments && node.moments.is_finite();
             body.steadied_moments = if is_steadied { node.moments } else { DVec3::ZERO };
             let turn = if node.properties.locks.rotation == [true; 3] {

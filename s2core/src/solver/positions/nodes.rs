@@ -149,7 +149,6 @@ impl Nodes {
     pub fn store(&self, bodies: &mut Bodies, settings: &Settings) {
         for (dynamic, node) in self.dynamic.iter().zip(&self.all) {
             let body = &mut bodies[dynamic.id];
-            body.exact_steps = body.exact_steps.saturating_sub(1);
             body.finish_step(node.twist, node.moved, node.turn, settings);
         }
     }

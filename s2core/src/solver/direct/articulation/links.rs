@@ -281,7 +281,6 @@ impl<V: Lanes> AnyLinks for Links<V> {
             for (pack, seats) in self.packs.iter().zip(tree.seats.chunks(V::COUNT)) {
                 for (lane, seat) in seats.iter().enumerate() {
                     let (body, twist) = (&mut bodies[seat.bodies[1]], pack.twist.lane(lane));
-                    body.exact_steps = body.exact_steps.saturating_sub(1);
                     let twist =
                         Twist { linear: twist.linear.into(), angular: twist.angular.into() };
                     let linear = pack.centre.lane(lane) - pack.start.0.lane(lane);
