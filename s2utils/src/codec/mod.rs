@@ -113,3 +113,17 @@ impl<'a> Reader<'a> {
         self.take(N)?.try_into().map_err(|_| Self::SHORT)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_whole_number_has_no_more_than_64_bits() {
+        let shelf = Shelf::default();
+        let mut bytes = encode(&u64::MAX, &shelf).unwrap();
+        assert_eq!(decode(&bytes, &shelf), Ok(u64::MAX));
+        bytes[9] += 1;
+        assert_eq!(decode::<u64>(&bytes, &shelf), Err(Flaw("a whole number is out of range")));
+    }
+}

@@ -30,7 +30,11 @@ impl Codec for u64 {
         let mut value = 0;
         for shift in (0..64).step_by(7) {
             let [byte] = input.array()?;
-            value |= u64::from(byte & 0x7f) << shift;
+            let bits = u64::from(byte & 0x7f);
+            if bits.leading_zeros() < shift {
+                break;
+            }
+            value |= bits << shift;
             if byte < 0x80 {
                 return Ok(value);
             }
