@@ -1,6 +1,6 @@
 //! The benchmark's scenes on Saphyre2, through its public API and with its default settings.
 
-use bench_runner::{Engine, Result, Separate};
+use bench_runner::{Engine, Result, Worlds};
 use bench_scenes::{self as scenes, FRICTION, Frame, RAY_RANGE, Ray, State};
 use s2api::prelude::*;
 
@@ -12,7 +12,7 @@ pub struct Saphyre2 {
 }
 
 impl Engine for Saphyre2 {
-    type Worlds = Separate<Self>;
+    type Worlds = Together;
 
     fn build(world: &scenes::World, threads: usize) -> Result<Self> {
         let mut universe = Universe::with_system(System::new().time_step(world.time_step))?;
@@ -43,11 +43,7 @@ impl Engine for Saphyre2 {
     }
 
     fn states(&self) -> impl ExactSizeIterator<Item = Result<State>> {
-        self.parts.iter().map(|&handle| {
-            let part = self.universe.get(handle)?;
-            let frame = Frame { position: part.position(), rotation: part.rotation() };
-            Ok(State { frame, velocity: part.velocity(), spin: part.angular_velocity() })
-        })
+        self.parts.iter().map(|&part| state(&self.universe, part))
     }
 
     #[inline]
@@ -60,6 +56,39 @@ impl Engine for Saphyre2 {
         let object = self.universe.get(self.parts[body])?.object().handle();
         Ok(self.universe.remove(object)?)
     }
+}
+
+/// Worlds in a Multiverse, each with its parts.
+pub struct Together {
+    multiverse: Multiverse,
+    parts: Vec<Vec<PartHandle>>,
+}
+
+impl Worlds for Together {
+    fn build(worlds: impl ExactSizeIterator<Item = scenes::World>, threads: usize) -> Result<Self> {
+        let mut multiverse = Multiverse::with_thread_pool(ThreadPool::new(threads)?);
+        let add = |world| {
+            let Saphyre2 { universe, parts } = Saphyre2::build(&world, 1)?;
+            multiverse.add(universe);
+            Ok(parts)
+        };
+        Ok(Self { parts: worlds.map(add).collect::<Result<_>>()?, multiverse })
+    }
+
+    fn advance(&mut self, steps: usize) -> Result<()> {
+        Ok(self.multiverse.step_n(steps)?)
+    }
+
+    fn states(&self, world: usize) -> impl ExactSizeIterator<Item = Result<State>> {
+        let handle = self.multiverse.handles()[world];
+        self.parts[world].iter().map(move |&part| state(self.multiverse.get(handle)?, part))
+    }
+}
+
+fn state(universe: &Universe, part: PartHandle) -> Result<State> {
+    let part = universe.get(part)?;
+    let frame = Frame { position: part.position(), rotation: part.rotation() };
+    Ok(State { frame, velocity: part.velocity(), spin: part.angular_velocity() })
 }
 
 fn pose(frame: Frame) -> Pose {
