@@ -3,7 +3,7 @@
 use crate::{Error, ErrorKind, Result};
 use glam::DVec3;
 
-/// The most corners that one file may have tried against ears: enough for a concave face of 4,096.
+/// The most corners that one file may have tried against ears: enough for a concave face of 8,192.
 const MOST_TRIALS: usize = 1 << 26;
 
 /// Each face is a list of three or more indices into `vertices`.
@@ -21,14 +21,14 @@ pub(super) fn triangulate<'a>(
             // A face that crosses itself runs out of ears, and what is left becomes a fan.
             let (mut place, mut refusals) = (0, 0);
             while ring.len() > 3 && refusals < ring.len() {
-                trials += ring.len();
                 if trials > MOST_TRIALS {
                     let cause = "its concave faces have too many corners: save it as triangles";
                     return Err(Error::new(ErrorKind::TooLarge, cause));
                 }
                 let ear = [0, 1, 2].map(|ahead| ring[(place + ahead) % ring.len()]);
-                refusals += 1;
-                if is_ear(corners(ear), normal, ring.iter().map(|&it| vertices[it as usize])) {
+                (refusals, trials) = (refusals + 1, trials + 1);
+                let others = ring.iter().map(|&it| vertices[it as usize]).inspect(|_| trials += 1);
+                if is_ear(corners(ear), normal, others) {
                     triangles.push(ear);
                     ring.remove((place + 1) % ring.len());
                     refusals = 0;
@@ -94,7 +94,7 @@ mod tests {
     #[test]
     fn a_large_concave_face_is_cut_and_a_huge_one_is_refused() {
         let whole = |teeth| area(&comb(teeth), &Vec::from_iter(0..4 * teeth + 2));
-        assert!((whole(1024).unwrap() - 4095.0).abs() < 1e-6);
+        assert!((whole(2048).unwrap() - 8191.0).abs() < 1e-6);
         assert_eq!(whole(100_000).unwrap_err().kind(), ErrorKind::TooLarge);
     }
 }
