@@ -38,6 +38,9 @@ const TAUTNESS: f64 = 0.1;
 /// A machine that only the direct Solver takes brings in the rest of its island only if that has no
 /// more links than this. The rest of a heap that it pushes needs no more than it did before.
 const FEW_LOOSE_LINKS: f64 = 4.0;
+/// Iteration bounces a body as if nothing held it, and on one contact after another. An island of up
+/// to this many links is cheap to solve directly for the step or two of a bounce.
+const FEW_BOUNCING_LINKS: usize = 8;
 /// An island that is solved directly stays so until it is this far past a threshold.
 const HYSTERESIS: f64 = 1.5;
 /// How often a substep is halved, at most, for an island in a crowd.
@@ -148,10 +151,11 @@ impl Survey {
         self.remedy(settings).filter(|_| is_crowd || self.halvings > 0).unwrap_or(0)
     }
 
-    /// Whether the settings ask for a method that only the direct Solver has.
+    /// Whether it needs a method that only the direct Solver has.
     fn needs_direct_method(&self, settings: &Settings) -> bool {
+        let has_few_links = (2..=FEW_BOUNCING_LINKS).contains(&self.links) && !self.is_soft;
         (settings.integrator.is_for_smooth_motion() && (!self.has[1] || self.is_small()))
-            || (self.bounces && settings.impacts == Impacts::Propagating)
+            || (self.bounces && (settings.impacts == Impacts::Propagating || has_few_links))
     }
 
     /// The Solver for its joints, and that for its contacts. `Auto` leaves them to its clusters.

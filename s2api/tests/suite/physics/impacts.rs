@@ -42,6 +42,30 @@ fn a_rebound_is_the_drop_times_the_square_of_the_restitution() -> Result<()> {
 }
 
 #[test]
+fn a_ball_rebounds_as_high_from_what_is_held_up_as_from_the_ground() -> Result<()> {
+    let mut expect = Expect::default();
+    for (mass, count) in each([0.5, 1.0, 10.0], 0..=3) {
+        expect.case(format!("{mass} kg, on {count} stacked or else welded in the air"));
+        let mut universe = awake()?;
+        universe.add(ground())?;
+        let block = |level: u32| {
+            cube().mass(mass).material(bouncy(0.8)).at([0.0, 0.25 + 0.5 * f64::from(level), 0.0])
+        };
+        universe.add_all((0..count).map(block))?;
+        if count == 0 {
+            let held = universe.add(block(2))?;
+            universe.add(Constraint::fixed(World, held))?;
+        }
+        let top = 0.5 * f64::from(if count == 0 { 3 } else { count });
+        let ball = universe.add(ball(0.1).material(bouncy(0.8)).at([0.0, top + 2.1, 0.0]))?;
+        universe.step_n(45)?;
+        let heights = universe.record(0.7, |it| Ok(it.get(ball)?.position().y - top - 0.1))?;
+        expect.near("the rebound", worst(heights), 2.0 * 0.64, travel_at_impact(STEP));
+    }
+    Ok(())
+}
+
+#[test]
 fn an_elastic_ball_keeps_its_height_for_fifty_bounces() -> Result<()> {
     let mut expect = Expect::default();
     for step in [STEP, 1.0 / 240.0] {
@@ -233,8 +257,6 @@ fn slugs() -> [(&'static str, Object); 6] {
     shapes.map(|(name, shape)| (name, Object::dynamic(shape).mass(0.1).restitution(1.0)))
 }
 
-/// Iteration stops a body's contacts one after another, and their friction turns it aside. So where
-/// there are several, it is held only to the velocity along the blow.
 #[test]
 fn any_fast_shape_returns_from_its_like_and_from_a_wall_with_no_thickness() -> Result<()> {
     let sheet = Shape::height_field([0.0; 9], 3, 3, [4.0; 2])
@@ -261,12 +283,12 @@ fn any_fast_shape_returns_from_its_like_and_from_a_wall_with_no_thickness() -> R
             let gaps = universe
                 .record(0.2, |it| Ok(it.get(right)?.position().x - it.get(left)?.position().x))?;
             expect.that("it never passes", gaps.iter().all(|&gap| gap > 0.0));
-            let has_several = is_wall && ["compound", "cube", "cylinder"].contains(&name);
-            let mut velocity = universe.get(left)?.velocity();
-            if has_several && ["default", "30 Hz", "144 Hz"].contains(&method) {
-                velocity = DVec3::X * velocity.x;
-            }
-            expect.vector_percent("the velocity", velocity, DVec3::X * -speed, 1.0);
+            let velocity = universe.get(left)?.velocity();
+            expect.percent("the speed along the blow", velocity.x, -speed, 1.0);
+            // Iteration stops a flat face's points in turn, and friction takes up what spin is left.
+            let is_flat = is_wall && ["cube", "cylinder"].contains(&name);
+            let percent = if is_flat { 1.5 } else { 1.0 };
+            expect.vector_percent("the velocity", velocity, DVec3::X * -speed, percent);
         }
     }
     Ok(())
