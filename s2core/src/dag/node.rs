@@ -74,6 +74,7 @@ pub(crate) struct Node<C: Context> {
     name: &'static str,
     accesses: Vec<Access>,
     action: Action<C>,
+    is_alone: bool,
 }
 
 impl<C: Context> Node<C> {
@@ -82,7 +83,7 @@ impl<C: Context> Node<C> {
     /// # Safety
     /// `process` may use only the fields in `accesses`, and change only those that it writes.
     pub unsafe fn block(name: &'static str, accesses: Vec<Access>, process: Process<C>) -> Self {
-        Self { name, accesses, action: Action::Process(process) }
+        Self { name, accesses, action: Action::Process(process), is_alone: false }
     }
 
     /// Runs `body` `count` times. `accesses` must cover all that the body uses.
@@ -92,7 +93,13 @@ impl<C: Context> Node<C> {
         body: Graph<C>,
         accesses: Vec<Access>,
     ) -> Self {
-        Self { name, accesses, action: Action::Repeat(count, body) }
+        Self { name, accesses, action: Action::Repeat(count, body), is_alone: false }
+    }
+
+    /// Has no other block run beside it, as it shares out its own work. It would otherwise get one
+    /// thread, which would drag the others' data into its cache.
+    pub fn alone(self) -> Self {
+        Self { is_alone: true, ..self }
     }
 
     pub(super) fn name(&self) -> &'static str {
@@ -134,6 +141,9 @@ impl<C: Context> Graph<C> {
     pub fn new<const N: usize>(inputs: &[&str], nodes: [Node<C>; N]) -> Result<Self, GraphError> {
         let nodes = Vec::from(nodes);
         let (predecessors, waves) = order::check(inputs, &nodes)?;
+        let go_together = |&a: &usize, &b: &usize| !nodes[a].is_alone && !nodes[b].is_alone;
+        let waves: Vec<_> =
+            waves.iter().flat_map(|wave| wave.chunk_by(go_together)).map(Vec::from).collect();
         Ok(Self { nodes, predecessors, order: waves.concat(), waves, within: String::new() }
             .within(""))
     }

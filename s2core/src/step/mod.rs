@@ -18,7 +18,7 @@ mod tunnelling;
 mod whole_tree;
 mod workshop;
 
-use crate::dag::{Context, Graph, GraphError, block};
+use crate::dag::{Context, Graph, GraphError, Node, block};
 use crate::sim::body::Bodies;
 use crate::sim::collider::Colliders;
 use crate::sim::contact::Contacts;
@@ -54,6 +54,7 @@ fn graph() -> Result<Graph<State>, GraphError> {
         "bodies", "colliders", "joints", "broad_phase", "pairs", "links", "contacts", "plan",
         "iterative", "direct", "softs", "soft_islands", "events",
     ];
+    let alone = Node::<State>::alone;
     Graph::new(&inputs, [
         // Find what may touch.
         block!(tune_tree; ; broad_phase: start => tuned),
@@ -78,9 +79,9 @@ fn graph() -> Result<Graph<State>, GraphError> {
         block!(solve_directly; plan: current, bodies: begun, contacts: begun, joints: begun; direct: free => solved),
         block!(solve_soft; plan: current, bodies: begun, colliders: start, contacts: begun, joints: begun;
             softs: start => taken, soft_islands: start => solved),
-        block!(store_bodies; iterative: solved, direct: solved; bodies: begun => stored),
-        block!(store_contacts; iterative: solved, direct: solved; contacts: begun => stored),
-        block!(store_joints; iterative: solved, direct: solved; joints: begun => stored),
+        alone(block!(store_bodies; iterative: solved, direct: solved; bodies: begun => stored)),
+        alone(block!(store_contacts; iterative: solved, direct: solved; contacts: begun => stored)),
+        alone(block!(store_joints; iterative: solved, direct: solved; joints: begun => stored)),
         block!(store_soft; ; soft_islands: solved => spent, bodies: stored => moved, colliders: start => deformed,
             contacts: stored => solved, joints: stored => solved, softs: taken => solved),
 

@@ -62,6 +62,8 @@ pub(super) struct Layout<V: Lanes> {
     /// kinematic one for each of its links; then `NONE` to fill the last pack.
     pub bodies: Vec<u32>,
     pub dynamic: usize,
+    /// Whether its batches are for several threads.
+    pub is_shared: bool,
     pub heads: Vec<Head<V>>,
     pub batches: Vec<Batch>,
     /// Ranges of batches, in the order of solving. No dynamic body is twice in one range.
@@ -235,6 +237,7 @@ pub(super) fn lay_out<V: Lanes>(env: &Env<'_>, layout: &mut Layout<V>) {
             layout.lower_colours();
         }
         layout.sort_entries(env.bundle.is_large);
+        layout.is_shared = env.is_shared();
         layout.pack_entries(env.grain(SHARED_BATCH));
     }
 }

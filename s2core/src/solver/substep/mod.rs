@@ -73,9 +73,14 @@ struct Env<'a> {
 }
 
 impl Env<'_> {
+    /// Whether several threads work on the bundle.
+    fn is_shared(&self) -> bool {
+        self.bundle.is_large && self.problem.pool.threads() > 1
+    }
+
     /// How many items a thread takes at once: all, unless the bundle is for several threads.
     fn grain(&self, shared: usize) -> usize {
-        if self.bundle.is_large && self.problem.pool.threads() > 1 { shared } else { usize::MAX }
+        if self.is_shared() { shared } else { usize::MAX }
     }
 }
 

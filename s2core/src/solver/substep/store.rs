@@ -20,9 +20,9 @@ use glam::{DQuat, DVec3};
 use s2math::lanes::{Lanes, Quad, Real};
 use s2utils::{Disjoint, Pool};
 
-/// The bodies, and the batches, in a run for one thread.
+/// The bodies, and the links, in a run for one thread.
 const BODY_RUN: usize = 512;
-const BATCH_RUN: usize = 16;
+const LINK_RUN: usize = 1024;
 
 #[inline]
 pub(super) fn widen<V: Lanes>([x, y, z, _]: Quad<V>) -> DVec3 {
@@ -70,11 +70,19 @@ fn for_each_batch<V: Lanes>(
 ) {
     solver.for_each_solved(pool, |workspace| {
         let layout = &workspace.layout;
-        let batches = if has_work(workspace) { &layout.batches[..] } else { &[] };
-        let run = if layout.heads.len() * V::COUNT > 2 * BODY_RUN { BATCH_RUN } else { usize::MAX };
-        pool.for_each_range(batches.len(), run, |range| {
-            for batch in &batches[range] {
-                work(workspace, batch, &layout.heads[batch.heads.clone()]);
+        let store = |batch: &Batch| work(workspace, batch, &layout.heads[batch.heads.clone()]);
+        if !has_work(workspace) {
+            return;
+        } else if !layout.is_shared {
+            return layout.batches.iter().for_each(store);
+        }
+        // A run takes the same part of every colour, so a thread stores what it has solved.
+        let runs =
+            (layout.heads.len() * V::COUNT).div_ceil(LINK_RUN).next_multiple_of(pool.threads());
+        pool.for_each_range(runs, 1, |run| {
+            for batches in layout.colours.iter().map(|colour| &layout.batches[colour.clone()]) {
+                let [start, end] = [run.start, run.end].map(|run| batches.len() * run / runs);
+                batches[start..end].iter().for_each(store);
             }
         });
     });

@@ -351,7 +351,7 @@ fn sweep<V: Lanes>(
             Class::Exact | Class::Bond => unreachable!("a layout has none"),
         }
     };
-    if env.grain(1) > 1 {
+    if !layout.is_shared {
         return layout.batches.iter().for_each(solve);
     }
     for colour in &layout.colours {
