@@ -18,6 +18,10 @@ pub(super) fn triangulate<'a>(
         ring.clear();
         ring.extend(face);
         if fan(face).any(|it| doubled_area(corners(it)).dot(normal) < 0.0) {
+            // A corner that is given twice running would be no ear's tip.
+            let at = |index: &u32| vertices[*index as usize];
+            ring.dedup_by_key(|it| at(it));
+            ring.pop_if(|last| at(last) == at(&face[0]));
             // A face that crosses itself runs out of ears, and what is left becomes a fan.
             let (mut place, mut refusals) = (0, 0);
             while ring.len() > 3 && refusals < ring.len() {
@@ -27,7 +31,7 @@ pub(super) fn triangulate<'a>(
                 }
                 let ear = [0, 1, 2].map(|ahead| ring[(place + ahead) % ring.len()]);
                 (refusals, trials) = (refusals + 1, trials + 1);
-                let others = ring.iter().map(|&it| vertices[it as usize]).inspect(|_| trials += 1);
+                let others = ring.iter().map(at).inspect(|_| trials += 1);
                 if is_ear(corners(ear), normal, others) {
                     triangles.push(ear);
                     ring.remove((place + 1) % ring.len());
@@ -89,6 +93,13 @@ mod tests {
             }
             face.reverse();
         }
+    }
+
+    #[test]
+    fn repeated_corners_change_nothing() {
+        let dart = [[2.0, 0.0], [0.0, 1.0], [-2.0, 0.0], [0.0, 3.0]];
+        let vertices = dart.map(|[x, y]| DVec3::new(x, y, 0.0));
+        assert_eq!(area(&vertices, &[0, 0, 1, 2, 2, 3, 0]).unwrap(), 4.0);
     }
 
     #[test]

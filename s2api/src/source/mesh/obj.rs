@@ -46,6 +46,9 @@ fn vertices_and_faces(text: &str) -> Result<String, String> {
             };
             for word in words.drain(..).take(count) {
                 check_decimals("OBJ", number, word)?;
+                if word.starts_with('/') {
+                    return Err(invalid("OBJ", number, "a corner names no vertex"));
+                }
                 kept.extend([word.split('/').next().unwrap_or_default(), " "]);
             }
         }

@@ -165,6 +165,7 @@ fn a_fault_in_a_text_mesh_has_its_line() {
         ("a.stl", WEDGE_OBJ.into(), "line 2: expected `solid`"),
         ("a.obj", WEDGE_OBJ.replace("v 0 1 0", "v 0 0,5 0"), "line 4: write decimals with a point"),
         ("a.obj", WEDGE_OBJ.replace("v 0 1 0", "v 0 1"), "line 4: position"),
+        ("a.obj", WEDGE_OBJ.replace("f 1 2 4", "f /1 /2 /4"), "line 7: a corner names no vertex"),
         ("a.obj", WEDGE_OBJ.replace("f 1 2 4", "f 1 2 5"), "line 7: there is no vertex 5"),
         ("a.obj", WEDGE_OBJ.replace("f 1 2 4", "f 1 2 -5"), "line 7: there is no vertex -5"),
     ] {
