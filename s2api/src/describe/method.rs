@@ -18,7 +18,8 @@ pub enum Precision {
 #[non_exhaustive]
 pub enum Solver {
     /// Chooses for each island: direct if it is small and has a light body under a heavy one, a
-    /// tall stack, a stiff spring or a thin link in contact, and otherwise iterative.
+    /// tall stack, a stiff spring, a thin link in contact or a bounce on something that is held, and
+    /// otherwise iterative.
     #[default]
     Auto,
     /// The fastest. Contacts and joints give under load, the more so the lighter their bodies are,

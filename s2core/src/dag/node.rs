@@ -96,8 +96,8 @@ impl<C: Context> Node<C> {
         Self { name, accesses, action: Action::Repeat(count, body), is_alone: false }
     }
 
-    /// Has no other block run beside it, as it shares out its own work. It would otherwise get one
-    /// thread, which would drag the others' data into its cache.
+    /// Has no other block run beside it, as it may share out its own work. It would otherwise get
+    /// one thread, which would drag the others' data into its cache.
     pub fn alone(self) -> Self {
         Self { is_alone: true, ..self }
     }

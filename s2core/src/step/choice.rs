@@ -59,6 +59,8 @@ pub(super) struct Member {
     pub is_exacting: bool,
     /// In the last plan, until this one has chosen.
     pub is_direct: bool,
+    /// Whether that was only for a bounce, and so is no reason to stay.
+    pub is_passing: bool,
     /// How often its substep was halved, likewise.
     pub halvings: u8,
     /// Of the bodies that joints hold together: one that is nearer to the first of them.
@@ -151,11 +153,10 @@ impl Survey {
         self.remedy(settings).filter(|_| is_crowd || self.halvings > 0).unwrap_or(0)
     }
 
-    /// Whether it needs a method that only the direct Solver has.
+    /// Whether the settings ask for a method that only the direct Solver has.
     fn needs_direct_method(&self, settings: &Settings) -> bool {
-        let has_few_links = (2..=FEW_BOUNCING_LINKS).contains(&self.links) && !self.is_soft;
         (settings.integrator.is_for_smooth_motion() && (!self.has[1] || self.is_small()))
-            || (self.bounces && (settings.impacts == Impacts::Propagating || has_few_links))
+            || (self.bounces && settings.impacts == Impacts::Propagating)
     }
 
     /// The Solver for its joints, and that for its contacts. `Auto` leaves them to its clusters.
@@ -166,6 +167,11 @@ impl Survey {
             || self.needs_direct_method(settings);
         [settings.constraint_solver, settings.contact_solver]
             .map(|it| if it == Solver::Auto && is_direct { Solver::Direct } else { it })
+    }
+
+    /// Whether it has a bounce that is worth a step of the direct Solver.
+    pub fn has_held_bounce(&self) -> bool {
+        self.bounces && !self.is_soft && (2..=FEW_BOUNCING_LINKS).contains(&self.links)
     }
 
     pub fn is_small(&self) -> bool {

@@ -48,6 +48,8 @@ pub(crate) struct Island {
     way: Way,
     /// For its joints, and for its contacts.
     solvers: [Solver; 2],
+    /// Whether it is solved directly only for a bounce.
+    is_passing: bool,
     /// How often its substep is halved, if it is iterated.
     halvings: u8,
     /// Of all that is in no cluster.
@@ -270,7 +272,7 @@ impl Plan {
             self.released.extend(member.is_direct.then_some(body));
             *member = Member {
                 mass: bodies[body].properties.mass,
-                is_direct: member.is_direct,
+                is_direct: member.is_direct && !member.is_passing,
                 halvings: member.halvings,
                 ..Member::default()
             };
@@ -332,10 +334,14 @@ impl Plan {
             self.survey_small_islands(world);
         }
         let is_crowd = is_crowd(self.islands.iter().map(|island| &island.survey), settings);
-        for Island { survey, way, solvers, halvings, .. } in &mut self.islands {
+        for Island { survey, way, solvers, is_passing, halvings, .. } in &mut self.islands {
             *halvings = survey.halvings(settings, is_crowd);
             survey.is_demanding &= *halvings == 0;
             *solvers = survey.solvers(settings);
+            *is_passing = solvers[1] == Solver::Auto && survey.has_held_bounce();
+            if *is_passing {
+                *solvers = solvers.map(|it| if it == Solver::Auto { Solver::Direct } else { it });
+            }
             let direct =
                 (0..2).filter(|&sort| survey.has[sort]).map(|sort| solvers[sort] == Solver::Direct);
             survey.was_direct &= chooses && !survey.is_small() && survey.links > 0;
@@ -352,11 +358,11 @@ impl Plan {
         }
 
         for &body in &self.dynamic {
-            let Island { way, survey, halvings, .. } =
+            let Island { way, survey, is_passing, halvings, .. } =
                 &self.islands[self.seats[body as usize].island as usize];
             let member = &mut self.members[body as usize];
             member.is_direct = *way == Way::Direct || (member.is_direct && survey.was_direct);
-            member.halvings = *halvings;
+            (member.is_passing, member.halvings) = (*is_passing, *halvings);
         }
     }
 

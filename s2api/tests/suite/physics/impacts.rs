@@ -65,6 +65,20 @@ fn a_ball_rebounds_as_high_from_what_is_held_up_as_from_the_ground() -> Result<(
     Ok(())
 }
 
+/// The stack is near enough to a threshold to stay with the direct solver, were it chosen for that.
+#[test]
+fn an_island_goes_back_to_iteration_after_a_bounce() -> Result<()> {
+    let mut universe = Universe::new();
+    universe.add(ground())?;
+    let base = stack(&mut universe, DVec3::ZERO, 6)?[0];
+    let falling = ball(0.1).material(bouncy(1.0)).at([0.0, 3.5, 0.0]).velocity([0.0, -6.0, 0.0]);
+    universe.add(falling)?;
+    let solvers = universe.record(0.3, |it| Ok(it.get(base)?.root().solver()))?;
+    assert!(solvers.contains(&Some(Solver::Direct)));
+    assert_eq!(solvers.last(), Some(&Some(Solver::Iterative)));
+    Ok(())
+}
+
 #[test]
 fn an_elastic_ball_keeps_its_height_for_fifty_bounces() -> Result<()> {
     let mut expect = Expect::default();
@@ -287,7 +301,8 @@ fn any_fast_shape_returns_from_its_like_and_from_a_wall_with_no_thickness() -> R
             expect.percent("the speed along the blow", velocity.x, -speed, 1.0);
             // Iteration stops a flat face's points in turn, and friction takes up what spin is left.
             let is_flat = is_wall && ["cube", "cylinder"].contains(&name);
-            let percent = if is_flat { 1.5 } else { 1.0 };
+            let is_iterated = ["default", "30 Hz", "144 Hz"].contains(&method);
+            let percent = if is_flat && is_iterated { 1.5 } else { 1.0 };
             expect.vector_percent("the velocity", velocity, DVec3::X * -speed, percent);
         }
     }
