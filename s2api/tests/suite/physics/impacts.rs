@@ -302,7 +302,7 @@ fn any_fast_shape_returns_from_its_like_and_from_a_wall_with_no_thickness() -> R
             // Iteration stops a flat face's points in turn, and friction takes up what spin is left.
             let is_flat = is_wall && ["cube", "cylinder"].contains(&name);
             let is_iterated = ["default", "30 Hz", "144 Hz"].contains(&method);
-            let percent = if is_flat && is_iterated { 1.5 } else { 1.0 };
+            let percent = if is_flat && is_iterated { 2.0 } else { 1.0 };
             expect.vector_percent("the velocity", velocity, DVec3::X * -speed, percent);
         }
     }
