@@ -28,7 +28,7 @@ pub use manifold::{Manifold, ManifoldPoint};
 pub use sweep::Sweep;
 
 use crate::Geometry;
-use crate::geometry::{Convex, Kind};
+use crate::geometry::Convex;
 use motion::Motion;
 use s2utils::Codec;
 use search::{Body, Piece, Search};
@@ -113,9 +113,7 @@ pub fn manifolds(
     if scratch.clipper.points.capacity() == 0 {
         scratch.reserve();
     }
-    if let (&Kind::Sphere { radius: of_a }, &Kind::Sphere { radius: of_b }) = (&a.0, &b.0)
-        && let Some(distance) = spheres::collide([of_a, of_b], [sweep_a, sweep_b], query, out)
-    {
+    if let Some(distance) = spheres::collide([a, b], [sweep_a, sweep_b], query, out) {
         return distance.max(0.0);
     }
     // Measured from one of the pair, no sum loses digits to its distance from the world's origin.

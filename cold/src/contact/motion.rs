@@ -27,7 +27,7 @@ pub(super) struct Motion {
 }
 
 impl Motion {
-    #[inline]
+    #[inline(always)]
     pub fn of_convex(sweep: Sweep, convex: &Convex<'_>) -> Self {
         let Sweep { pose, pivot, rotation, .. } = sweep;
         if rotation == DVec3::ZERO {
@@ -99,11 +99,18 @@ pub(super) struct Moment {
 }
 
 impl Moment {
-    #[inline]
+    #[inline(always)]
     pub fn new(a: &Sweep, b: &Sweep, time: f64) -> Self {
-        let (pose_a, pose_b) =
-            if time == 0.0 { (a.pose, b.pose) } else { (a.pose_at(time), b.pose_at(time)) };
-        Self { time, pose_a, frame: Frame::new(&pose_a.inverse_mul(&pose_b)) }
+        if time == 0.0 { Self::of_poses(&a.pose, &b.pose, 0.0) } else { Self::later(a, b, time) }
+    }
+
+    fn later(a: &Sweep, b: &Sweep, time: f64) -> Self {
+        Self::of_poses(&a.pose_at(time), &b.pose_at(time), time)
+    }
+
+    #[inline(always)]
+    fn of_poses(a: &Pose, b: &Pose, time: f64) -> Self {
+        Self { time, pose_a: *a, frame: Frame::new(&a.inverse_mul(b)) }
     }
 }
 
