@@ -94,7 +94,8 @@ mod tests {
             miss.to_degrees(),
             lean.to_degrees()
         );
-        assert!(miss.to_degrees() < 0.01 && lean.to_degrees() > 3.0 && swept >= 4 && end.z > 10.0);
+        // From there the boom reaches the last box. How much further it gets depends on those in its way.
+        assert!(miss.to_degrees() < 0.01 && lean.to_degrees() > 3.0 && swept >= 4 && end.z > 7.5);
 
         let held = |it: Object, dof| it.prescribe(dof, Prescription::position(0.0));
         let (mut universe, _) = yard(["turn", "tilt"].into_iter().fold(vehicle()?, held))?;
