@@ -10,9 +10,9 @@ use crate::geometry::Convex;
 use glam::DVec3;
 
 /// Segments within this angle (as a sine) touch along a line.
-const PARALLEL: f64 = 0.15;
+pub(super) const PARALLEL: f64 = 0.15;
 /// The feature id of the closest points, where no corner of the clipping stands for them.
-const CLOSEST: u32 = (OF_B as u32 - 1) << 16 | u16::MAX as u32;
+pub(super) const CLOSEST: u32 = (OF_B as u32 - 1) << 16 | u16::MAX as u32;
 /// The feature id of a sphere's one point, which belongs to B alone.
 pub(super) const SPHERE: u32 = (OF_B as u32) << 16 | OF_B as u32;
 

@@ -3,7 +3,7 @@
 //! `search` splits the geometries into convex pieces. For each pair of those, `separation` finds
 //! the normal, `motion` decides whether and when they meet, `clip` finds the points, and `reduce`
 //! keeps four. The triangles of a mesh go through `surface`, which asks their `neighbors` which
-//! normals are real, and then through `merge`.
+//! normals are real, and then through `merge`. The commonest pairs with a round shape skip all that in `rounded`.
 
 mod clip;
 pub(crate) mod closest;
@@ -18,9 +18,9 @@ mod motion;
 pub(crate) mod neighbors;
 pub(crate) mod pair;
 mod reduce;
+mod rounded;
 mod search;
 pub(crate) mod separation;
-mod spheres;
 mod surface;
 mod sweep;
 
@@ -113,7 +113,7 @@ pub fn manifolds(
     if scratch.clipper.points.capacity() == 0 {
         scratch.reserve();
     }
-    if let Some(distance) = spheres::collide([a, b], [sweep_a, sweep_b], query, out) {
+    if let Some(distance) = rounded::collide([a, b], [sweep_a, sweep_b], query, out) {
         return distance.max(0.0);
     }
     // Measured from one of the pair, no sum loses digits to its distance from the world's origin.
