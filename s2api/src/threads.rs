@@ -29,7 +29,7 @@ impl ThreadPool {
         Self(Pool::shared())
     }
 
-    /// A pool of its own. With one thread, it starts none.
+    /// A pool of its own, which starts its threads now. They count the caller's, so one starts none.
     pub fn new(threads: usize) -> Result<Self> {
         Ok(Self(Pool::new(checked(threads)?)))
     }

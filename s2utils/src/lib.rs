@@ -19,7 +19,7 @@ pub use arena::{Arena, Key};
 pub use codec::Codec;
 pub use disjoint::{Disjoint, Zip};
 pub use id_set::IdSet;
-pub use pool::{Pool, Spawner};
+pub use pool::{Pool, Spawner, Stages};
 pub use prefetch::prefetch;
 pub use s2derive::{CloneInPlace, Codec};
 pub use slab::Slab;

@@ -4,6 +4,9 @@
 //! speed it up, so a pool can't deadlock, whatever the host does with the jobs that it is handed.
 
 mod board;
+mod stages;
+
+pub use stages::Stages;
 
 use board::Board;
 use crossbeam::channel::{Sender, bounded};
@@ -33,7 +36,7 @@ struct Team {
 }
 
 enum Helpers {
-    /// Started at the first loop. They end when the channel that wakes them closes.
+    /// They end when the channel that wakes them closes.
     Own(OnceLock<Sender<()>>),
     Lent(Arc<dyn Spawner>),
 }
@@ -102,8 +105,18 @@ impl Default for Pool {
 }
 
 impl Pool {
-    /// A pool of this many threads, counting the caller's: one thread starts no worker.
+    /// A pool of this many threads, counting the caller's. Its workers start now, so that no step
+    /// waits for that.
     pub fn new(threads: usize) -> Self {
+        let pool = Self::on_demand(threads);
+        if let Some(team @ Team { helpers: Helpers::Own(wake), .. }) = pool.team.as_deref() {
+            wake.get_or_init(|| team.start_workers());
+        }
+        pool
+    }
+
+    /// Its workers start at its first loop, if it ever has one.
+    fn on_demand(threads: usize) -> Self {
         Self::with_helpers(threads, Helpers::Own(OnceLock::new()))
     }
 
@@ -114,8 +127,9 @@ impl Pool {
 
     /// The process's default pool, with a thread per core.
     pub fn shared() -> Self {
-        static SHARED: LazyLock<Pool> =
-            LazyLock::new(|| Pool::new(std::thread::available_parallelism().map_or(1, Into::into)));
+        static SHARED: LazyLock<Pool> = LazyLock::new(|| {
+            Pool::on_demand(std::thread::available_parallelism().map_or(1, Into::into))
+        });
         SHARED.clone()
     }
 
