@@ -327,6 +327,12 @@ impl<V: Lanes> Symmetric3<V> {
         self.add_products(self.diagonal.product(vector), vector)
     }
 
+    /// `base + self * vector`.
+    #[inline(always)]
+    pub fn add_applied(&self, base: Vector3<V>, vector: Vector3<V>) -> Vector3<V> {
+        self.add_products(base.add_product(self.diagonal, vector), vector)
+    }
+
     #[inline(always)]
     fn add_products(&self, base: Vector3<V>, Vector3 { x, y, z }: Vector3<V>) -> Vector3<V> {
         let Vector3 { x: yz, y: zx, z: xy } = self.products;

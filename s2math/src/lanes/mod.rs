@@ -21,6 +21,20 @@ macro_rules! wide {
     };
 }
 
+/// As [`wide!`], for a small helper of an inner loop. A release build always inlines it, so that its
+/// values stay in registers; a debug build is spared the time that this takes.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! hot {
+    ($lanes:ty, $body:block $(,)?) => {{
+        #[cfg(debug_assertions)]
+        let result = $crate::wide!($lanes, $body);
+        #[cfg(not(debug_assertions))]
+        let result = $body;
+        result
+    }};
+}
+
 /// Implements the operators of a lane type, from the functions for +, −, ×, ÷ and negation.
 macro_rules! operators {
     (@each $name:ident, $($trait:ident { $($function:tt)* })*) => {$(
@@ -144,6 +158,8 @@ pub trait Lanes:
     fn less(self, other: Self) -> Self::Mask;
     /// `yes` where the mask holds, and `no` elsewhere.
     fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
+    /// Whether the mask holds in some lane. Only a short cut that changes no bit may depend on it.
+    fn any(mask: Self::Mask) -> bool;
 
     /// Zero in every lane.
     #[inline(always)]
@@ -214,6 +230,8 @@ mod tests {
                 let angle = atan2(a, b);
                 let exact = libm::atan2(a.lane(1), b.lane(1));
                 assert!((angle.lane(1) - exact).abs() < 4.0 * V::Real::EPSILON);
+                let is_less = |lane| a.lane(lane) < b.lane(lane);
+                assert_eq!(V::any(a.less(b)), (0..V::COUNT).any(is_less));
                 let mixed = V::select(a.less(b), c.sqrt(), a.abs() / d).min(c).max(b).round();
                 V::scatter_f64([a.mul_add(b, d), angle, mixed, d], |lane, quad| {
                     results[lane] = quad.map(f64::to_bits);

@@ -101,4 +101,9 @@ impl Lanes for f64 {
     fn select(mask: bool, yes: Self, no: Self) -> Self {
         if mask { yes } else { no }
     }
+
+    #[inline]
+    fn any(mask: bool) -> bool {
+        mask
+    }
 }

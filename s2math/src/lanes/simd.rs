@@ -135,6 +135,11 @@ macro_rules! lanes {
             fn select(mask: Self::Mask, yes: Self, no: Self) -> Self {
                 Self(mask.select(yes.0, no.0))
             }
+
+            #[inline]
+            fn any(mask: Self::Mask) -> bool {
+                mask.any_true()
+            }
         }
     };
 }

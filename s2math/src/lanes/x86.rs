@@ -64,7 +64,7 @@ macro_rules! lanes {
         $name:ident: [$real:ty; $count:literal] in $register:ty, $simd:ty,
         [$splat:ident, $add:ident, $sub:ident, $mul:ident, $div:ident, $fuse:ident, $fuse_negated:ident],
         [$sqrt:ident, $min:ident, $max:ident, $xor:ident, $and_not:ident, $round:ident],
-        $mask:ty: $compare:ident, |$which:ident, $yes:ident, $no:ident| $blend:expr
+        $mask:ty: $compare:ident, |$which:ident, $yes:ident, $no:ident| $blend:expr, $any:expr
     ) => {
         #[derive(Clone, Copy)]
         struct $name($register);
@@ -168,6 +168,12 @@ macro_rules! lanes {
             fn select($which: $mask, Self($yes): Self, Self($no): Self) -> Self {
                 Self(native!($blend))
             }
+
+            #[inline(always)]
+            #[allow(unused_unsafe, reason = "the masks of AVX-512 are plain integers")]
+            fn any($which: $mask) -> bool {
+                native!($any != 0)
+            }
         }
     };
 }
@@ -176,35 +182,35 @@ lanes! {
     F32x4: [f32; 4] in __m128, Avx2,
     [_mm_set1_ps, _mm_add_ps, _mm_sub_ps, _mm_mul_ps, _mm_div_ps, _mm_fmadd_ps, _mm_fnmadd_ps],
     [_mm_sqrt_ps, _mm_min_ps, _mm_max_ps, _mm_xor_ps, _mm_andnot_ps, _mm_round_ps],
-    __m128: _mm_cmp_ps, |mask, yes, no| _mm_blendv_ps(no, yes, mask)
+    __m128: _mm_cmp_ps, |mask, yes, no| _mm_blendv_ps(no, yes, mask), _mm_movemask_ps(mask)
 }
 
 lanes! {
     F32x8: [f32; 8] in __m256, Avx2,
     [_mm256_set1_ps, _mm256_add_ps, _mm256_sub_ps, _mm256_mul_ps, _mm256_div_ps, _mm256_fmadd_ps, _mm256_fnmadd_ps],
     [_mm256_sqrt_ps, _mm256_min_ps, _mm256_max_ps, _mm256_xor_ps, _mm256_andnot_ps, _mm256_round_ps],
-    __m256: _mm256_cmp_ps, |mask, yes, no| _mm256_blendv_ps(no, yes, mask)
+    __m256: _mm256_cmp_ps, |mask, yes, no| _mm256_blendv_ps(no, yes, mask), _mm256_movemask_ps(mask)
 }
 
 lanes! {
     F64x4: [f64; 4] in __m256d, Avx2,
     [_mm256_set1_pd, _mm256_add_pd, _mm256_sub_pd, _mm256_mul_pd, _mm256_div_pd, _mm256_fmadd_pd, _mm256_fnmadd_pd],
     [_mm256_sqrt_pd, _mm256_min_pd, _mm256_max_pd, _mm256_xor_pd, _mm256_andnot_pd, _mm256_round_pd],
-    __m256d: _mm256_cmp_pd, |mask, yes, no| _mm256_blendv_pd(no, yes, mask)
+    __m256d: _mm256_cmp_pd, |mask, yes, no| _mm256_blendv_pd(no, yes, mask), _mm256_movemask_pd(mask)
 }
 
 lanes! {
     F32x16: [f32; 16] in __m512, Avx512,
     [_mm512_set1_ps, _mm512_add_ps, _mm512_sub_ps, _mm512_mul_ps, _mm512_div_ps, _mm512_fmadd_ps, _mm512_fnmadd_ps],
     [_mm512_sqrt_ps, _mm512_min_ps, _mm512_max_ps, _mm512_xor_ps, _mm512_andnot_ps, _mm512_roundscale_ps],
-    __mmask16: _mm512_cmp_ps_mask, |mask, yes, no| _mm512_mask_blend_ps(mask, no, yes)
+    __mmask16: _mm512_cmp_ps_mask, |mask, yes, no| _mm512_mask_blend_ps(mask, no, yes), mask
 }
 
 lanes! {
     F64x8: [f64; 8] in __m512d, Avx512,
     [_mm512_set1_pd, _mm512_add_pd, _mm512_sub_pd, _mm512_mul_pd, _mm512_div_pd, _mm512_fmadd_pd, _mm512_fnmadd_pd],
     [_mm512_sqrt_pd, _mm512_min_pd, _mm512_max_pd, _mm512_xor_pd, _mm512_andnot_pd, _mm512_roundscale_pd],
-    __mmask8: _mm512_cmp_pd_mask, |mask, yes, no| _mm512_mask_blend_pd(mask, no, yes)
+    __mmask8: _mm512_cmp_pd_mask, |mask, yes, no| _mm512_mask_blend_pd(mask, no, yes), mask
 }
 
 impl F32x4 {
