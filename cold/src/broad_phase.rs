@@ -3,10 +3,11 @@
 use crate::Aabb;
 use crate::bvh::{Beam, Bounds, DynamicBvh, Region};
 use glam::DVec3;
-use s2utils::{CloneInPlace, Codec};
+use s2utils::{CloneInPlace, Codec, growth};
 use std::ops::{ControlFlow, Range};
 
 #[derive(Clone, Copy, Debug, Codec)]
+#[repr(C)]
 struct Proxy {
     bounds: Bounds,
     /// The box at the last `settle`; empty if the proxy was inserted since.
@@ -80,9 +81,7 @@ impl BroadPhase {
             return false;
         }
         self.remove(id);
-        if self.proxies.len() <= id as usize {
-            self.proxies.resize(id as usize + 1, Proxy::ABSENT);
-        }
+        growth::extend_to(&mut self.proxies, id as usize + 1, Proxy::ABSENT);
         let bounds = Bounds::enclosing(&aabb);
         self.proxies[id as usize] = Proxy { bounds, is_present: true, is_static, ..Proxy::ABSENT };
         self.tree_mut(is_static).insert(id, bounds);
@@ -136,7 +135,7 @@ impl BroadPhase {
     /// Starts loading what [`Self::overlap`] reads of a proxy.
     #[inline]
     pub fn prefetch(&self, id: u32) {
-        s2utils::prefetch(self.proxies.as_ptr(), id as usize, size_of::<Bounds>());
+        s2utils::prefetch(self.proxies.as_ptr(), id as usize, 0..size_of::<Bounds>());
     }
 
     /// The number of proxies that were inserted or set since the last [`Self::settle`].

@@ -23,9 +23,9 @@ impl<'a, T> Disjoint<'a, T> {
         Self { start: slice.as_mut_ptr(), len: slice.len(), borrow: PhantomData }
     }
 
-    /// Starts loading the first `bytes` of an element.
+    /// Starts loading some bytes of an element.
     #[inline(always)]
-    pub fn prefetch(&self, index: usize, bytes: usize) {
+    pub fn prefetch(&self, index: usize, bytes: Range<usize>) {
         crate::prefetch::prefetch(self.start, index, bytes);
     }
 
@@ -189,12 +189,13 @@ impl Pool {
         });
     }
 
-    /// As [`Pool::for_each_shard`], over the values of a slab that a set names.
+    /// As [`Pool::for_each_shard`], over the values of a slab that a set names. `used` are the
+    /// bytes of each that are worth fetching early.
     #[inline]
     pub fn for_each_member<T: Send, S: Send>(
         &self,
         set: &IdSet,
-        slab: &mut Slab<T>,
+        (slab, used): (&mut Slab<T>, Range<usize>),
         shards: &mut [S],
         work: impl Fn(u32, &mut T, &mut S) + Sync,
     ) {
@@ -203,7 +204,7 @@ impl Pool {
             const AHEAD: usize = 6;
             for (&id, place) in set.ids()[range.clone()].iter().zip(range) {
                 if let Some(&later) = set.ids().get(place + AHEAD) {
-                    shared.prefetch(later as usize, size_of::<T>());
+                    shared.prefetch(later as usize, used.clone());
                 }
                 // SAFETY: a set holds each id once, and the shards' ranges don't overlap.
                 work(id, unsafe { shared.live(id) }, shard);

@@ -1,7 +1,7 @@
 //! Storage under plain, reused indices.
 
 use crate::{CloneInPlace, Codec};
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut, Range};
 
 /// Values under small dense ids. Unlike an [`Arena`](crate::Arena), it can't tell a reused id from
 /// the old one, so it suits ids that never leave the engine.
@@ -41,9 +41,9 @@ impl<T> Slab<T> {
         self.slots.get(id as usize).is_some_and(Option::is_some)
     }
 
-    /// Starts loading the first `bytes` of an id's slot.
+    /// Starts loading some bytes of an id's slot.
     #[inline(always)]
-    pub fn prefetch(&self, id: u32, bytes: usize) {
+    pub fn prefetch(&self, id: u32, bytes: Range<usize>) {
         crate::prefetch::prefetch(self.slots.as_ptr(), id as usize, bytes);
     }
 

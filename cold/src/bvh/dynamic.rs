@@ -11,7 +11,7 @@ use super::rebuild::{INSERTION_WEAR, Scratch};
 use super::split::Item;
 use super::traverse::{self, Probe};
 use glam::Vec4;
-use s2utils::{CloneInPlace, Codec};
+use s2utils::{CloneInPlace, Codec, growth};
 use std::ops::ControlFlow;
 
 pub(super) const ROOT: usize = 0;
@@ -249,8 +249,8 @@ impl DynamicBvh {
     pub(super) fn allocate(&mut self) -> usize {
         let index = self.first_free;
         if index == ROOT {
-            self.nodes.push(Node::EMPTY);
-            self.ledgers.push(Ledger::default());
+            growth::push(&mut self.nodes, Node::EMPTY);
+            growth::push(&mut self.ledgers, Ledger::default());
             return self.nodes.len() - 1;
         }
         self.first_free = self.ledgers[index].parent.node();

@@ -2,6 +2,7 @@
 
 use super::Bounds;
 use super::node::{Child, LANES, Node, lanes_of};
+use arrayvec::ArrayVec;
 use glam::{DVec3, Vec3A, Vec4};
 use std::ops::ControlFlow;
 
@@ -59,7 +60,7 @@ pub(super) fn nearest_first<const TREES: usize>(
     }
     let limit_for = |max: f64| (max as f32 * (2.0 - ROUNDING_ALLOWANCE)).min(f32::MAX);
     let mut limit = limit_for(max);
-    let mut queue = Deferred { entries: [0; STACK_SIZE], count: 0 };
+    let mut queue = Deferred(ArrayVec::new());
     for nodes in trees.into_iter().filter(|nodes| !nodes.is_empty()) {
         let mut next = Some(Child::node(0));
         while let Some(child) = next.or_else(|| queue.pop_within(limit)) {
@@ -69,7 +70,7 @@ pub(super) fn nearest_first<const TREES: usize>(
                     s2utils::prefetch(
                         nodes.as_ptr(),
                         child.as_node().unwrap_or(0),
-                        size_of::<Node>(),
+                        0..size_of::<Node>(),
                     );
                 }
                 let (distances, hits) = probe.measure(&nodes[index], limit);
@@ -88,23 +89,19 @@ pub(super) fn nearest_first<const TREES: usize>(
 
 /// Children that wait for their turn. An entry is a distance's bits above a child's, so that
 /// entries compare as their distances do.
-struct Deferred {
-    entries: [u64; STACK_SIZE],
-    count: usize,
-}
+struct Deferred(ArrayVec<u64, STACK_SIZE>);
 
 impl Deferred {
     #[inline]
     fn push(&mut self, entry: u64) {
-        self.entries[self.count % STACK_SIZE] = entry;
-        self.count += 1;
+        // There is always room.
+        _ = self.0.try_push(entry);
     }
 
     #[inline]
     fn pop_within(&mut self, limit: f32) -> Option<Child> {
         loop {
-            self.count = self.count.checked_sub(1)?;
-            let entry = self.entries[self.count % STACK_SIZE];
+            let entry = self.0.pop()?;
             if f32::from_bits((entry >> 32) as u32) <= limit {
                 return Some(Child(entry as u32));
             }

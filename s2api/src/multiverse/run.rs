@@ -9,7 +9,7 @@ use std::sync::{Mutex, PoisonError};
 /// What an empty step costs, in substeps of one body.
 const OVERHEAD: usize = 8;
 /// Enough to even out what the estimates get wrong.
-const SHARES_PER_THREAD: usize = 32;
+const SHARES_PER_THREAD: usize = 128;
 
 fn cost(universe: &Universe, bodies: usize) -> usize {
     let substeps = universe.systems().map(|system| system.substeps()).max();

@@ -44,8 +44,8 @@ use std::fmt;
 pub struct Universe {
     pub(crate) core: s2core::universe::Universe,
     pub(crate) lineage: Lineage,
-    /// As they were described.
-    pub(crate) systems: BTreeMap<Key, System>,
+    /// As they were described. Boxed, since a map makes room for eleven at once.
+    pub(crate) systems: BTreeMap<Key, Box<System>>,
     frames: frames::Frames,
     up: DVec3,
     /// Whether the user has set it, so that it no longer follows the length scale.
@@ -87,7 +87,7 @@ impl Universe {
         Ok(Self {
             core,
             lineage: Lineage::fresh(),
-            systems: BTreeMap::from([(key, system)]),
+            systems: BTreeMap::from([(key, Box::new(system))]),
             frames: Default::default(),
             up: DVec3::Y,
             has_bounce_threshold: false,

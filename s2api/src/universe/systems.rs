@@ -25,14 +25,14 @@ impl Universe {
         check::count("Systems", self.core.systems().len() + 1, MAX_SYSTEMS)?;
         let (record, settings) = self.check_system(&system, Key::NONE)?;
         let key = self.core.add_system(record, settings);
-        self.systems.insert(key, system);
+        self.systems.insert(key, Box::new(system));
         Ok(SystemHandle { lineage: self.lineage, key })
     }
 
     pub(crate) fn set_system(&mut self, key: Key, system: System) -> Result<()> {
         let (record, settings) = self.check_system(&system, key)?;
         self.core.set_system(key, record, settings);
-        self.systems.insert(key, system);
+        self.systems.insert(key, Box::new(system));
         Ok(())
     }
 

@@ -48,6 +48,7 @@ pub struct Prescription {
 
 /// What acts on one coordinate of a joint.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Codec)]
+#[repr(C)]
 pub struct Axis {
     /// The least and greatest position. They may be infinite, or equal.
     pub limits: Option<[f64; 2]>,
@@ -73,6 +74,23 @@ pub(crate) const DRIVES: usize = 3;
 pub(crate) const ROLES: usize = DRIVES + 1;
 
 impl Axis {
+    /// Whether nothing acts on it.
+    #[inline]
+    pub(crate) fn is_idle(&self) -> bool {
+        matches!(
+            self,
+            Self {
+                limits: None,
+                spring: None,
+                motor: None,
+                muscle: None,
+                prescription: None,
+                friction: 0.0,
+                armature: 0.0
+            }
+        )
+    }
+
     pub(crate) fn active(&self) -> Option<Drive> {
         self.muscle.or(self.motor)
     }

@@ -33,7 +33,7 @@ impl Blows {
             let Pair { colliders, purpose, first_link, .. } = pairs[pair];
             for link in links.chain(first_link) {
                 let live = &contacts[links[link].item];
-                if live.mean_normal_forces.iter().all(|&force| force == 0.0) {
+                if live.points.iter().all(|point| point.mean_force == 0.0) {
                     continue;
                 }
                 let mut contact = *live;

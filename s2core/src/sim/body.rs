@@ -9,7 +9,7 @@ use s2math::Pose;
 use s2utils::{CloneInPlace, Codec, IdSet, Key, Slab};
 use smallvec::SmallVec;
 use std::mem::offset_of;
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut, Range};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// A body of a [`Simulation`](super::Simulation).
@@ -147,23 +147,30 @@ pub(crate) enum Kind {
     Anchor(u32),
 }
 
-/// What the narrow phase reads comes first.
+/// Ordered so that each pass over the bodies uses one short run of bytes.
 #[derive(CloneInPlace, Debug, Codec)]
 #[repr(C)]
 pub(crate) struct Body {
-    pub kind: Kind,
-    pub pose: Pose,
-    pub twist: Twist,
     /// The translation and rotation vector foreseen until the next detection.
     pub foreseen: Twist,
     /// A bound on the path of any point of its surface, since it was made, in metres. What depends
     /// on its pose notes a reading at which to look again, and is skipped until then.
     pub odometer: f64,
+    pub twist: Twist,
+    pub pose: Pose,
+    pub kind: Kind,
+    /// The System that steps it now.
+    pub host: SystemId,
+    /// Whether a kinematic body stops at the end of the next step.
+    pub has_target: bool,
+    pub diverged: bool,
+    /// Whether a flexure has been on it, so that others need no search for one.
+    pub has_flexure: bool,
+    /// For how many more steps it asks for the direct Solver, whatever its island is like.
+    pub exact_steps: u16,
     pub properties: BodyProperties,
     /// The acceleration from forces applied for the next step.
     pub applied: Twist,
-    /// The mean over the last step.
-    pub acceleration: Twist,
     /// The translation in the last step.
     pub shift: DVec3,
     /// The reading up to which the broad phase's boxes hold its colliders.
@@ -173,28 +180,25 @@ pub(crate) struct Body {
     /// No solid collider of it is thinner, in metres. An edit only loosens these two bounds, so
     /// that it needn't look at the other colliders; they tighten when the boxes are next checked.
     pub thickness: f64,
+    pub colliders: SmallVec<[u32; 4]>,
     pub still_time: f64,
+    /// The mean over the last step.
+    pub acceleration: Twist,
+    /// The links of its joints.
+    pub joints: SmallVec<[u32; 4]>,
     /// The moments that the direct Solver last gave it, to keep it from buzzing; else zero.
     pub steadied_moments: DVec3,
     /// The normal of the plane that a character stands on, and its height over the centre; else zero.
     pub sole: [f32; 4],
-    /// The System that steps it now.
-    pub host: SystemId,
-    /// Whether a kinematic body stops at the end of the next step.
-    pub has_target: bool,
-    pub diverged: bool,
-    /// For how many more steps it asks for the direct Solver, whatever its island is like.
-    pub exact_steps: u16,
-    /// Whether a flexure has been on it, so that others need no search for one.
-    pub has_flexure: bool,
-    pub colliders: SmallVec<[u32; 4]>,
-    /// The links of its joints.
-    pub joints: SmallVec<[u32; 4]>,
 }
 
 impl Body {
-    /// How much of it to fetch for the narrow phase: it may begin anywhere in a cache line.
-    pub const BYTES_TO_COLLIDE: usize = offset_of!(Self, applied) + 56;
+    // What is worth fetching early for each pass.
+    pub const BYTES_TO_COLLIDE: Range<usize> = 0..offset_of!(Self, applied);
+    pub const BYTES_TO_PLAN: Range<usize> = offset_of!(Self, kind)..offset_of!(Self, applied);
+    pub const BYTES_TO_LOAD: Range<usize> = offset_of!(Self, twist)..offset_of!(Self, shift);
+    pub const BYTES_TO_STORE: Range<usize> = offset_of!(Self, odometer)..offset_of!(Self, joints);
+    pub const BYTES_TO_FORESEE: Range<usize> = 0..offset_of!(Self, still_time);
 
     pub fn new(properties: BodyProperties, pose: Pose) -> Self {
         Self {

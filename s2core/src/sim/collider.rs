@@ -9,6 +9,7 @@ use crate::stamped::Stamped;
 use cold::{Aabb, BroadPhase, Filter, Geometry, GeometryView, Sweep};
 use glam::DVec3;
 use s2math::Pose;
+use s2math::lanes::Lanes;
 use s2utils::{Codec, Key, Slab};
 use std::sync::Arc;
 
@@ -86,6 +87,8 @@ impl ColliderDef {
 pub(crate) struct Collider {
     pub def: ColliderDef,
     pub body: u32,
+    /// Whether its frame is its body's.
+    is_centred: bool,
     /// The geometry's, in metres.
     pub thickness: f64,
     /// How far its surface can move per radian that the body turns, in metres.
@@ -98,7 +101,8 @@ pub(crate) type Colliders = Stamped<Slab<Collider>>;
 
 impl Collider {
     pub fn new(def: ColliderDef, body: u32) -> Self {
-        let mut collider = Self { def, body, thickness: 0.0, turn_radius: 0.0, stir: None };
+        let mut collider =
+            Self { def, body, is_centred: false, thickness: 0.0, turn_radius: 0.0, stir: None };
         collider.measure();
         collider
     }
@@ -115,7 +119,7 @@ impl Collider {
             _ => def.geometry.outer_radius().min(HUGE),
         };
         self.turn_radius = def.pose.position.length() + core_radius;
-        self.thickness = def.geometry.thickness();
+        (self.thickness, self.is_centred) = (def.geometry.thickness(), def.pose == Pose::IDENTITY);
         let flesh = def.flesh.as_ref().filter(|flesh| flesh.is_live);
         self.stir = flesh.map(|it| [it.top_speed() as f32, it.tissue.radius as f32]);
     }
@@ -138,29 +142,33 @@ impl Collider {
     /// rest until the next detection, which is not foreseen.
     #[inline]
     pub fn margin(&self, settings: &Settings) -> f64 {
-        self.own_margin(settings).max(settings.fall())
+        Lanes::max(self.own_margin(settings), settings.fall())
     }
 
     #[inline]
     fn own_margin(&self, settings: &Settings) -> f64 {
         let [least, most] = MARGIN_RANGE.map(|margin| margin * settings.length_scale);
         let is_surface = self.thickness == 0.0;
-        if is_surface { most } else { self.thickness * MARGIN_PER_THICKNESS }.max(least).min(most)
+        // These don't look for NaN, which takes longer than all the rest.
+        let within = Lanes::min(Lanes::max(self.thickness * MARGIN_PER_THICKNESS, least), most);
+        if is_surface { most } else { within }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn pose(&self, body: &Body) -> Pose {
-        body.pose * self.def.pose
+        // Most bodies are one shape about their centre.
+        if self.is_centred { body.pose } else { body.pose * self.def.pose }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn sweep(&self, body: &Body) -> Sweep {
-        Sweep {
-            pose: self.pose(body),
-            pivot: body.pose.position,
-            translation: body.foreseen.linear,
-            rotation: body.foreseen.angular,
+        let (pose, Twist { linear, angular }) = (body.pose, body.foreseen);
+        let mut sweep =
+            Sweep { pose, pivot: pose.position, translation: linear, rotation: angular };
+        if !self.is_centred {
+            sweep.pose = self.pose(body);
         }
+        sweep
     }
 
     /// How far its body may travel before its box is looked at again.
@@ -212,7 +220,17 @@ impl Collider {
             return needed;
         }
         let slack = self.own_margin(settings) * SLACK_PER_MARGIN;
-        needed.grown(slack).swept(body.foreseen.linear.clamp_length_max(4.0 * slack))
+        let lead = self.free_lead(body);
+        needed
+            .grown(slack)
+            .swept(lead.unwrap_or_else(|| body.foreseen.linear.clamp_length_max(4.0 * slack)))
+    }
+
+    /// How far ahead the box reaches of one that meets nothing, and so can have a long one.
+    #[inline]
+    fn free_lead(&self, body: &Body) -> Option<DVec3> {
+        const STEPS: f64 = 4.0;
+        self.meets_nothing().then(|| body.foreseen.linear * STEPS)
     }
 
     /// A new box for the broad phase, if the one there is too small, or far too large.
@@ -225,7 +243,8 @@ impl Collider {
         settings: &Settings,
     ) -> Option<Aabb> {
         let needed = self.needed_bounds(body, settings);
-        let roomy = needed.grown(8.0 * SLACK_PER_MARGIN * self.own_margin(settings));
+        let lead = self.free_lead(body).map_or(0.0, |it| 2.0 * it.abs().max_element());
+        let roomy = needed.grown(8.0 * SLACK_PER_MARGIN * self.own_margin(settings) + lead);
         let fits = |kept: Aabb| kept.contains(&needed) && roomy.contains(&kept);
         (!broad_phase.bounds(id).is_some_and(fits)).then(|| self.loosen(needed, body, settings))
     }

@@ -12,6 +12,7 @@ use cold::Manifold;
 use glam::DVec3;
 use s2utils::{Codec, Slab};
 use std::mem::offset_of;
+use std::ops::Range;
 
 pub(crate) const MAX_POINTS: usize = Manifold::MAX_POINTS;
 
@@ -23,9 +24,11 @@ pub(crate) struct Point {
     pub separation: f64,
     /// The normal force in the last substep: where the next step starts from.
     pub force: f64,
+    /// Over the last step.
+    pub mean_force: f64,
 }
 
-/// Laid out in the groups of four in which it is loaded, the most used first.
+/// What a Solver only reads comes first, and then what it writes.
 #[derive(Clone, Copy, Debug, Default, Codec)]
 #[repr(C)]
 pub(crate) struct Contact {
@@ -34,16 +37,10 @@ pub(crate) struct Contact {
     pub friction: f64,
     /// From A's centre to the contact's.
     pub arm_a: DVec3,
-    /// About the normal, in the last substep.
-    pub twist_torque: f64,
     /// From B's centre to the contact's.
     pub arm_b: DVec3,
-    /// Along the tangents, in the last substep.
-    pub friction_forces: [f64; 2],
     /// The first tangent; the second is `normal × tangent`.
     pub tangent: DVec3,
-    pub mean_friction_forces: [f64; 2],
-    pub mean_normal_forces: [f64; MAX_POINTS],
     pub count: u8,
     /// See [`ContactClass::is_new`].
     pub is_new: bool,
@@ -51,6 +48,11 @@ pub(crate) struct Contact {
     pub is_soft: bool,
     /// What has been added to each separation, to keep the depth that it had in another System.
     pub allowance: f32,
+    /// About the normal, in the last substep.
+    pub twist_torque: f64,
+    /// Along the tangents, in the last substep.
+    pub friction_forces: [f64; 2],
+    pub mean_friction_forces: [f64; 2],
     pub points: [Point; MAX_POINTS],
     pub features: [u32; MAX_POINTS],
     pub pieces: [u32; 2],
@@ -83,37 +85,30 @@ pub(crate) struct Extras {
 pub(crate) type Contacts = Slab<Contact>;
 
 impl Contact {
+    /// Makes a default one that of a manifold, where it lies: it is too large to move cheaply.
     #[inline]
-    pub fn new(manifold: &Manifold, [a, b]: [&Body; 2], length_scale: f64) -> Self {
+    pub fn fill(&mut self, manifold: &Manifold, [a, b]: [&Body; 2], length_scale: f64) {
         let (normal, time, found) = (manifold.normal, manifold.time, manifold.points());
         let centre = centre_of_pressure(manifold, length_scale);
         let arm = |body: &Body| centre - body.pose.position - body.foreseen.linear * time;
-        let mut contact = Self {
-            normal,
-            tangent: normal.any_orthonormal_vector(),
-            arm_a: arm(a),
-            arm_b: arm(b),
-            count: found.len() as u8,
-            pieces: manifold.pieces,
-            ..Self::default()
-        };
-        contact.approach_speed = -contact.opening([a.twist, b.twist], DVec3::ZERO);
-        let [first, second] = contact.tangents();
+        (self.normal, self.tangent) = (normal, normal.any_orthonormal_vector());
+        (self.arm_a, self.arm_b) = (arm(a), arm(b));
+        (self.count, self.pieces) = (found.len() as u8, manifold.pieces);
+        self.approach_speed = -self.opening([a.twist, b.twist], DVec3::ZERO);
+        let [first, second] = self.tangents();
         for (index, point) in found.iter().enumerate() {
             let (offset, mut separation) = (point.position - centre, point.separation);
             if time > 0.0 {
                 // Found at a time of impact: wind it back along the motion that the Solver sees.
-                let closed = -time * contact.opening([a.foreseen, b.foreseen], offset);
+                let closed = -time * self.opening([a.foreseen, b.foreseen], offset);
                 separation = (separation + closed).max(0.0);
             }
             let levers = [offset.dot(second), -offset.dot(first)];
-            contact.points[index] = Point { levers, separation, force: 0.0 };
-            contact.features[index] = point.feature;
+            self.points[index] = Point { levers, separation, ..Point::default() };
+            self.features[index] = point.feature;
         }
-        contact.is_new =
-            found.len() > 1 && contact.least_separation() <= TOUCH_RANGE[0] * length_scale;
-        contact.follow_carrier([a, b], length_scale);
-        contact
+        self.is_new = found.len() > 1 && self.least_separation() <= TOUCH_RANGE[0] * length_scale;
+        self.follow_carrier([a, b], length_scale);
     }
 
     /// That of two colliders of which one deforms, before they touch.
@@ -143,14 +138,19 @@ impl Contact {
         if let Some((normal, force, arms)) = touch {
             (self.normal, self.tangent, [self.arm_a, self.arm_b]) =
                 (normal, normal.any_orthonormal_vector(), arms);
-            (self.mean_normal_forces[0], self.mean_friction_forces) =
+            (self.points[0].mean_force, self.mean_friction_forces) =
                 (force.dot(normal), self.along_tangents(force));
         }
     }
 
-    /// How much of a contact a Solver uses, unless it is rich.
-    pub const fn bytes_in_use(points: usize) -> usize {
-        offset_of!(Self, points) + points * size_of::<Point>()
+    /// What a Solver reads of a contact with so many points, unless it is rich.
+    pub const fn bytes_to_load(points: usize) -> Range<usize> {
+        0..offset_of!(Self, points) + points * size_of::<Point>()
+    }
+
+    /// What it writes.
+    pub const fn bytes_to_store(points: usize) -> Range<usize> {
+        offset_of!(Self, count)..Self::bytes_to_load(points).end
     }
 
     /// A small body on a large one that turns would, with arms fixed through the step, follow the
@@ -249,26 +249,28 @@ impl Contact {
         let mut force = self.in_world(self.mean_friction_forces);
         let mut moment =
             self.normal * self.twist_torque + self.in_world(self.extras.rolling_torques);
-        for (point, push) in self.points().iter().zip(self.mean_normal_forces) {
-            force += self.normal * push;
-            moment += self.in_world(point.levers) * push;
+        for point in self.points() {
+            force += self.normal * point.mean_force;
+            moment += self.in_world(point.levers) * point.mean_force;
         }
         (force, moment)
     }
 
     pub fn clear_mean_forces(&mut self) {
-        (self.mean_normal_forces, self.mean_friction_forces) = Default::default();
+        self.points.iter_mut().for_each(|point| point.mean_force = 0.0);
+        self.mean_friction_forces = [0.0; 2];
     }
 
     /// Adds a share of another's mean force to its own. The points bear it as that one's did, if
     /// they are the same, and otherwise evenly.
     pub fn add_mean_forces(&mut self, other: &Self, share: f64) {
         let (force, count) = (other.mean_wrench().0 * share, usize::from(self.count));
-        let (push, load) = (force.dot(self.normal), other.mean_normal_forces.iter().sum::<f64>());
+        let (push, load) =
+            (force.dot(self.normal), other.points.iter().map(|it| it.mean_force).sum::<f64>());
         let is_same = (self.count, self.features) == (other.count, other.features) && load > 0.0;
-        for (own, its) in self.mean_normal_forces[..count].iter_mut().zip(other.mean_normal_forces)
-        {
-            *own += push * if is_same { its / load } else { (count as f64).recip() };
+        for (own, its) in self.points[..count].iter_mut().zip(&other.points) {
+            own.mean_force +=
+                push * if is_same { its.mean_force / load } else { (count as f64).recip() };
         }
         self.mean_friction_forces =
             self.along_tangents(force + self.in_world(self.mean_friction_forces));
@@ -283,7 +285,7 @@ impl Contact {
 
     /// Whether it pushed in the last step, or is within `gap`.
     pub fn touches(&self, gap: f64) -> bool {
-        self.mean_normal_forces.iter().any(|&force| force > 0.0) || self.least_separation() <= gap
+        self.points.iter().any(|point| point.mean_force > 0.0) || self.least_separation() <= gap
     }
 
     #[inline]
@@ -350,7 +352,7 @@ impl Contact {
             match old_features.iter().position(|&feature| feature == self.features[index]) {
                 Some(same) => {
                     point.force = std::mem::take(&mut unclaimed[same]);
-                    self.mean_normal_forces[index] = old.mean_normal_forces[same];
+                    point.mean_force = old.points[same].mean_force;
                 }
                 None if point.separation <= bearing => {
                     (is_heir[index], heirs) = (true, heirs + 1.0)

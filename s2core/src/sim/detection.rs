@@ -8,7 +8,7 @@ use super::{ContactHook, Detection, Settings, Simulation, SystemId, Twist};
 use crate::dag::Graph;
 use crate::step::{Env, State};
 use glam::DVec3;
-use s2utils::{CloneInPlace, Codec};
+use s2utils::{CloneInPlace, Codec, Spare};
 
 /// What the other frequencies than the usual need. It holds no memory until one is used.
 #[derive(CloneInPlace, Debug, Default, Codec)]
@@ -16,7 +16,7 @@ pub(super) struct Detector {
     /// By body id.
     paths: Vec<Path>,
     #[codec(skip)]
-    slices: Slices,
+    slices: Spare<Slices>,
 }
 
 /// The path along which a body's contacts were last looked for.
@@ -70,7 +70,10 @@ impl Simulation {
         match settings.detection {
             Detection::EachSubstep if settings.substeps() > 1 => {
                 let slice = settings.sliced();
-                detector.slices.step(state, system, settings, |state| pass(state, &slice, true));
+                detector
+                    .slices
+                    .get()
+                    .step(state, system, settings, |state| pass(state, &slice, true));
             }
             Detection::Every(steps @ 2..) => {
                 let detects = record.undetected_steps == 0;

@@ -69,7 +69,8 @@ impl Simulation {
     }
 
     /// Moves the frames of a joint that only the direct Solver takes, and prescribes its first
-    /// coordinates. It is for a joint that is awake, and doesn't keep that from falling asleep.
+    /// coordinates. It is for a joint that is awake and not absorbed, and doesn't keep that from
+    /// falling asleep. Any other move of a frame makes a new plan, on which the Solvers rely.
     pub fn steer_joint(
         &mut self,
         JointId(id): JointId,

@@ -4,7 +4,7 @@ use super::body::BodyId;
 use super::collider::{Colliders, Owner};
 use super::pair::{Pair, Purpose};
 use glam::DVec3;
-use s2utils::{CloneInPlace, Codec};
+use s2utils::{CloneInPlace, Codec, Key};
 
 /// What happened. For one pair of colliders, beginnings and ends alternate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Codec)]
@@ -59,7 +59,8 @@ pub(crate) struct Events {
 /// The bodies that the last step moved, and those that it couldn't.
 #[derive(CloneInPlace, Debug, Default, Codec)]
 pub(crate) struct Movers {
-    pub moved: Vec<BodyId>,
+    /// Each with its Object.
+    pub moved: Vec<(BodyId, Key)>,
     pub faults: Vec<BodyId>,
     /// Links that must go back by so much, but whose base can't follow.
     pub strays: Vec<(BodyId, DVec3)>,

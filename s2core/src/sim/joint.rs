@@ -12,6 +12,8 @@ use s2math::Pose;
 use s2utils::{CloneInPlace, Codec};
 use smallvec::SmallVec;
 use std::f64::consts::TAU;
+use std::mem::offset_of;
+use std::ops::Range;
 
 /// A joint of a [`Simulation`](super::Simulation).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Codec)]
@@ -38,15 +40,16 @@ pub struct Softness {
 
 /// All of a joint but its state.
 #[derive(CloneInPlace, Debug, Codec)]
+#[repr(C)]
 pub struct JointDef {
+    /// By coordinate. Those past the end are free, and a simulation drops such ones.
+    pub axes: Vec<Axis>,
     /// Its Constraint.
     pub law: Law,
     /// A and B.
     pub ends: [JointEnd; 2],
     /// Those after the first two. Of all the ends, two at least are on different bodies.
     pub more_ends: Box<[JointEnd]>,
-    /// By coordinate. Those past the end are free, and a simulation drops such ones.
-    pub axes: Vec<Axis>,
     /// None if it is rigid.
     pub softness: Option<Box<Softness>>,
     /// Only of a ball joint that has a softness.
@@ -127,17 +130,21 @@ pub struct JointForces {
     pub(crate) memory: Vec<AxisMemory>,
 }
 
+/// Ordered so that a Solver uses one short run of bytes.
 #[derive(CloneInPlace, Debug, Codec)]
+#[repr(C)]
 pub(crate) struct Joint {
+    /// On B, and about its frame's origin: means over the last step.
+    pub load: (DVec3, DVec3),
+    /// In the last substep: where the next step starts from.
+    pub lock_forces: [f64; MAX_LOCKS],
+    /// One for each of `def.axes`.
+    pub memory: Vec<AxisMemory>,
     pub def: JointDef,
     /// The first of its chain: one from its first dynamic body to each other body.
     pub link: u32,
-    /// In the last substep: where the next step starts from.
-    pub lock_forces: [f64; MAX_LOCKS],
-    /// On B, and about its frame's origin: means over the last step.
-    pub load: (DVec3, DVec3),
-    /// One for each of `def.axes`.
-    pub memory: Vec<AxisMemory>,
+    /// Whether nothing acts on any coordinate.
+    pub is_idle: bool,
     pub related: Option<Box<Related>>,
 }
 
@@ -150,9 +157,24 @@ pub(crate) struct Related {
 }
 
 impl Joint {
+    // What is worth fetching early for the iterative Solver.
+    pub const BYTES_TO_LOAD: Range<usize> =
+        offset_of!(Self, lock_forces)..offset_of!(Self, def.more_ends);
+    pub const BYTES_TO_RELOAD: Range<usize> =
+        offset_of!(Self, lock_forces)..offset_of!(Self, def.ends);
+    pub const BYTES_TO_STORE: Range<usize> = 0..offset_of!(Self, def.ends);
+
     pub fn new(def: JointDef, bodies: &Bodies) -> Self {
         let (load, memory, related) = Default::default();
-        let mut joint = Self { def, link: 0, lock_forces: [0.0; MAX_LOCKS], load, memory, related };
+        let mut joint = Self {
+            def,
+            link: 0,
+            is_idle: true,
+            lock_forces: [0.0; MAX_LOCKS],
+            load,
+            memory,
+            related,
+        };
         if let Law::Relation(relation) = &joint.def.law {
             let poses: Vec<_> = joint.end_states(bodies).map(|state| state.pose).collect();
             joint.related = Some(Box::new(Related {
@@ -167,16 +189,19 @@ impl Joint {
         joint
     }
 
-    /// Starts loading what it keeps for each coordinate.
+    /// Starts loading what it keeps for each coordinate. Drives are most of that.
     #[inline]
-    pub fn prefetch_axes(&self) {
-        s2utils::prefetch(self.def.axes.as_ptr(), 0, size_of_val(&self.def.axes[..]));
+    pub fn prefetch_axes(&self, has_drives: bool) {
+        let used = if has_drives { size_of::<Axis>() } else { offset_of!(Axis, spring) };
+        for coordinate in 0..self.def.axes.len() {
+            s2utils::prefetch(self.def.axes.as_ptr(), coordinate, 0..used);
+        }
         self.prefetch_memory();
     }
 
     #[inline]
     pub fn prefetch_memory(&self) {
-        s2utils::prefetch(self.memory.as_ptr(), 0, size_of_val(&self.memory[..]));
+        s2utils::prefetch(self.memory.as_ptr(), 0, 0..size_of_val(&self.memory[..]));
     }
 
     pub fn set_axis(&mut self, coordinate: usize, axis: Axis) {
@@ -194,10 +219,11 @@ impl Joint {
     fn trim_axes(&mut self) {
         let (coordinates, axes) = (self.def.law.coordinates(), &mut self.def.axes);
         let is_needed = |&index: &usize| {
-            coordinates[index].winds || axes.get(index).is_some_and(|axis| *axis != Axis::default())
+            coordinates[index].winds || axes.get(index).is_some_and(|axis| !axis.is_idle())
         };
         let needed = (0..coordinates.len()).rfind(is_needed).map_or(0, |last| last + 1);
         axes.resize(needed, Axis::default());
+        self.is_idle = axes.iter().all(Axis::is_idle);
         self.memory.resize(needed, AxisMemory::default());
     }
 

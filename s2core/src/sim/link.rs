@@ -218,7 +218,7 @@ impl Links {
     /// Starts loading a link, if there is one.
     #[inline]
     pub fn prefetch(&self, id: u32) {
-        self.slab.prefetch(if id == NONE { 0 } else { id }, size_of::<Link>());
+        self.slab.prefetch(if id == NONE { 0 } else { id }, 0..size_of::<Link>());
     }
 
     /// The ids of a pair's or a joint's links, from its first.

@@ -187,8 +187,13 @@ impl Network<'_> {
 
     /// Adds a contact at the end of a pair's chain.
     pub fn add_contact(&mut self, pair: u32, contact: &Contact, contacts: &mut Contacts) {
-        let (bodies, item) = (self.pairs[pair].bodies, contacts.insert(*contact));
-        let link = Link { bodies, item, next: NONE, class: contact.class(), ..Link::default() };
+        self.link_contact(pair, contacts.insert(*contact), contacts);
+    }
+
+    /// The same for one that is stored already.
+    pub fn link_contact(&mut self, pair: u32, item: u32, contacts: &Contacts) {
+        let (bodies, class) = (self.pairs[pair].bodies, contacts[item].class());
+        let link = Link { bodies, item, next: NONE, class, ..Link::default() };
         let link = self.link_in(link, self.pairs[pair].system);
         match self.links.chain(self.pairs[pair].first_link).last() {
             Some(last) => self.links.set_next(last, link),

@@ -170,7 +170,7 @@ impl Simulation {
         let gap = TOUCH_RANGE[0] * self.settings().length_scale;
         all.filter(move |contact| contact.touches(gap)).map(|contact| {
             let centre = contact.centre(pair.bodies.map(|body| &bodies[body]));
-            let points = contact.points().iter().zip(contact.mean_normal_forces);
+            let points = contact.points().iter().map(|point| (point, point.mean_force));
             ContactReport {
                 owners: pair.colliders.map(|collider| colliders[collider].def.owner),
                 pieces: contact.pieces,
@@ -197,8 +197,8 @@ impl Simulation {
         &self.state.events.published
     }
 
-    /// The bodies that the last step moved. Some may have been removed since.
-    pub fn moved(&self) -> &[BodyId] {
+    /// The bodies that the last step moved, with their Objects. Some may have been removed since.
+    pub fn moved(&self) -> &[(BodyId, s2utils::Key)] {
         &self.state.movers.moved
     }
 

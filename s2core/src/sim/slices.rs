@@ -124,7 +124,7 @@ struct Motions {
 
 impl Motions {
     fn gather(&mut self, State { bodies, movers, .. }: &State, share: f64) {
-        for &BodyId(id) in &movers.moved {
+        for &(BodyId(id), _) in &movers.moved {
             let place = self.bodies.place(id).unwrap_or_else(|| {
                 self.bodies.insert(id);
                 self.sums.push(Default::default());
@@ -140,7 +140,7 @@ impl Motions {
     fn report(&mut self, State { bodies, movers, .. }: &mut State) {
         movers.moved.clear();
         for (&id, sums) in self.bodies.ids().iter().zip(self.sums.drain(..)) {
-            movers.moved.push(BodyId(id));
+            movers.moved.push((BodyId(id), bodies[id].properties.owner));
             if bodies.awake.contains(id) {
                 (bodies[id].acceleration, bodies[id].shift) = sums;
             }

@@ -56,10 +56,17 @@ pub(super) fn tumble<V: Lanes>(
     let x2 = (speed_squared * half_step * half_step).min(V::splat(2.0));
     let series = x2.mul_add(V::splat(17.0 / 315.0), V::splat(2.0 / 15.0));
     let half_step = half_step * x2.mul_add(x2.mul_add(series, V::splat(1.0 / 3.0)), one);
-    // Past about a radian a substep the iteration would diverge, so the wobble is slowed.
     let Vector3 { x, y, z } = asymmetry;
-    let wobble_rate = x.abs().max(y.abs()).max(z.abs()) * speed_squared.sqrt();
-    let pace = half_step * wobble_rate;
+    let (most, none) = (x.abs().max(y.abs()).max(z.abs()), Vector3::zero());
+    let wobbles = V::zero().less(most);
+    if !V::any(wobbles) {
+        // Adding zero gives the bits that such a body gets below, beside others.
+        let mean_spin = spin + none;
+        let turn = Quaternion::from_tangent(mean_spin * half_step);
+        return Tumble { turn, mean_spin, spin_change: none };
+    }
+    // Past about a radian a substep the iteration would diverge, so the wobble is slowed.
+    let pace = half_step * (most * speed_squared.sqrt());
     let gains = asymmetry * (half_step / (pace * V::splat(2.0)).max(one));
 
     let local = orientation.inverse().rotate(spin);
@@ -68,14 +75,14 @@ pub(super) fn tumble<V: Lanes>(
         products = cross_terms(middle);
         middle = local.add_product(gains, products);
     }
-    if (0..V::COUNT).any(|lane| pace.lane(lane) > BRISK) {
+    if V::any(V::splat(BRISK).less(pace)) {
         let mut closer = products;
         for _ in 0..FURTHER_ROUNDS {
             closer = cross_terms(local.add_product(gains, closer));
         }
         products = Vector3::select(V::splat(BRISK).less(pace), closer, products);
     }
-    let half_change = orientation.rotate(gains.product(products));
+    let half_change = Vector3::select(wobbles, orientation.rotate(gains.product(products)), none);
     let turn = Quaternion::from_tangent((spin + half_change) * half_step);
     Tumble {
         turn,

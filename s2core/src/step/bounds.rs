@@ -7,6 +7,7 @@ use crate::sim::collider::Colliders;
 use crate::sim::event::Movers;
 use crate::sim::{BodyId, Motion, Settings, Twist};
 use cold::{Aabb, BroadPhase};
+use s2utils::Key;
 
 #[derive(Debug, Default)]
 pub(super) struct Moves {
@@ -14,6 +15,8 @@ pub(super) struct Moves {
     /// Bodies that went far from the path on which their contacts were looked for.
     pub strays: Vec<u32>,
     faults: Vec<BodyId>,
+    /// All that are awake, each with its Object.
+    moved: Vec<(BodyId, Key)>,
 }
 
 pub(super) fn tune_tree(_: &Env<'_>, broad_phase: &mut BroadPhase) {
@@ -28,13 +31,15 @@ pub(super) fn foresee(
     shards: &mut Shards<Moves>,
 ) {
     let shards = shards.split(awake.ids().len(), 256, env.pool);
-    for Moves { boxes, strays, faults } in shards.iter_mut() {
+    for Moves { boxes, strays, faults, moved } in shards.iter_mut() {
         boxes.clear();
         strays.clear();
         faults.clear();
+        moved.clear();
     }
     let share = env.settings.time_step / env.settings.foresight();
-    env.pool.for_each_member(awake, slab, shards, |id, body, moves| {
+    env.pool.for_each_member(awake, (slab, Body::BYTES_TO_FORESEE), shards, |id, body, moves| {
+        moves.moved.push((BodyId(id), body.properties.owner));
         if body.diverged {
             body.stop();
             moves.faults.push(BodyId(id));
@@ -99,7 +104,6 @@ fn check_boxes(
 pub(super) fn move_boxes(
     _: &Env<'_>,
     shards: &Shards<Moves>,
-    bodies: &Bodies,
     broad_phase: &mut BroadPhase,
     movers: &mut Movers,
 ) {
@@ -107,7 +111,7 @@ pub(super) fn move_boxes(
         broad_phase.set_bounds(id, bounds);
     }
     movers.moved.clear();
-    movers.moved.extend(bodies.awake.ids().iter().copied().map(BodyId));
+    shards.iter().for_each(|moves| movers.moved.extend_from_slice(&moves.moved));
     movers.faults.clear();
     movers.faults.extend(shards.iter().flat_map(|moves| &moves.faults));
 }

@@ -4,19 +4,21 @@
 //! links it only notes, for `update_contacts` to do in a fixed order.
 
 use super::Env;
+use super::pairing::NewPairs;
 use super::shards::Shards;
-use crate::sim::body::{Bodies, Body};
+use crate::sim::body::{Bodies, Body, Horizon};
 use crate::sim::collider::{Collider, Colliders};
 use crate::sim::contact::{Contact, Contacts};
 use crate::sim::event::{Event, Events};
-use crate::sim::link::{Class, Links};
+use crate::sim::link::{Class, Links, NONE};
 use crate::sim::network::Network;
 use crate::sim::pair::{Pair, Pairs, Purpose, Watch, Watched};
 use crate::sim::settings::{DIVERGED_SPEED, REUSE_PER_MARGIN};
 use crate::sim::{ContactEdit, ContactHook, Material};
 use cold::{BroadPhase, ContactQuery, ContactScratch, Manifold, PairCache};
 use glam::DVec3;
-use s2utils::Disjoint;
+use s2math::lanes::Lanes;
+use s2utils::{Disjoint, Slab};
 
 #[derive(Clone, Copy, Debug)]
 enum Change {
@@ -36,9 +38,10 @@ enum Change {
         pair: u32,
         kept: u32,
     },
-    /// The next contact of the shard's `added`.
+    /// `contact` is `NONE` until the one in the shard's `added` has been stored.
     Add {
         pair: u32,
+        contact: u32,
     },
 }
 
@@ -52,6 +55,22 @@ pub(super) struct Shard {
     looks: usize,
 }
 
+impl Shard {
+    /// Gives the new contacts their ids.
+    fn store_added(&mut self, contacts: &mut Contacts) {
+        /// Room for more than this is given back: a scene's first step may make them all.
+        const MOST_KEPT: usize = 512;
+        let ids = self.changes.iter_mut().filter_map(|change| match change {
+            Change::Add { contact, .. } => Some(contact),
+            _ => None,
+        });
+        ids.zip(self.added.drain(..)).for_each(|(id, contact)| *id = contacts.insert(contact));
+        if self.added.capacity() > MOST_KEPT {
+            self.added = Vec::new();
+        }
+    }
+}
+
 #[allow(clippy::too_many_arguments, reason = "a block's arguments are its declaration")]
 pub(super) fn collide(
     env: &Env<'_>,
@@ -59,52 +78,46 @@ pub(super) fn collide(
     bodies: &Bodies,
     colliders: &Colliders,
     links: &Links,
+    new_pairs: &NewPairs,
     pairs: &mut Pairs,
     contacts: &mut Contacts,
     shards: &mut Shards<Shard>,
 ) {
-    /// Pairs are sifted this many at a time, so that the records of those due are fetched together.
-    const RUN: usize = 512;
-    /// Each record leads to the next, so they are fetched in stages, this many pairs apart.
-    const STAGE: usize = 4;
+    /// After so many new pairs the shards go in waves, or all their contacts would be held twice.
+    const BURST: usize = 4096;
     let (slab, Watched { pairs: watched, watches, .. }) = (&pairs.slab, &mut *pairs.watched);
-    let contacts = Disjoint::new(contacts.slots_mut());
-    let phase = NarrowPhase { env, broad_phase, bodies, colliders, links, contacts };
     let shards = shards.split(watches.len(), 128, env.pool);
-    // Between detections, no reading gets past any deadline but `EXPIRED`.
-    let ceiling = if env.detects { f64::INFINITY } else { f64::MIN };
-    env.pool.for_each_shard_mut(watches, shards, |first, watches, shard| {
-        shard.changes.clear();
-        shard.added.clear();
-        shard.looks = 0;
-        for (watches, ids) in watches.chunks_mut(RUN).zip(watched.ids()[first..].chunks(RUN)) {
-            let (mut due, mut count) = ([0u16; RUN], 0);
-            for (index, watch) in watches.iter().enumerate() {
-                let [a, b] = watch.bodies.map(|body| bodies.horizons[body as usize].get());
-                due[count] = index as u16;
-                count += usize::from((a + b).min(ceiling) >= watch.deadline);
-            }
-            shard.looks += count;
-            let id_at = |turn: usize, stages: usize| {
-                let index = usize::from(*due[..count].get(turn.wrapping_sub(stages * STAGE))?);
-                Some((index, ids[index]))
-            };
-            for turn in 0..if count > 0 { count + 3 * STAGE } else { 0 } {
-                if let Some((_, id)) = id_at(turn, 0) {
-                    slab.prefetch(id, size_of::<Pair>());
-                }
-                if let Some((_, id)) = id_at(turn, 1) {
-                    phase.prefetch_ends(&slab[id]);
-                }
-                if let Some((_, id)) = id_at(turn, 2) {
-                    phase.prefetch_contact(&slab[id]);
-                }
-                if let Some((index, id)) = id_at(turn, 3) {
-                    phase.look(id, &slab[id], &mut watches[index], shard);
-                }
-            }
-        }
-    });
+    let share = watches.len().div_ceil(shards.len().max(1));
+    let wave = if new_pairs.count() > BURST { env.pool.threads() } else { shards.len().max(1) };
+    let mut left = (&mut watches[..], watched.ids());
+    for shards in shards.chunks_mut(wave) {
+        let count = (share * shards.len()).min(left.1.len());
+        let ((watches, later), (ids, later_ids)) =
+            (left.0.split_at_mut(count), left.1.split_at(count));
+        left = (later, later_ids);
+        let stored = Disjoint::new(contacts.slots_mut());
+        let phase = NarrowPhase { env, broad_phase, bodies, colliders, links, contacts: stored };
+        env.pool.for_each_shard_mut(watches, shards, |first, watches, shard| {
+            phase.look_at_due(slab, watches, &ids[first..], shard);
+        });
+        shards.iter_mut().for_each(|shard| shard.store_added(contacts));
+    }
+}
+
+/// Pairs are sifted this many at a time, so that the records of those due are fetched together.
+const RUN: usize = 512;
+
+/// Lists the watches whose readings, up to a ceiling, have reached their deadlines, and counts them.
+/// Inlined, its count would not stay in a register.
+#[inline(never)]
+fn sift(watches: &[Watch], horizons: &[Horizon], ceiling: f64, due: &mut [u16; RUN]) -> usize {
+    let mut count = 0;
+    for (index, watch) in watches.iter().enumerate() {
+        let [a, b] = watch.bodies.map(|body| horizons[body as usize].get());
+        due[count % RUN] = index as u16;
+        count += usize::from(Lanes::min(a + b, ceiling) >= watch.deadline);
+    }
+    count
 }
 
 struct NarrowPhase<'a> {
@@ -117,12 +130,51 @@ struct NarrowPhase<'a> {
 }
 
 impl NarrowPhase<'_> {
+    /// `ids` are those of the watches' pairs.
+    fn look_at_due(
+        &self,
+        slab: &Slab<Pair>,
+        watches: &mut [Watch],
+        ids: &[u32],
+        shard: &mut Shard,
+    ) {
+        /// Each record leads to the next, so they are fetched in stages, this many pairs apart.
+        const STAGE: usize = 4;
+        // Between detections, no reading gets past any deadline but `EXPIRED`.
+        let ceiling = if self.env.detects { f64::INFINITY } else { f64::MIN };
+        let mut due = [0; RUN];
+        shard.changes.clear();
+        shard.looks = 0;
+        for (watches, ids) in watches.chunks_mut(RUN).zip(ids.chunks(RUN)) {
+            let count = sift(watches, &self.bodies.horizons, ceiling, &mut due);
+            shard.looks += count;
+            let id_at = |turn: usize, stages: usize| {
+                let index = usize::from(*due[..count].get(turn.wrapping_sub(stages * STAGE))?);
+                Some((index, ids[index]))
+            };
+            for turn in 0..if count > 0 { count + 3 * STAGE } else { 0 } {
+                if let Some((_, id)) = id_at(turn, 0) {
+                    slab.prefetch(id, 0..size_of::<Pair>());
+                }
+                if let Some((_, id)) = id_at(turn, 1) {
+                    self.prefetch_ends(&slab[id]);
+                }
+                if let Some((_, id)) = id_at(turn, 2) {
+                    self.prefetch_contact(&slab[id]);
+                }
+                if let Some((index, id)) = id_at(turn, 3) {
+                    self.look(id, &slab[id], &mut watches[index], shard);
+                }
+            }
+        }
+    }
+
     #[inline]
     fn prefetch_ends(&self, pair: &Pair) {
         self.links.prefetch(pair.first_link);
         for (&collider, &body) in pair.colliders.iter().zip(&pair.bodies) {
             self.broad_phase.prefetch(collider);
-            self.colliders.prefetch(collider, size_of::<Collider>());
+            self.colliders.prefetch(collider, 0..size_of::<Collider>());
             self.bodies.slab.prefetch(body, Body::BYTES_TO_COLLIDE);
         }
     }
@@ -130,7 +182,7 @@ impl NarrowPhase<'_> {
     #[inline]
     fn prefetch_contact(&self, pair: &Pair) {
         if let Some(link) = self.links.chain(pair.first_link).next() {
-            self.contacts.prefetch(self.links[link].item as usize, size_of::<Contact>());
+            self.contacts.prefetch(self.links[link].item as usize, 0..size_of::<Contact>());
         }
     }
 
@@ -224,7 +276,7 @@ impl NarrowPhase<'_> {
             return Watch::STALE;
         }
         let settings = self.env.settings;
-        let margin = a.margin(settings).min(b.margin(settings));
+        let margin = Lanes::min(a.margin(settings), b.margin(settings));
         let continuous = bodies.iter().any(|body| body.properties.continuous && !body.is_static());
         let query = ContactQuery { margin, continuous, length_scale: settings.length_scale };
         let sweeps = [a.sweep(bodies[0]), b.sweep(bodies[1])];
@@ -251,12 +303,14 @@ impl NarrowPhase<'_> {
             if trips(0, -1.0) || trips(1, 1.0) {
                 continue;
             }
-            let mut contact = Contact::new(manifold, bodies, settings.length_scale);
+            let contact = fresh.push_mut(Contact::default());
+            contact.fill(manifold, bodies, settings.length_scale);
             let mut material = a
                 .def
                 .material_of(manifold.pieces[0])
                 .against(b.def.material_of(manifold.pieces[1]));
-            if hook.is_some_and(|hook| !adjust(hook, [a, b], bodies, &mut contact, &mut material)) {
+            if hook.is_some_and(|hook| !adjust(hook, [a, b], bodies, contact, &mut material)) {
+                fresh.pop();
                 continue;
             }
             if a.def.glides || b.def.glides {
@@ -273,7 +327,6 @@ impl NarrowPhase<'_> {
             } else if material.restitution > 0.0 {
                 leeway = leeway.min(settings.bounce_threshold * settings.time_step);
             }
-            fresh.push(contact);
         }
         leeway
     }
@@ -310,7 +363,7 @@ impl NarrowPhase<'_> {
             );
         }
         for contact in fresh {
-            shard.changes.push(Change::Add { pair: id });
+            shard.changes.push(Change::Add { pair: id, contact: NONE });
             shard.added.push(*contact);
         }
     }
@@ -354,19 +407,16 @@ fn adjust(
 pub(super) fn update_contacts(
     _: &Env<'_>,
     colliders: &Colliders,
-    shards: &mut Shards<Shard>,
+    shards: &Shards<Shard>,
     bodies: &mut Bodies,
     pairs: &mut Pairs,
     links: &mut Links,
     contacts: &mut Contacts,
     events: &mut Events,
 ) {
-    /// Room for more new contacts than this is given back: a scene's first step may make them all.
-    const BURST: usize = 2048;
     let mut network = Network { bodies, pairs, links };
-    for shard in shards.iter_mut() {
+    for shard in shards.iter() {
         network.pairs.watched.looks += shard.looks as u64;
-        let mut added = 0;
         for &change in &shard.changes {
             match change {
                 Change::Part { pair } => {
@@ -380,14 +430,8 @@ pub(super) fn update_contacts(
                 Change::Truncate { pair, kept } => {
                     network.truncate_contacts(pair, kept as usize, contacts)
                 }
-                Change::Add { pair } => {
-                    network.add_contact(pair, &shard.added[added], contacts);
-                    added += 1;
-                }
+                Change::Add { pair, contact } => network.link_contact(pair, contact, contacts),
             }
-        }
-        if added > BURST {
-            shard.added = Vec::new();
         }
     }
 }

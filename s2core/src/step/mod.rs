@@ -64,10 +64,10 @@ fn graph() -> Result<Graph<State>, GraphError> {
             new_pairs: found => spent, broad_phase: tuned => settled, bodies: start => paired, pairs: start => grown, links: start => paired),
 
         // Find what does.
-        block!(collide; broad_phase: settled, bodies: paired, colliders: start, links: paired;
+        block!(collide; broad_phase: settled, bodies: paired, colliders: start, links: paired, new_pairs: spent;
             pairs: grown => checked, contacts: start => refreshed, changes: _ => found),
-        block!(update_contacts; colliders: start;
-            changes: found => made, bodies: paired => woken, pairs: checked => current, links: paired => current,
+        block!(update_contacts; colliders: start, changes: found;
+            bodies: paired => woken, pairs: checked => current, links: paired => current,
             contacts: refreshed => current, events: start => sensed),
 
         // Move.
@@ -87,7 +87,7 @@ fn graph() -> Result<Graph<State>, GraphError> {
 
         // Make ready for queries, and for the next step.
         block!(foresee; broad_phase: settled, colliders: deformed; bodies: moved => foreseen, moves: _ => found),
-        block!(move_boxes; moves: found, bodies: foreseen; broad_phase: settled => moved, movers: _ => listed),
+        block!(move_boxes; moves: found; broad_phase: settled => moved, movers: _ => listed),
         block!(stop_tunnelling; moves: found, colliders: deformed, joints: solved, links: current;
             bodies: foreseen => checked, broad_phase: moved => current, pairs: current => rechecked,
             movers: listed => checked),

@@ -104,6 +104,12 @@ pub(super) struct NewPairs {
     order: Vec<u32>,
 }
 
+impl NewPairs {
+    pub fn count(&self) -> usize {
+        self.sorted.len()
+    }
+}
+
 #[allow(clippy::too_many_arguments, reason = "a block's arguments are its declaration")]
 pub(super) fn find_pairs(
     env: &Env<'_>,

@@ -30,10 +30,6 @@ impl<T: Default> Shards<T> {
     pub fn iter(&self) -> impl Iterator<Item = &T> {
         self.all[..self.used].iter()
     }
-
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
-        self.all[..self.used].iter_mut()
-    }
 }
 
 /// The contents last only for a step.

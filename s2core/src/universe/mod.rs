@@ -81,7 +81,7 @@ pub use tie::{Starts, Tie, TieDef, leaders_first};
 use crate::sim::{Settings, Simulation, Span};
 use crate::stamped::Stamped;
 use s2math::Pose;
-use s2utils::{Arena, CloneInPlace, Codec, Key, Pool};
+use s2utils::{Arena, CloneInPlace, Codec, Key, Pool, Spare};
 use std::collections::BTreeMap;
 
 /// Shared between the Objects made from one description.
@@ -110,12 +110,12 @@ pub struct Universe {
     prescriptions: BTreeMap<Holder, prescription::Group>,
     animations: BTreeMap<Key, animation::Animation>,
     #[codec(skip)]
-    animation_scratch: animation::Scratch,
+    animation_scratch: Spare<animation::Scratch>,
     /// The Objects that have the drive law of wheels.
     vehicles: BTreeMap<Key, wheels::Vehicle>,
     characters: BTreeMap<Key, character::Character>,
     #[codec(skip)]
-    character_scratch: character::Scratch,
+    character_scratch: Spare<character::Scratch>,
     /// Kept by part until the step, so that they outlast a rebuild.
     forces: Vec<motion::AppliedForce>,
     /// The same for the poses that the roots of kinematic Objects are to reach.

@@ -130,8 +130,8 @@ impl Universe {
         self.walk_characters(system, hook);
         self.sim.step_system(system, hook);
         self.report.recent.extend_from_slice(self.sim.events());
-        for &body in self.sim.moved() {
-            self.report.add_moved(self.sim.properties(body).owner);
+        for &(_, object) in self.sim.moved() {
+            self.report.add_moved(object);
         }
         self.fit_reels(self.sim.system_settings(system).time_step);
         self.put_strays_back();

@@ -118,7 +118,7 @@ impl Portable {
         let routines = order.iter().filter_map(|&key| Some(Routine::of(key, all.get(key)?)));
         let portable = Self {
             lineage: lineage.to_bits(),
-            systems: systems.values().map(plain).collect(),
+            systems: systems.values().map(|it| plain(&**it)).collect(),
             frames: plain(frames),
             up: plain(up),
             has_bounce_threshold: *has_bounce_threshold,
@@ -143,7 +143,7 @@ impl Portable {
         let mut universe = Universe {
             core: self.build_core(&systems, caches, code)?,
             lineage: Lineage::from_bits(self.lineage).ok_or(damaged("it has no identity"))?,
-            systems: keys.zip(systems).collect(),
+            systems: keys.zip(systems.into_iter().map(Box::new)).collect(),
             frames: built(&self.frames)?,
             up: built(&self.up)?,
             has_bounce_threshold: self.has_bounce_threshold,

@@ -3,7 +3,7 @@
 use super::fixture::*;
 
 /// Every kind of joint and of actuator that the short way takes, on a tree that branches.
-fn arm() -> Object {
+pub(super) fn arm() -> Object {
     let link = Part::new(Shape::cuboid([0.4, 0.1, 0.08]).at([0.2, 0.0, 0.01])).mass(2.0);
     let end = [0.4, 0.0, 0.0];
     Object::new("base", Shape::cube(0.1))
@@ -49,25 +49,6 @@ fn it_moves_and_bears_as_it_does_when_it_is_stepped_in_full() -> Result<()> {
             expect.vector("a force", own.force(), other.force(), tolerance(other.force()));
             expect.vector("a torque", own.torque(), other.torque(), tolerance(other.torque()));
         }
-    }
-    Ok(())
-}
-
-#[test]
-fn what_it_keeps_between_steps_changes_no_bit() -> Result<()> {
-    let mut universe = awake_with(System::new().time_step(0.001))?;
-    let arm = universe.add(arm())?;
-    for step in 0..300 {
-        if step % 50 == 7 {
-            universe.get_mut(arm)?.set_coordinate("side", 0.01 * f64::from(step))?;
-        }
-        let bytes = universe.save()?.to_bytes()?;
-        let mut fresh = Universe::new();
-        fresh.restore(&Snapshot::from_bytes(&bytes, &UserCode::new())?)?;
-        universe.step()?;
-        // Working memory is a thread's, so the copy is stepped on another.
-        let hash = std::thread::spawn(move || fresh.step().map(|()| fresh.state_hash()));
-        assert_eq!(hash.join().unwrap()?, universe.state_hash(), "step {step}");
     }
     Ok(())
 }

@@ -32,6 +32,7 @@ mod joint_kinds;
 mod joint_limits;
 mod joint_loads;
 mod jointed;
+mod kept;
 mod length_scale;
 mod linkages;
 mod menagerie;

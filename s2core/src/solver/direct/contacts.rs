@@ -69,7 +69,7 @@ impl ContactGroup {
         let elements = &mut elements.list;
         let group = Self { id, points: first..first + contact.points().len() };
         let normals =
-            contact.mean_normal_forces[..group.points.len()].iter().map(|&it| DVec2::X * it);
+            contact.points[..group.points.len()].iter().map(|it| DVec2::X * it.mean_force);
         let means = normals.chain([contact.mean_friction_forces.into()]);
         for (element, mean) in elements[first..].iter_mut().zip(means) {
             element.resume(mean * substep, nodes);
@@ -255,7 +255,7 @@ impl ContactGroup {
             let point = &mut contact.points[index];
             point.separation = Self::separation(point.separation, element, terms, nodes);
             point.force = element.tempered().x * per_substep;
-            contact.mean_normal_forces[index] = element.total.x * per_step;
+            contact.points[index].mean_force = element.total.x * per_step;
         }
         let [slide, twist, roll] = &elements[self.friction()] else { return };
         contact.friction_forces = (slide.tempered() * per_substep).into();

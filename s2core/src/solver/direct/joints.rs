@@ -58,10 +58,9 @@ pub(super) struct JointRows {
 }
 
 /// Whether a joint has any row to solve, or must be watched for its turns.
+#[inline]
 pub(super) fn has_rows(joint: &Joint) -> bool {
-    !joint.def.absorbed
-        || joint.related.is_some()
-        || joint.def.axes.iter().any(|it| *it != Axis::default())
+    !joint.def.absorbed || joint.related.is_some() || !joint.is_idle
 }
 
 impl JointRows {

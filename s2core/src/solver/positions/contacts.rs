@@ -208,7 +208,7 @@ impl Touch {
         for (index, point) in contact.points[..self.patch.count].iter_mut().enumerate() {
             (point.separation, point.force) = (self.gaps[index], last.points[index]);
         }
-        contact.mean_normal_forces = mean.points;
+        contact.points.iter_mut().zip(mean.points).for_each(|(it, mean)| it.mean_force = mean);
         contact.mean_friction_forces = [mean.friction[SLIDE], mean.friction[SLIDE + 1]];
         contact.friction_forces = [last.friction[SLIDE], last.friction[SLIDE + 1]];
         contact.extras.rolling_torques = [last.friction[ROLL], last.friction[ROLL + 1]];

@@ -48,7 +48,7 @@ impl<V: Lanes> Response<V> {
     #[inline(always)]
     pub fn apply(&self, velocity: &mut Spatial<V>, linear: Vector3<V>, angular: Vector3<V>) {
         velocity.linear = velocity.linear.add_product(self.linear, linear);
-        velocity.angular += self.angular.apply(angular);
+        velocity.angular = self.angular.add_applied(velocity.angular, angular);
     }
 }
 
@@ -149,12 +149,14 @@ pub(super) fn load_bodies<V: Lanes>(
     velocities: &mut Vec<Velocity<V>>,
     responses: &mut Vec<Responses<V>>,
     placements: &mut Vec<Placement<V>>,
+    centres: &mut Vec<DVec3>,
     motion: &mut Vec<BodyPack<V>>,
 ) {
     let slots = layout.bodies.len();
     velocities.resize(slots, Velocity::default());
     responses.resize(slots, Default::default());
     placements.resize(slots, Placement::default());
+    centres.resize(slots, DVec3::ZERO);
     // A last pack that has only the slot of what is still needn't be moved.
     let moving = layout
         .bodies
@@ -167,7 +169,7 @@ pub(super) fn load_bodies<V: Lanes>(
         .fill(Placement { rotation: quad::<V>(DVec3::ZERO, 1.0), ..Placement::default() });
     motion.resize(moving / V::COUNT, BodyPack::default());
     let arrays = (
-        &mut motion[..],
+        (&mut motion[..], &mut centres[..moving]),
         (&mut velocities[..moving], (&mut responses[..moving], &mut placements[..moving])),
     );
     let grain = env.grain(SHARED_RUN / V::COUNT);
@@ -175,14 +177,16 @@ pub(super) fn load_bodies<V: Lanes>(
         moving / V::COUNT,
         arrays,
         grain,
-        |first, (motion, (velocities, rest))| {
+        |first, ((motion, centres), (velocities, rest))| {
             wide!(V, {
                 for (index, pack) in motion.iter_mut().enumerate() {
                     let lanes = index * V::COUNT..(index + 1) * V::COUNT;
                     let ids = &layout.bodies[(first + index) * V::COUNT..];
                     let (responses, placements) =
                         (&mut rest.0[lanes.clone()], &mut rest.1[lanes.clone()]);
-                    *pack = load_pack(env, ids, &mut velocities[lanes], responses, placements);
+                    let (velocities, centres) =
+                        (&mut velocities[lanes.clone()], &mut centres[lanes]);
+                    *pack = load_pack(env, ids, velocities, responses, placements, centres);
                 }
             });
         },
@@ -197,13 +201,14 @@ fn load_pack<V: Lanes>(
     velocities: &mut [Velocity<V>],
     all_responses: &mut [Responses<V>],
     placements: &mut [Placement<V>],
+    centres: &mut [DVec3],
 ) -> BodyPack<V> {
     let unit = quad::<V>(DVec3::ZERO, 1.0);
     let mut forcings = [[unit; 3]; MAX_LANES];
     let mut lengths = None;
     for (lane, &id) in ids[..V::COUNT].iter().enumerate() {
         if let Some(&later) = ids.get(lane + Bodies::AHEAD).filter(|&&it| it != NONE) {
-            env.problem.bodies.slab.prefetch(later, size_of::<Body>());
+            env.problem.bodies.slab.prefetch(later, Body::BYTES_TO_LOAD);
         }
         (velocities[lane], all_responses[lane]) = Default::default();
         placements[lane] = Placement { rotation: unit, ..Placement::default() };
@@ -211,6 +216,7 @@ fn load_pack<V: Lanes>(
             continue;
         }
         let body = &env.problem.bodies[id];
+        centres[lane] = body.pose.position;
         velocities[lane].linear = quad::<V>(body.twist.linear, 0.0);
         velocities[lane].angular = quad::<V>(body.twist.angular, 0.0);
         placements[lane].rotation = quad::<V>(body.pose.rotation.xyz(), body.pose.rotation.w);

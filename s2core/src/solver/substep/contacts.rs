@@ -6,7 +6,7 @@
 //! impulse. Friction is a cone at the centre, with a twist about n.
 
 use super::Env;
-use super::bodies::Response;
+use super::contact_pack::{ContactPack, ExtrasPack, PointRow};
 use super::friction::{PlaneMass, TINY};
 use super::softness::Tuning;
 use super::sweep::{BatchBodies, Borrowed, PackBodies, Stage};
@@ -14,59 +14,10 @@ use crate::sim::contact::{Contact, MAX_POINTS};
 use crate::sim::link::ContactClass;
 use crate::solver::PUSH_SPEED;
 use s2math::lanes::{Lanes, Spatial, Vector3};
-use s2math::wide;
+use s2math::{hot, wide};
 use std::mem::offset_of;
+use std::ops::Range;
 use std::slice;
-
-#[derive(Clone, Copy, Default)]
-#[repr(C)]
-pub(super) struct ContactPack<V> {
-    normal: Vector3<V>,
-    arms: [Vector3<V>; 2],
-    responses: [Response<V>; 2],
-    tangents: [Vector3<V>; 2],
-    friction: V,
-    slide_mass: PlaneMass<V>,
-    pub slide_impulses: [V; 2],
-    /// Summed over the substeps.
-    pub slide_totals: [V; 2],
-    twist_mass: V,
-    /// The slip along each tangent per unit of twist impulse.
-    twist_coupling: [V; 2],
-    pub twist_impulse: V,
-}
-
-#[derive(Clone, Copy, Default)]
-#[repr(C)]
-pub(super) struct PointRow<V> {
-    pub separation: V,
-    pub impulse: V,
-    mass: V,
-    levers: [V; 2],
-    /// How fast each point opens per unit of impulse at this one.
-    coupling: [V; MAX_POINTS],
-    start_separation: V,
-    /// Summed over the substeps.
-    pub total: V,
-    /// From the centre.
-    radius: V,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct ExtrasPack<V> {
-    rolling: V,
-    spinning: V,
-    surface_velocity: [V; 2],
-    rebounds: [V; MAX_POINTS],
-    /// The impulses that give those, so far.
-    pub bounces: [V; MAX_POINTS],
-    yielding: V,
-    roll_mass: PlaneMass<V>,
-    pub roll_impulses: [V; 2],
-    /// How fast a tyre slides along each tangent, per unit of impulse.
-    give: [V; 2],
-    twist_share: V,
-}
 
 /// Passes over a contact's points in each solve: a second evens out the order of the first.
 const POINT_ROUNDS: usize = 2;
@@ -131,63 +82,16 @@ fn solve_sized<V: Lanes, const N: usize>(
     }
 }
 
-impl<V: Lanes> ContactPack<V> {
-    /// Of B relative to A, at the centre.
-    #[inline(always)]
-    fn relative(&self, [a, b]: &[Spatial<V>; 2]) -> Spatial<V> {
-        let linear = b.linear.add_cross(b.angular, self.arms[1])
-            - a.linear.add_cross(a.angular, self.arms[0]);
-        Spatial { linear, angular: b.angular - a.angular }
-    }
-
-    /// Gives B an impulse at the centre and a moment, and A their opposites.
-    #[inline(always)]
-    fn apply(&self, [a, b]: &mut [Spatial<V>; 2], impulse: Vector3<V>, moment: Option<Vector3<V>>) {
-        wide!(V, {
-            let [moment_a, moment_b] = match moment {
-                Some(moment) => [
-                    moment.add_cross(self.arms[0], impulse),
-                    moment.add_cross(self.arms[1], impulse),
-                ],
-                None => [self.arms[0].cross(impulse), self.arms[1].cross(impulse)],
-            };
-            self.responses[0].apply(a, -impulse, -moment_a);
-            self.responses[1].apply(b, impulse, moment_b);
-        })
-    }
-
-    /// What `apply` would add to `relative`.
-    #[inline(always)]
-    fn response(&self, impulse: Vector3<V>) -> Spatial<V> {
-        wide!(V, {
-            let ([a, b], [arm_a, arm_b]) = (&self.responses, self.arms);
-            let (spin_a, spin_b) =
-                (a.angular.apply(arm_a.cross(impulse)), b.angular.apply(arm_b.cross(impulse)));
-            let linear = (a.linear + b.linear)
-                .product(impulse)
-                .add_cross(spin_a, arm_a)
-                .add_cross(spin_b, arm_b);
-            Spatial { linear, angular: spin_a + spin_b }
-        })
-    }
-
-    #[inline(always)]
-    fn spin_response(&self, moment: Vector3<V>) -> Vector3<V> {
-        self.responses[0].angular.apply(moment) + self.responses[1].angular.apply(moment)
-    }
-
-    #[inline(always)]
-    fn along_tangents(&self, vector: Vector3<V>) -> [V; 2] {
-        [self.tangents[0].dot(vector), self.tangents[1].dot(vector)]
-    }
-
-    #[inline(always)]
-    fn in_world(&self, [first, second]: [V; 2]) -> Vector3<V> {
-        (self.tangents[0] * first).add_scaled(self.tangents[1], second)
-    }
-}
-
 impl<V: Lanes, const N: usize> Rows<'_, V, N> {
+    /// What is used of a pack without extras, and of each of its rows.
+    const PACK_BYTES: Range<usize> = 0..if N == 1 {
+        offset_of!(ContactPack<V>, twist_mass)
+    } else {
+        size_of::<ContactPack<V>>()
+    };
+    const ROW_BYTES: Range<usize> =
+        0..if N == 1 { offset_of!(PointRow<V>, levers) } else { size_of::<PointRow<V>>() };
+
     /// How fast each point opens under a motion of the bodies, or how far.
     #[inline(always)]
     fn openings(&self, motion: &[Spatial<V>; 2]) -> [V; N] {
@@ -236,7 +140,9 @@ impl<V: Lanes, const N: usize> Rows<'_, V, N> {
                     None => wanted,
                 }
                 .max(V::zero());
-                for (excess, coupling) in excess.iter_mut().zip(point.coupling) {
+                for (other, excess) in excess.iter_mut().enumerate() {
+                    let ahead = point.coupling.get((other + N - index) % N);
+                    let coupling = ahead.unwrap_or(&self.points[other].coupling[1]);
                     *excess = coupling.mul_add(impulses[index] - old, *excess);
                 }
             }
@@ -288,11 +194,13 @@ impl<V: Lanes, const N: usize> Rows<'_, V, N> {
 
     #[inline(always)]
     fn solve_friction(&mut self, velocities: &mut [Spatial<V>; 2]) {
-        wide!(V, {
+        hot!(V, {
             let (pack, mut load, mut twist_bound) = (&mut *self.pack, V::zero(), V::zero());
             for point in &*self.points {
                 load += point.impulse;
-                twist_bound = point.radius.mul_add(point.impulse, twist_bound);
+                if N > 1 {
+                    twist_bound = point.radius.mul_add(point.impulse, twist_bound);
+                }
             }
             twist_bound = twist_bound * pack.friction;
             let mut surface_velocity = [V::zero(); 2];
@@ -336,27 +244,27 @@ impl<V: Lanes, const N: usize> Rows<'_, V, N> {
         } else {
             offset_of!(ContactPack<V>, friction)
         };
-        self.bodies.fetch_next(slice::from_ref(self.pack), used);
+        self.bodies.fetch_next(slice::from_ref(self.pack), 0..used);
         let mut velocities = self.bodies.velocities();
         let used = match N {
             1 => offset_of!(PointRow<V>, levers),
-            _ => offset_of!(PointRow<V>, coupling) + N * size_of::<V>(),
+            _ => offset_of!(PointRow<V>, radius),
         };
-        self.bodies.fetch_next(self.points, used);
+        self.bodies.fetch_next(self.points, offset_of!(PointRow<V>, separation)..used);
         self.solve_points(&mut velocities, tuning, true);
         self.bodies.set_velocities(velocities);
     }
 
     #[inline(always)]
     fn relax(&mut self, tuning: &Tuning, rounds: usize) {
-        self.bodies.fetch_next(slice::from_ref(self.pack), size_of::<ContactPack<V>>());
+        self.bodies.fetch_next(slice::from_ref(self.pack), Self::PACK_BYTES);
         // To first order in the turn, which unlike following the material is exact for what rolls.
         let opened = self.openings(&[self.bodies.displacement(0), self.bodies.displacement(1)]);
         for (point, opened) in self.points.iter_mut().zip(opened) {
             point.separation = point.start_separation + opened;
         }
         let mut velocities = self.bodies.velocities();
-        self.bodies.fetch_next(self.points, size_of::<PointRow<V>>());
+        self.bodies.fetch_next(self.points, Self::ROW_BYTES);
         for _ in 0..rounds {
             self.solve_points(&mut velocities, tuning, false);
             self.solve_friction(&mut velocities);
@@ -400,16 +308,16 @@ impl<V: Lanes, const N: usize> Rows<'_, V, N> {
     #[inline(always)]
     fn warm_start(&mut self, env: &Env<'_>) {
         self.bodies
-            .upcoming()
-            .for_each(|id| env.problem.contacts.prefetch(id, Contact::bytes_in_use(N)));
+            .upcoming(1)
+            .for_each(|id| env.problem.contacts.prefetch(id, Contact::bytes_to_load(N)));
         let mut lanes = [&env.problem.contacts[self.bodies.item(0)]; s2math::lanes::MAX_LANES];
         for (lane, contact) in lanes[..V::COUNT].iter_mut().enumerate() {
             *contact = &env.problem.contacts[self.bodies.item(lane)];
         }
         self.load(&lanes, V::splat(env.tuning.substep));
-        self.bodies.fetch_next(slice::from_ref(self.pack), size_of::<ContactPack<V>>());
+        self.bodies.fetch_next(slice::from_ref(self.pack), Self::PACK_BYTES);
         self.weigh(&lanes);
-        self.bodies.fetch_next(self.points, size_of::<PointRow<V>>());
+        self.bodies.fetch_next(self.points, Self::ROW_BYTES);
 
         let mut impulses = [V::zero(); N];
         for (impulse, point) in impulses.iter_mut().zip(&*self.points) {
@@ -442,17 +350,19 @@ impl<V: Lanes, const N: usize> Rows<'_, V, N> {
             }
             let pack = &mut *self.pack;
             let normal = gather!(it => it.normal.extend(it.friction).to_array());
-            let arm_a = gather!(it => it.arm_a.extend(it.twist_torque).to_array());
-            let arm_b = gather!(it => it.arm_b.extend(it.friction_forces[0]).to_array());
-            let [second_force, x, y, z] =
-                gather!(it => [it.friction_forces[1], it.tangent.x, it.tangent.y, it.tangent.z]);
+            let arm_a = gather!(it => it.arm_a.extend(it.arm_b.x).to_array());
+            let rest = gather!(it => [it.arm_b.y, it.arm_b.z, it.tangent.x, it.tangent.y]);
+            let [last, twist, first, second] = gather!(it => {
+                [it.tangent.z, it.twist_torque, it.friction_forces[0], it.friction_forces[1]]
+            });
+            let tangent = Vector3::new(rest[2], rest[3], last);
             (pack.normal, pack.friction) = (Vector3::truncate(normal), normal[3]);
-            pack.arms = [Vector3::truncate(arm_a), Vector3::truncate(arm_b)];
-            pack.tangents = [Vector3::new(x, y, z), pack.normal.cross(Vector3::new(x, y, z))];
+            pack.arms = [Vector3::truncate(arm_a), Vector3::new(arm_a[3], rest[0], rest[1])];
+            pack.tangents = [tangent, pack.normal.cross(tangent)];
             pack.responses =
                 [self.bodies.response_and_moments(0).0, self.bodies.response_and_moments(1).0];
-            pack.twist_impulse = arm_a[3] * substep;
-            pack.slide_impulses = [arm_b[3] * substep, second_force * substep];
+            pack.twist_impulse = twist * substep;
+            pack.slide_impulses = [first * substep, second * substep];
             pack.slide_totals = [V::zero(); 2];
             for (index, point) in self.points.iter_mut().enumerate() {
                 let [first, second, separation, force] = gather!(it => {
@@ -461,8 +371,10 @@ impl<V: Lanes, const N: usize> Rows<'_, V, N> {
                 });
                 (point.separation, point.start_separation) = (separation, separation);
                 (point.impulse, point.total) = (force * substep, V::zero());
-                (point.levers, point.radius) =
-                    ([first, second], first.mul_add(first, second * second).sqrt());
+                if N > 1 {
+                    point.levers = [first, second];
+                    point.radius = first.mul_add(first, second * second).sqrt();
+                }
             }
             if let Some(extras) = &mut self.extras {
                 [
@@ -529,12 +441,12 @@ impl<V: Lanes, const N: usize> Rows<'_, V, N> {
                     a.mul_add(tilt_11, b.mul_add(tilt_12, tilt_1)),
                     a.mul_add(tilt_12, b.mul_add(tilt_22, tilt_2)),
                 ];
-                for other in 0..N {
-                    let [a, b] = self.points[other].levers;
-                    self.points[index].coupling[other] =
+                for ahead in 0..N.min(MAX_POINTS - 1) {
+                    let [a, b] = self.points[(index + ahead) % N].levers;
+                    self.points[index].coupling[ahead] =
                         a.mul_add(spins[0], b.mul_add(spins[1], opening));
                 }
-                self.points[index].mass = self.points[index].coupling[index].inverse_above(tiny);
+                self.points[index].mass = self.points[index].coupling[0].inverse_above(tiny);
             }
             if N == MAX_POINTS {
                 // Contacts of three points share the packs of those of four.

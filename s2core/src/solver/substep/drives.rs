@@ -7,7 +7,9 @@ use crate::sim::joint::{DRIVES, Joint, ROLES};
 use crate::solver::{PUSH_SPEED, STIFFEST_SPRING};
 use s2math::lanes::{Lanes, Quad, Real, Vector3};
 use s2math::wide;
-use std::f64::consts::TAU;
+use std::f64::consts::{PI, TAU};
+use std::mem::offset_of;
+use std::ops::Range;
 
 /// Stands for infinity: products of it with a mass and a rate still fit in f32.
 const UNBOUNDED: f64 = 1e18;
@@ -37,7 +39,9 @@ pub(super) struct Active {
 #[inline]
 pub(super) fn whole_turns(joint: &Joint, coordinate: usize) -> f64 {
     let angle = joint.memory[coordinate].angle;
-    if joint.def.law.coordinates()[coordinate].winds { (angle / TAU).round() * TAU } else { 0.0 }
+    // Rounding is a library call, which most angles needn't make.
+    let has_turns = angle.abs() >= PI && joint.def.law.coordinates()[coordinate].winds;
+    if has_turns { (angle / TAU).round() * TAU } else { 0.0 }
 }
 
 /// A [`Drive`]'s impulse λ over a substep, as `give`·λ = `constant` + `spring`·(`position` − q) − `damper`·q̇.
@@ -74,7 +78,9 @@ pub(super) struct FreeRow<V> {
 }
 
 impl<V: Lanes> FreeRow<V> {
-    pub const BYTES_BEFORE_DRIVES: usize = std::mem::offset_of!(Self, drives);
+    pub const BYTES_BEFORE_DRIVES: usize = offset_of!(Self, drives);
+    pub const BYTES_OF_IMPULSES: Range<usize> =
+        offset_of!(Self, impulses)..offset_of!(Self, limits);
 
     #[inline(always)]
     pub fn load(&mut self, lanes: &[&Joint], coordinate: usize, roles: u16, substep: f64) {
@@ -84,11 +90,15 @@ impl<V: Lanes> FreeRow<V> {
                 *impulse = force * V::splat(substep);
             }
             self.totals = [V::zero(); ROLES];
-            [self.row.value, self.limits[0], self.limits[1], _] = gather(lanes, |joint| {
-                let [low, high] = joint.def.axes[coordinate].limits.unwrap_or_default();
-                let turns = whole_turns(joint, coordinate);
-                [joint.memory[coordinate].angle - turns, low - turns, high - turns, 0.0]
-            });
+            [self.row.value, self.limits[0], self.limits[1], _] = gather(
+                lanes,
+                #[inline(always)]
+                |joint| {
+                    let [low, high] = joint.def.axes[coordinate].limits.unwrap_or_default();
+                    let turns = whole_turns(joint, coordinate);
+                    [joint.memory[coordinate].angle - turns, low - turns, high - turns, 0.0]
+                },
+            );
             for role in (0..DRIVES).filter(|role| roles >> role & 1 == 1) {
                 let (row, drive) = (&mut self.drives[role], |joint: &Joint| {
                     joint.def.axes[coordinate].drive(role)

@@ -6,10 +6,10 @@ use super::pivot::Pivot;
 use super::sweep::PackBodies;
 use crate::constraint::{Ends, Row};
 use crate::sim::joint::Joint;
-use glam::DVec3;
 use s2math::Pose;
 use s2math::lanes::{Lanes, MAX_LANES, Quad, Quaternion, Spatial, Symmetric3, Vector3};
 use s2math::wide;
+use std::mem::offset_of;
 
 /// Rounding leaves a row along a locked axis less than this share of its bodies' whole response.
 const HELD: f64 = 1e-11;
@@ -63,7 +63,25 @@ pub(super) struct JointPack<V> {
 }
 
 impl<V: Lanes> JointPack<V> {
-    pub const BYTES_IN_PUSH: usize = std::mem::offset_of!(Self, least_response);
+    pub const BYTES_IN_PUSH: usize = offset_of!(Self, least_response);
+
+    /// `has_rows` is whether it has any but a pivot's.
+    #[inline(always)]
+    pub fn bytes_in_relax(&self, has_rows: bool) -> usize {
+        if has_rows || self.is_lopsided { size_of::<Self>() } else { offset_of!(Self, frames) }
+    }
+
+    /// Starts loading what is stored of one of some packs.
+    #[inline(always)]
+    pub fn prefetch_results(packs: &[Self], index: usize) {
+        for start in [
+            offset_of!(Self, pivot.impulse),
+            offset_of!(Self, total.linear),
+            offset_of!(Self, total.angular),
+        ] {
+            s2utils::prefetch(packs.as_ptr(), index, start..start + size_of::<Vector3<V>>());
+        }
+    }
 
     #[inline(always)]
     pub fn apply(&self, [a, b]: &mut [Spatial<V>; 2], wrench: &Wrench<V>) {
@@ -109,20 +127,18 @@ impl<V: Lanes> JointPack<V> {
         Ends { rotations: [a * self.frames[0], b * self.frames[1]], ..*ends }
     }
 
-    pub fn load(&mut self, env: &Env<'_>, bodies: PackBodies<'_, V>, joints: &[&Joint]) {
+    fn load_frames(&mut self, env: &Env<'_>, bodies: PackBodies<'_, V>, joints: &[&Joint]) {
         wide!(V, {
             // For each end the arm and the frame, and then the offset.
             let mut quads = [[Quad::<V>::default(); 5]; MAX_LANES];
             for (lane, (joint, quads)) in joints.iter().zip(&mut quads).enumerate() {
-                let mut centres = [DVec3::ZERO; 2];
+                let mut centres = [bodies.centre(0, lane), bodies.centre(1, lane)];
                 for (end, mount) in joint.def.ends.iter().enumerate() {
-                    let body =
-                        mount.body.map_or(&Pose::IDENTITY, |it| &env.problem.bodies[it.0].pose);
                     let mut frame = mount.frame;
-                    centres[end] = body.position;
                     // An end that is still is centred on its frame, however far off its body's centre is.
                     if bodies.is_still(end, lane) {
-                        frame = *body * frame;
+                        let body = mount.body.map(|it| env.problem.bodies[it.0].pose);
+                        frame = body.unwrap_or(Pose::IDENTITY) * frame;
                         centres[end] = std::mem::take(&mut frame.position);
                     }
                     quads[2 * end] = quad::<V>(frame.position, 0.0);
@@ -141,11 +157,26 @@ impl<V: Lanes> JointPack<V> {
             for end in 0..2 {
                 self.arms[end] = Vector3::truncate(column!(2 * end));
                 self.frames[end] = Quaternion::from_array(column!(2 * end + 1));
-                (self.responses[end], self.inverse_moments[end]) = bodies.response_and_moments(end);
             }
             self.offset = Vector3::truncate(column!(4));
+        })
+    }
+
+    pub fn load(&mut self, env: &Env<'_>, bodies: PackBodies<'_, V>, joints: &[&Joint]) {
+        wide!(V, {
+            if bodies.is_as_left() {
+                self.offset = Vector3::truncate(V::gather(
+                    #[inline(always)]
+                    |lane| quad::<V>(bodies.centre(1, lane) - bodies.centre(0, lane), 0.0),
+                ));
+            } else {
+                self.load_frames(env, bodies, joints);
+            }
+            for end in 0..2 {
+                (self.responses[end], self.inverse_moments[end]) = bodies.response_and_moments(end);
+            }
             let moments = self.inverse_moments[0].x + self.inverse_moments[1].x;
-            self.is_lopsided = (0..V::COUNT).any(|lane| moments.lane(lane) != 0.0);
+            self.is_lopsided = V::any(V::zero().less(moments));
             (self.correction, self.total) = Default::default();
             let [a, b] = &self.responses;
             let per_area = V::splat((env.tuning.length_scale * env.tuning.length_scale).recip());

@@ -11,7 +11,7 @@ use super::pivot::{mass_of, pivot_locks};
 use super::softness::{CLOSING_SPEED, Tuning};
 use super::sweep::{BatchBodies, Borrowed, PackBodies, Stage};
 use crate::constraint::{Constraint, ConstraintVisitor, Ends, MAX_COORDINATES, MAX_LOCKS, Row};
-use crate::sim::joint::Joint;
+use crate::sim::joint::{DRIVES, Joint};
 use glam::DVec3;
 use s2math::Pose;
 use s2math::lanes::{Lanes, MAX_LANES, Spatial, Vector3};
@@ -426,13 +426,13 @@ impl<V: Lanes, const LOCKS: usize> Rows<'_, V, LOCKS> {
 
     #[inline(always)]
     fn fetch_next_rows(&self) {
-        self.bodies.fetch_next(self.locks, size_of::<LockRow<V>>());
-        self.bodies.fetch_next(self.frees, FreeRow::<V>::BYTES_BEFORE_DRIVES);
+        self.bodies.fetch_next(self.locks, 0..size_of::<LockRow<V>>());
+        self.bodies.fetch_next(self.frees, 0..FreeRow::<V>::BYTES_BEFORE_DRIVES);
     }
 
     #[inline(always)]
     fn push(&mut self, tuning: &Tuning) {
-        self.bodies.fetch_next(slice::from_ref(self.pack), JointPack::<V>::BYTES_IN_PUSH);
+        self.bodies.fetch_next(slice::from_ref(self.pack), 0..JointPack::<V>::BYTES_IN_PUSH);
         let mut velocities = self.bodies.velocities();
         self.fetch_next_rows();
         let ((impulse, spins), [a, b]) = (self.pack.correction, &mut velocities);
@@ -446,7 +446,8 @@ impl<V: Lanes, const LOCKS: usize> Rows<'_, V, LOCKS> {
 
     #[inline(always)]
     fn relax(&mut self, tuning: &Tuning) {
-        self.bodies.fetch_next(slice::from_ref(self.pack), size_of::<JointPack<V>>());
+        let has_rows = LOCKS > 0 || !self.frees.is_empty();
+        self.bodies.fetch_next(slice::from_ref(self.pack), 0..self.pack.bytes_in_relax(has_rows));
         let applied = self.wrench();
         let old = self.pack.spins(&applied);
         let arm = self.update_rows(tuning);
@@ -473,7 +474,7 @@ impl<V: Lanes, const LOCKS: usize> Rows<'_, V, LOCKS> {
     #[inline(always)]
     fn warm_start(&mut self, env: &Env<'_>) {
         self.load(env);
-        self.bodies.fetch_next(slice::from_ref(self.pack), size_of::<JointPack<V>>());
+        self.bodies.fetch_next(slice::from_ref(self.pack), 0..size_of::<JointPack<V>>());
         self.update_rows(env.tuning);
         self.fetch_next_rows();
         let mut velocities = self.bodies.velocities();
@@ -484,14 +485,17 @@ impl<V: Lanes, const LOCKS: usize> Rows<'_, V, LOCKS> {
     #[inline(always)]
     fn load(&mut self, env: &Env<'_>) {
         let (all, substep) = (env.problem.joints, env.tuning.substep);
-        self.bodies.upcoming().for_each(|id| all.prefetch(id, size_of::<Joint>()));
+        let used =
+            if self.bodies.is_as_left() { Joint::BYTES_TO_RELOAD } else { Joint::BYTES_TO_LOAD };
+        self.bodies.upcoming(2).for_each(|id| all.prefetch(id, used.clone()));
         let mut joints = [&all[self.bodies.item(0)]; MAX_LANES];
         for (lane, joint) in joints[..V::COUNT].iter_mut().enumerate() {
             *joint = &all[self.bodies.item(lane)];
         }
         let in_use = &joints[..self.bodies.lanes()];
         if !self.frees.is_empty() {
-            in_use.iter().for_each(|joint| joint.prefetch_axes());
+            let has_drives = self.active.iter().any(|it| it.roles & !(1 << DRIVES) != 0);
+            self.bodies.upcoming(1).for_each(|id| all[id].prefetch_axes(has_drives));
         }
         self.pack.load(env, self.bodies, in_use);
         if Self::HAS_PIVOT {

@@ -34,9 +34,27 @@ pub(super) struct Extent {
 #[derive(Clone, Debug)]
 pub(super) struct Batch {
     pub class: Class,
-    pub heads: Range<usize>,
     pub storage: Range<Extent>,
     first_slot: u32,
+}
+
+/// The batches between two barriers.
+pub(super) struct Round {
+    pub batches: Range<usize>,
+    /// If so they are of one colour, and have no dynamic body twice. If not, one thread takes them all.
+    is_split: bool,
+}
+
+impl Round {
+    pub fn tasks(&self) -> usize {
+        if self.is_split { self.batches.len() } else { 1 }
+    }
+
+    /// The batches of one.
+    pub fn task(&self, index: usize) -> Range<usize> {
+        let first = self.batches.start + index;
+        if self.is_split { first..first + 1 } else { self.batches.clone() }
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -57,17 +75,18 @@ impl Entry {
 
 #[derive(Default)]
 pub(super) struct Layout<V: Lanes> {
-    edition: Edition,
+    pub edition: Edition,
     /// The body in each slot: the dynamic ones; `NONE` for all that are still; a copy of a moving
     /// kinematic one for each of its links; then `NONE` to fill the last pack.
     pub bodies: Vec<u32>,
     pub dynamic: usize,
     /// Whether its batches are for several threads.
     pub is_shared: bool,
-    pub heads: Vec<Head<V>>,
+    /// Of the packs of joints, and of those of contacts.
+    heads: [Vec<Head<V>>; 2],
     pub batches: Vec<Batch>,
-    /// Ranges of batches, in the order of solving. No dynamic body is twice in one range.
-    pub colours: Vec<Range<usize>>,
+    /// In the order of solving.
+    pub rounds: Vec<Round>,
     pub contacts: Extent,
     pub joints: Extent,
     classes: Vec<Class>,
@@ -81,7 +100,18 @@ pub(super) struct Layout<V: Lanes> {
 /// The links in a batch for one of several threads: a few microseconds of work.
 const SHARED_BATCH: usize = 64;
 
+#[inline]
+fn sort(class: Class) -> usize {
+    usize::from(matches!(class, Class::Contact(_)))
+}
+
 impl<V: Lanes> Layout<V> {
+    /// Those of a batch's packs, and then of all later ones of its sort.
+    #[inline]
+    pub fn heads_from(&self, batch: &Batch) -> &[Head<V>] {
+        &self.heads[sort(batch.class)][batch.storage.start.packs..]
+    }
+
     pub fn has_bounces(&self) -> bool {
         self.classes.iter().any(|class| matches!(class, Class::Contact(it) if it.bounces))
     }
@@ -176,9 +206,9 @@ impl<V: Lanes> Layout<V> {
 
     fn pack_entries(&mut self, batch_size: usize) {
         (self.contacts, self.joints) = Default::default();
-        self.heads.clear();
+        self.heads.iter_mut().for_each(Vec::clear);
         self.batches.clear();
-        self.colours.clear();
+        self.rounds.clear();
         let sorted = std::mem::take(&mut self.spare);
         for colour in sorted.chunk_by(|a, b| a.colour == b.colour && a.colour != OVERFLOW) {
             let first = self.batches.len();
@@ -186,13 +216,18 @@ impl<V: Lanes> Layout<V> {
                 alike.chunks(batch_size).for_each(|entries| self.add_batch(entries));
             }
             self.batches[first..].sort_unstable_by_key(|batch| batch.first_slot);
-            self.colours.push(first..self.batches.len());
+            // A barrier costs as much as a few packs.
+            let (batches, is_split) = (first..self.batches.len(), colour.len() > batch_size);
+            match self.rounds.last_mut().filter(|last| !(last.is_split || is_split)) {
+                Some(last) => last.batches.end = batches.end,
+                None => self.rounds.push(Round { batches, is_split }),
+            }
         }
         self.spare = sorted;
     }
 
     fn add_batch(&mut self, entries: &[Entry]) {
-        let (class, first_head) = (self.classes[entries[0].class as usize], self.heads.len());
+        let class = self.classes[entries[0].class as usize];
         for pack in entries.chunks(V::COUNT) {
             let mut head = Head::<V> { lanes: pack.len() as u8, ..Head::default() };
             let filler = Entry { slots: [self.dynamic as u32; 2], ..pack[0] };
@@ -208,7 +243,7 @@ impl<V: Lanes> Layout<V> {
                 *count =
                     slots.as_ref().iter().filter(|&&slot| slot < self.dynamic as u32).count() as u8;
             }
-            self.heads.push(head);
+            self.heads[sort(class)].push(head);
         }
         let (used, rows, extras) = match class {
             Class::Contact(class) => {
@@ -221,12 +256,12 @@ impl<V: Lanes> Layout<V> {
             ),
             Class::Exact | Class::Bond => unreachable!("the plan gives these to the direct Solver"),
         };
-        let (start, packs) = (*used, self.heads.len() - first_head);
+        let (start, packs) = (*used, entries.len().div_ceil(V::COUNT));
         used.packs += packs;
         used.rows += packs * rows;
         used.extras += packs * extras;
-        let (heads, first_slot) = (first_head..self.heads.len(), entries[0].first_slot());
-        self.batches.push(Batch { class, heads, storage: start..*used, first_slot });
+        let first_slot = entries[0].first_slot();
+        self.batches.push(Batch { class, storage: start..*used, first_slot });
     }
 }
 

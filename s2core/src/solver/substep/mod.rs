@@ -5,6 +5,7 @@
 //! Erin Catto's "soft step". The links of a colour are packed across SIMD lanes.
 
 mod bodies;
+mod contact_pack;
 mod contacts;
 mod drives;
 mod friction;
@@ -48,13 +49,13 @@ fn graph<V: Lanes>() -> Result<Graph<Workspace<V>>, GraphError> {
             velocities: turned => eased, rows: pushed => relaxed),
         block!(relax_guests; placements: moved; velocities: eased => relaxed, guests: moved => relaxed),
     ])?;
-    Graph::new(&["layout"], [
+    Graph::new(&["layout", "rows"], [
         block!(lay_out; ; layout: start => current),
         block!(load_bodies; layout: current;
-            velocities: _ => loaded, responses: _ => loaded, placements: _ => loaded, motion: _ => loaded),
+            velocities: _ => loaded, responses: _ => loaded, placements: _ => loaded, centres: _ => loaded, motion: _ => loaded),
         block!(load_guests; ; guests: _ => loaded),
-        block!(warm_start; layout: current, responses: loaded, placements: loaded;
-            velocities: loaded => swept, rows: _ => loaded),
+        block!(warm_start; layout: current, responses: loaded, placements: loaded, centres: loaded;
+            velocities: loaded => swept, rows: start => loaded),
         block!(warm_guests; placements: loaded; velocities: swept => warm, guests: loaded => warm),
         Node::repeat("substeps", |env: &Env<'_>| env.tuning.substeps, substep, accesses!(layout: current, responses: loaded;
             velocities: warm => solved, rows: loaded => solved, placements: loaded => end, motion: loaded => end,
@@ -91,6 +92,8 @@ struct Workspace<V: Lanes> {
     velocities: Vec<Velocity<V>>,
     responses: Vec<Responses<V>>,
     placements: Vec<Placement<V>>,
+    /// Where each starts from, in f64.
+    centres: Vec<glam::DVec3>,
     motion: Vec<BodyPack<V>>,
     rows: Rows<V>,
     guests: Guests,

@@ -18,8 +18,8 @@ const LEAST_RATIO: f64 = 16.0;
 /// The direction of a rod's length in the world.
 #[inline]
 pub(super) fn length_axis(body: &Body) -> Option<DVec3> {
-    let moments = body.lopsided_moments().filter(|_| body.joints.is_empty())?;
-    (moments.max_element() > LEAST_RATIO * moments.min_element())
+    let moments = body.lopsided_moments()?;
+    (moments.max_element() > LEAST_RATIO * moments.min_element() && body.joints.is_empty())
         .then(|| body.pose.rotation * DVec3::AXES[moments.min_position()])
 }
 

@@ -5,8 +5,9 @@
 #![allow(unsafe_code)]
 
 use super::bodies::Velocity;
-use super::contacts::ContactPack;
-use super::drives::{active_coordinates, whole_turns};
+use super::contact_pack::{ContactPack, PointRow};
+use super::drives::{FreeRow, active_coordinates, whole_turns};
+use super::joint_pack::JointPack;
 use super::layout::{Batch, Head};
 use super::pivot::pivot_locks;
 use super::{Substepper, Workspace};
@@ -19,6 +20,7 @@ use crate::step::Joints;
 use glam::{DQuat, DVec3};
 use s2math::lanes::{Lanes, Quad, Real};
 use s2utils::{Disjoint, Pool};
+use std::ops::Range;
 
 /// The bodies, and the links, in a run for one thread.
 const BODY_RUN: usize = 512;
@@ -40,7 +42,7 @@ pub(super) fn bodies<V: Lanes>(
         pool.for_each_range(layout.dynamic, BODY_RUN, |slots| {
             for slot in slots {
                 if let Some(&later) = layout.bodies[..layout.dynamic].get(slot + Bodies::AHEAD) {
-                    bodies.prefetch(later as usize, size_of::<Body>());
+                    bodies.prefetch(later as usize, Body::BYTES_TO_STORE);
                 }
                 let (turn, lane) = (&motion[slot / V::COUNT].rotation, slot % V::COUNT);
                 let turn = DQuat::from_array(turn.lane(lane).to_array());
@@ -62,6 +64,7 @@ pub(super) fn bodies<V: Lanes>(
     });
 }
 
+/// `work` gets the batch's [heads, and the later ones](super::layout::Layout::heads_from).
 fn for_each_batch<V: Lanes>(
     solver: &Substepper<V>,
     pool: &Pool,
@@ -70,17 +73,17 @@ fn for_each_batch<V: Lanes>(
 ) {
     solver.for_each_solved(pool, |workspace| {
         let layout = &workspace.layout;
-        let store = |batch: &Batch| work(workspace, batch, &layout.heads[batch.heads.clone()]);
+        let store = |batch: &Batch| work(workspace, batch, layout.heads_from(batch));
         if !has_work(workspace) {
             return;
         } else if !layout.is_shared {
             return layout.batches.iter().for_each(store);
         }
         // A run takes the same part of every colour, so a thread stores what it has solved.
-        let runs =
-            (layout.heads.len() * V::COUNT).div_ceil(LINK_RUN).next_multiple_of(pool.threads());
+        let links = (layout.contacts.packs + layout.joints.packs) * V::COUNT;
+        let runs = links.div_ceil(LINK_RUN).next_multiple_of(pool.threads());
         pool.for_each_range(runs, 1, |run| {
-            for batches in layout.colours.iter().map(|colour| &layout.batches[colour.clone()]) {
+            for batches in layout.rounds.iter().map(|it| &layout.batches[it.batches.clone()]) {
                 let [start, end] = [run.start, run.end].map(|run| batches.len() * run / runs);
                 batches[start..end].iter().for_each(store);
             }
@@ -94,8 +97,8 @@ fn items<V: Lanes>(head: &Head<V>) -> impl Iterator<Item = (usize, u32)> {
 }
 
 #[inline]
-fn prefetch<T, V: Lanes>(store: &Disjoint<'_, T>, head: Option<&Head<V>>, bytes: usize) {
-    head.into_iter().flat_map(items).for_each(|(_, id)| store.prefetch(id as usize, bytes));
+fn prefetch<T, V: Lanes>(store: &Disjoint<'_, T>, head: Option<&Head<V>>, bytes: Range<usize>) {
+    head.into_iter().flat_map(items).for_each(|(_, id)| store.prefetch(id as usize, bytes.clone()));
 }
 
 pub(super) fn contacts<V: Lanes>(
@@ -116,14 +119,12 @@ pub(super) fn contacts<V: Lanes>(
             let storage = workspace.rows.contacts.of(&batch.storage);
             let packs = storage.packs.iter().zip(storage.rows.chunks_exact(count.into()));
             for (index, (head, (pack, points))) in heads.iter().zip(packs).enumerate() {
-                prefetch(&contacts, heads.get(index + 1), Contact::bytes_in_use(count.into()));
-                s2utils::prefetch(heads.as_ptr(), index + 3, size_of::<Head<V>>());
-                s2utils::prefetch(
-                    &raw const pack.slide_impulses as *const ContactPack<V>,
-                    1,
-                    8 * size_of::<V>(),
-                );
-                s2utils::prefetch(points.as_ptr(), points.len(), size_of_val(points));
+                prefetch(&contacts, heads.get(index + 2), Contact::bytes_to_store(count.into()));
+                s2utils::prefetch(heads.as_ptr(), index + 4, 0..size_of::<Head<V>>());
+                s2utils::prefetch(pack, 1, ContactPack::<V>::BYTES_TO_STORE);
+                for row in points.len()..2 * points.len() {
+                    s2utils::prefetch(points.as_ptr(), row, PointRow::<V>::BYTES_TO_STORE);
+                }
                 for (lane, id) in items(head) {
                     // SAFETY: the contact has this lane alone, and one thread has the batch.
                     let contact = unsafe { contacts.live(id) };
@@ -133,19 +134,15 @@ pub(super) fn contacts<V: Lanes>(
                     contact.twist_torque = pack.twist_impulse.lane(lane) * per_substep;
                     contact.friction_forces = forces(&pack.slide_impulses, per_substep);
                     contact.mean_friction_forces = forces(&pack.slide_totals, per_step);
-                    for ((row, point), mean) in
-                        points.iter().zip(&mut contact.points).zip(&mut contact.mean_normal_forces)
-                    {
+                    for (row, point) in points.iter().zip(&mut contact.points) {
                         (point.separation, point.force) =
                             (row.separation.lane(lane), row.impulse.lane(lane) * per_substep);
-                        *mean = row.total.lane(lane) * per_step;
+                        point.mean_force = row.total.lane(lane) * per_step;
                     }
                     if let Some(extras) = storage.extras.get(index) {
                         contact.extras.rolling_torques = forces(&extras.roll_impulses, per_substep);
-                        for (mean, bounce) in
-                            contact.mean_normal_forces.iter_mut().zip(&extras.bounces)
-                        {
-                            *mean += bounce.lane(lane) * per_step;
+                        for (point, bounce) in contact.points.iter_mut().zip(&extras.bounces) {
+                            point.mean_force += bounce.lane(lane) * per_step;
                         }
                     }
                 }
@@ -176,11 +173,22 @@ pub(super) fn joints<V: Lanes>(
             let first_lock = pivot_locks(kind.is_pivot());
             let (lock_count, free_count) = (kind.locks() - first_lock, active.clone().count());
             for (index, (head, pack)) in heads.iter().zip(storage.packs).enumerate() {
-                prefetch(&joints, heads.get(index + 1), size_of::<Joint>());
-                s2utils::prefetch(heads.as_ptr(), index + 3, size_of::<Head<V>>());
-                if free_count > 0 {
-                    // SAFETY: as below.
-                    items(head).for_each(|(_, id)| unsafe { joints.live(id) }.prefetch_memory());
+                prefetch(&joints, heads.get(index + 2), Joint::BYTES_TO_STORE);
+                JointPack::prefetch_results(storage.packs, index + 1);
+                s2utils::prefetch(heads.as_ptr(), index + 4, 0..size_of::<Head<V>>());
+                // In a shared layout, another thread may have the next batch's joints.
+                let is_own = !workspace.layout.is_shared || index + 1 < storage.packs.len();
+                let next = heads.get(index + 1).filter(|_| is_own && free_count > 0);
+                for (_, id) in next.into_iter().flat_map(items) {
+                    // SAFETY: this thread has the joint, and holds no other borrow of it.
+                    unsafe { joints.live(id) }.prefetch_memory();
+                }
+                for free in (index + 1) * free_count..(index + 2) * free_count {
+                    s2utils::prefetch(
+                        storage.extras.as_ptr(),
+                        free,
+                        FreeRow::<V>::BYTES_OF_IMPULSES,
+                    );
                 }
                 let locks = &storage.rows[index * lock_count..][..lock_count];
                 let frees = &storage.extras[index * free_count..][..free_count];

@@ -6,15 +6,18 @@
 
 use super::Env;
 use super::bodies::{Placement, Response, Responses, Velocity};
-use super::contacts::{self, ContactPack, ExtrasPack, PointRow};
+use super::contact_pack::{ContactPack, ExtrasPack, PointRow};
+use super::contacts;
 use super::drives::FreeRow;
 use super::joint_pack::JointPack;
 use super::joints::{JointBatch, LockRow};
-use super::layout::{Batch, Extent, Head, Layout};
+use super::layout::{Batch, Extent, Head, Layout, Round};
 use crate::sim::link::Class;
+use crate::step::plan::Edition;
+use glam::DVec3;
 use s2math::lanes::{Lanes, Quad, Quaternion, Spatial, Symmetric3, Vector3};
-use s2math::wide;
-use s2utils::{Disjoint, prefetch};
+use s2math::{hot, wide};
+use s2utils::{Disjoint, Stages, prefetch};
 use std::ops::Range;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -107,6 +110,9 @@ impl<P, R, E> Shared<'_, P, R, E> {
 pub(super) struct Rows<V: Lanes> {
     pub contacts: Owned<ContactPack<V>, PointRow<V>, ExtrasPack<V>>,
     pub joints: Owned<JointPack<V>, LockRow<V>, FreeRow<V>>,
+    /// That of the layout which they were last loaded for.
+    edition: Edition,
+    stages: Stages,
 }
 
 struct Field<'a, V: Lanes> {
@@ -114,7 +120,10 @@ struct Field<'a, V: Lanes> {
     velocities: *mut Velocity<V>,
     responses: &'a [Responses<V>],
     placements: &'a [Placement<V>],
+    centres: &'a [DVec3],
     dynamic: usize,
+    /// Whether the rows were loaded for this layout before.
+    is_reloaded: bool,
     /// Whether the rows are likely to be out of this core's cache.
     is_streamed: bool,
 }
@@ -126,14 +135,15 @@ unsafe impl<V: Lanes> Sync for Field<'_, V> {}
 #[derive(Clone, Copy)]
 pub(super) struct BatchBodies<'a, V: Lanes> {
     field: &'a Field<'a, V>,
+    /// Its own, and then all that follow them.
     heads: &'a [Head<V>],
 }
 
 impl<'a, V: Lanes> BatchBodies<'a, V> {
     #[inline(always)]
     pub fn pack(&self, index: usize) -> PackBodies<'a, V> {
-        prefetch(self.heads.as_ptr(), index + 3, size_of::<Head<V>>());
-        PackBodies { field: self.field, head: &self.heads[index], next: self.heads.get(index + 1) }
+        prefetch(self.heads.as_ptr(), index + 4, 0..size_of::<Head<V>>());
+        PackBodies { field: self.field, head: &self.heads[index], later: &self.heads[index + 1..] }
     }
 }
 
@@ -142,7 +152,7 @@ impl<'a, V: Lanes> BatchBodies<'a, V> {
 pub(super) struct PackBodies<'a, V: Lanes> {
     field: &'a Field<'a, V>,
     head: &'a Head<V>,
-    next: Option<&'a Head<V>>,
+    later: &'a [Head<V>],
 }
 
 impl<V: Lanes> PackBodies<'_, V> {
@@ -151,10 +161,23 @@ impl<V: Lanes> PackBodies<'_, V> {
         self.head.items.as_ref()[lane]
     }
 
-    /// The items of the next pack: they lie far apart, so it pays to fetch them early.
+    /// The items of the pack so many ahead: they lie far apart, so it pays to fetch them early.
     #[inline(always)]
-    pub fn upcoming(&self) -> impl Iterator<Item = u32> {
-        self.next.map_or(&[][..], |head| head.items.as_ref()).iter().copied()
+    pub fn upcoming(&self, ahead: usize) -> impl Iterator<Item = u32> {
+        let head = self.later.get(ahead - 1);
+        head.map_or(&[][..], |head| head.items.as_ref()).iter().copied()
+    }
+
+    /// Whether its storage was loaded for the same links in an earlier step, and no end is still.
+    #[inline(always)]
+    pub fn is_as_left(&self) -> bool {
+        self.field.is_reloaded && self.head.dynamic_lanes == [self.head.lanes; 2]
+    }
+
+    /// In the world, at the step's start.
+    #[inline(always)]
+    pub fn centre(&self, end: usize, lane: usize) -> DVec3 {
+        self.field.centres[self.slot(end, lane)]
     }
 
     /// How many lanes hold a link.
@@ -163,12 +186,13 @@ impl<V: Lanes> PackBodies<'_, V> {
         usize::from(self.head.lanes).min(V::COUNT)
     }
 
-    /// Starts loading the first `bytes` of each of the next pack's rows of one kind, which follow
+    /// Starts loading some bytes of each of the next pack's rows of one kind, which follow
     /// this one's. A pack is read out of order, so the processor doesn't foresee that.
     #[inline(always)]
-    pub fn fetch_next<T>(&self, rows: &[T], bytes: usize) {
+    pub fn fetch_next<T>(&self, rows: &[T], bytes: Range<usize>) {
         if self.field.is_streamed {
-            (0..rows.len()).for_each(|row| prefetch(rows.as_ptr(), rows.len() + row, bytes));
+            (0..rows.len())
+                .for_each(|row| prefetch(rows.as_ptr(), rows.len() + row, bytes.clone()));
         }
     }
 
@@ -220,7 +244,7 @@ impl<V: Lanes> PackBodies<'_, V> {
 
     #[inline(always)]
     pub fn velocities(&self) -> [Spatial<V>; 2] {
-        [wide!(V, { self.velocity(0) }), wide!(V, { self.velocity(1) })]
+        [hot!(V, { self.velocity(0) }), hot!(V, { self.velocity(1) })]
     }
 
     #[inline(always)]
@@ -261,8 +285,8 @@ impl<V: Lanes> PackBodies<'_, V> {
 
     #[inline(always)]
     pub fn set_velocities(&self, [a, b]: [Spatial<V>; 2]) {
-        wide!(V, { self.set_velocity(0, a) });
-        wide!(V, { self.set_velocity(1, b) });
+        hot!(V, { self.set_velocity(0, a) });
+        hot!(V, { self.set_velocity(1, b) });
     }
 
     /// With the inverse moments of each body whose inertia changes as it turns, or else zero.
@@ -322,7 +346,7 @@ fn sweep<V: Lanes>(
     stage: Stage,
     env: &Env<'_>,
     layout: &Layout<V>,
-    (responses, placements): (&[Responses<V>], &[Placement<V>]),
+    (responses, placements, centres): (&[Responses<V>], &[Placement<V>], &[DVec3]),
     velocities: &mut [Velocity<V>],
     rows: &mut Rows<V>,
 ) {
@@ -330,14 +354,16 @@ fn sweep<V: Lanes>(
     assert!([velocities.len(), responses.len(), placements.len()] == [layout.bodies.len(); 3]);
     let (velocities, dynamic) = (velocities.as_mut_ptr(), layout.dynamic);
     let is_streamed = env.bundle.is_large || stage == Stage::WarmStart;
-    let field = &Field { velocities, responses, placements, dynamic, is_streamed };
+    let is_reloaded = std::mem::replace(&mut rows.edition, layout.edition) == layout.edition;
+    let field =
+        &Field { velocities, responses, placements, centres, dynamic, is_reloaded, is_streamed };
     if stage == Stage::WarmStart {
         rows.contacts.grow(layout.contacts);
         rows.joints.grow(layout.joints);
     }
     let (contacts, joints) = (rows.contacts.share(), rows.joints.share());
     let solve = |batch: &Batch| {
-        let bodies = BatchBodies { field, heads: &layout.heads[batch.heads.clone()] };
+        let bodies = BatchBodies { field, heads: layout.heads_from(batch) };
         match batch.class {
             Class::Contact(class) => {
                 // SAFETY: the batch's storage is its own, and one thread has the batch.
@@ -354,15 +380,26 @@ fn sweep<V: Lanes>(
     if !layout.is_shared {
         return layout.batches.iter().for_each(solve);
     }
-    for colour in &layout.colours {
-        let batches = &layout.batches[colour.clone()];
-        let packs = batches.iter().take(4).map(|batch| batch.heads.len()).sum::<usize>();
-        // A barrier costs as much as a few packs.
-        let grain = if batches.len() > 4 || packs > 8 { 1 } else { usize::MAX };
-        env.problem
-            .pool
-            .for_each_range(batches.len(), grain, |range| batches[range].iter().for_each(solve));
-    }
+    env.problem.pool.for_each_stage(
+        &mut rows.stages,
+        &layout.rounds,
+        Round::tasks,
+        |round, task| {
+            layout.batches[round.task(task)].iter().for_each(solve);
+        },
+    );
+}
+
+pub(super) fn warm_start<V: Lanes>(
+    env: &Env<'_>,
+    layout: &Layout<V>,
+    responses: &[Responses<V>],
+    placements: &[Placement<V>],
+    centres: &[DVec3],
+    velocities: &mut [Velocity<V>],
+    rows: &mut Rows<V>,
+) {
+    sweep(Stage::WarmStart, env, layout, (responses, placements, centres), velocities, rows);
 }
 
 macro_rules! stage {
@@ -376,13 +413,12 @@ macro_rules! stage {
             rows: &mut Rows<V>,
         ) {
             for _ in 0..$stage.sweeps(layout) {
-                sweep($stage, env, layout, (responses, placements), velocities, rows);
+                sweep($stage, env, layout, (responses, placements, &[]), velocities, rows);
             }
         }
     };
 }
 
-stage!(warm_start, Stage::WarmStart);
 stage!(push, Stage::Push);
 stage!(relax, Stage::Relax);
 stage!(bounce, Stage::Bounce);

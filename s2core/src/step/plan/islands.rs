@@ -4,6 +4,7 @@ use super::{Island, Plan, Seat, island_of, root};
 use crate::sim::body::{Bodies, Body, Kind};
 use crate::sim::link::{Links, NONE};
 use crate::step::choice::Member;
+use s2utils::growth;
 
 impl Plan {
     pub(super) fn list_awake(&mut self, bodies: &Bodies, links: &Links) {
@@ -14,7 +15,7 @@ impl Plan {
         self.kinematic.clear();
         for (&body, place) in bodies.awake.ids().iter().zip(2 * Bodies::AHEAD..) {
             if let Some(&later) = bodies.awake.ids().get(place) {
-                bodies.slab.prefetch(later, size_of::<Body>());
+                bodies.slab.prefetch(later, Body::BYTES_TO_PLAN);
             }
             self.parents[body as usize] = body;
             self.seats[body as usize] = Seat::EMPTY;
@@ -46,7 +47,7 @@ impl Plan {
             let root = root(&mut self.parents, body) as usize;
             if self.seats[root].island == NONE {
                 self.seats[root].island = self.islands.len() as u32;
-                self.islands.push(Island::default());
+                growth::push(&mut self.islands, Island::default());
             }
             self.seats[body as usize].island = self.seats[root].island;
             let member = &mut self.members[body as usize];

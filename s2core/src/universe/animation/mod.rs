@@ -40,14 +40,6 @@ pub(super) struct Scratch {
     search: reaching::Search,
 }
 
-impl Clone for Scratch {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-
-    fn clone_from(&mut self, _: &Self) {}
-}
-
 /// How many slides and hinges some elements have, and whether a ball follows them.
 fn shape_of(elements: &[Element]) -> (usize, bool) {
     let has_ball = elements.last() == Some(&Element::Ball);
@@ -186,7 +178,7 @@ impl Universe {
             if !record.settings.enabled {
                 animation.limbs.values_mut().for_each(Limb::wait);
             } else if is_stepped(self, mover.unwrap_or(record.root)) {
-                self.advance_animation(object, animation, step, &mut scratch);
+                self.advance_animation(object, animation, step, scratch.get());
             }
         }
         (self.animations, self.animation_scratch) = (all, scratch);

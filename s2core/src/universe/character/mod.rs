@@ -88,14 +88,6 @@ pub(super) struct Scratch {
     fences: Vec<fences::Fence>,
 }
 
-impl Clone for Scratch {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-
-    fn clone_from(&mut self, _: &Self) {}
-}
-
 impl Universe {
     /// How an Object walks, if it is a character.
     pub fn gait(&self, object: Key) -> Option<&Gait> {
@@ -175,7 +167,7 @@ impl Universe {
             if self.sim.is_awake_in(body, system) {
                 self.set_gliding(root, true);
                 let walker = self.walker(object, body, character.gait, system);
-                let stride = self.plan_stride(&walker, &mut character, hook, &mut scratch);
+                let stride = self.plan_stride(&walker, &mut character, hook, scratch.get());
                 self.prescribe_stride(&walker, &mut character, &stride);
                 self.characters.insert(object, character);
                 self.sim.set_sole(body, stride.sole);

@@ -7,6 +7,7 @@ use super::inertia::Inertia;
 use super::pack::Pack;
 use super::tree::Tree;
 use crate::sim::body::Bodies;
+use crate::sim::joint::AxisMemory;
 use crate::sim::link::NONE;
 use crate::sim::{Settings, Twist};
 use crate::solver::direct::Env;
@@ -14,6 +15,7 @@ use crate::step::Joints;
 use glam::{DQuat, DVec3};
 use s2math::lanes::{Kernel, Lanes, Quaternion, Spatial, Vector3, widened};
 use s2math::{Pose, wide};
+use std::ops::Add;
 
 /// The most solves in which to find which actuators are at their caps.
 const MOST_GUESSES: usize = 4;
@@ -39,13 +41,29 @@ impl Kernel for NewLinks {
     }
 }
 
+/// What a link hands to its parent.
+#[derive(Clone, Copy, Default)]
+struct Branch {
+    inertia: Inertia,
+    momentum: Spatial<f64>,
+}
+
+impl Add for Branch {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self { inertia: self.inertia + other.inertia, momentum: self.momentum + other.momentum }
+    }
+}
+
 /// What the walks set down at forks.
 #[derive(Default)]
 struct Forks {
     rotations: Vec<Quaternion<f64>>,
     points: Vec<Vector3<f64>>,
     vectors: Vec<Spatial<f64>>,
-    inertias: Vec<Inertia>,
+    branches: Vec<Branch>,
 }
 
 #[derive(Default)]
@@ -55,6 +73,7 @@ struct Links<V> {
     actuators: Actuators,
     /// Of what the tree hangs from, about the origin, which is the first joint's.
     base: Pose,
+    substep: f64,
     is_factored: bool,
 }
 
@@ -85,7 +104,7 @@ impl<V: Lanes> Links<V> {
         packs.all(|(pack, seats)| (0..seats.len()).all(|lane| pack.objection.lane(lane) == 0.0))
     }
 
-    /// Says whether the island is plain enough. Places and factors that the last step left are kept
+    /// Says whether the island is plain enough. Builds, places and factors that the last step left are kept
     /// if nothing has changed, as they have the bits that would be found.
     fn load(&mut self, tree: &Tree, env: &Env<'_>, is_current: bool) -> bool {
         let (problem, root) = (env.problem, &tree.seats[0]);
@@ -96,7 +115,9 @@ impl<V: Lanes> Links<V> {
         let base = base.map_or(Pose::IDENTITY, |it| it.pose);
         let origin = base.transform_point(problem.joints[root.joint].def.ends[0].frame.position);
         let base = Pose::new(base.position - origin, base.rotation);
-        let mut is_as_left = std::mem::replace(&mut self.base, base) == base && is_current;
+        let footing = (base, env.substep);
+        let mut is_as_left = (self.base, self.substep) == footing && is_current;
+        (self.base, self.substep) = footing;
         self.packs.resize_with(tree.seats.len().div_ceil(V::COUNT), Pack::default);
         wide!(V, {
             for (pack, seats) in self.packs.iter_mut().zip(tree.seats.chunks(V::COUNT)) {
@@ -106,7 +127,7 @@ impl<V: Lanes> Links<V> {
         if !(is_as_left && self.actuators.are_on_the_same_links()) {
             wide!(V, {
                 for (pack, seats) in self.packs.iter_mut().zip(tree.seats.chunks(V::COUNT)) {
-                    pack.rebuild(seats, problem.bodies);
+                    pack.load_builds(seats, env);
                 }
             });
             self.place(tree);
@@ -196,10 +217,13 @@ impl<V: Lanes> Links<V> {
     fn solve(&mut self, tree: &Tree, substep: f64) -> bool {
         for _ in 0..MOST_GUESSES {
             let is_stale = self.actuators.act(&mut self.packs) || !self.is_factored;
-            if is_stale && !self.factor(tree) {
+            for_each_pack!(self, find_own_effort());
+            if !is_stale {
+                self.gather_efforts(tree);
+            } else if !self.factor(tree) {
                 return false;
             }
-            self.substitute(tree);
+            self.find_speeds(tree);
             if self.actuators.react(&self.packs) {
                 return self.actuators.are_clear(&self.packs, substep);
             }
@@ -207,17 +231,19 @@ impl<V: Lanes> Links<V> {
         false
     }
 
+    /// Gathers the efforts too, which takes no longer: each link waits on the last one's inertia.
     fn factor(&mut self, tree: &Tree) -> bool {
         self.is_factored = true;
         walk!({
             let mut is_sound = true;
-            tree.inwards::<V, _, Inertia>(
-                (&mut self.packs, &mut self.forks.inertias),
+            tree.inwards::<V, _, Branch>(
+                (&mut self.packs, &mut self.forks.branches),
                 #[inline(always)]
                 |pack, lane, children| {
                     let (build, (moment, angular)) = (&pack.build, &pack.inertia);
                     let (mass, direction) = (build.mass.lane(lane), pack.direction.lane(lane));
-                    let inertia = children.with_body(mass, moment.lane(lane), angular.lane(lane));
+                    let inertia =
+                        children.inertia.with_body(mass, moment.lane(lane), angular.lane(lane));
                     let response = inertia.times(direction);
                     let pivot = direction.dot(response) + pack.stiffness.lane(lane);
                     let mut mobility = 0.0;
@@ -227,25 +253,29 @@ impl<V: Lanes> Links<V> {
                     }
                     pack.mobility.set_lane(lane, mobility);
                     pack.yielded.set_lane(lane, response * mobility);
-                    inertia.loosened(response, response * mobility)
+                    let momentum =
+                        pack.pass_on(lane, children.momentum, response * mobility, mobility);
+                    Branch { inertia: inertia.loosened(response, response * mobility), momentum }
                 },
             );
             is_sound
         })
     }
 
-    fn substitute(&mut self, tree: &Tree) {
+    fn gather_efforts(&mut self, tree: &Tree) {
         walk!({
-            tree.inwards::<V, _, Spatial<f64>>(
+            tree.inwards::<V, _, _>(
                 (&mut self.packs, &mut self.forks.vectors),
                 #[inline(always)]
                 |pack, lane, children| {
-                    let carried = children + pack.summed.lane(lane);
-                    let effort = pack.direction.lane(lane).dot(carried) + pack.push.lane(lane);
-                    pack.speed.set_lane(lane, effort * pack.mobility.lane(lane));
-                    carried - pack.yielded.lane(lane) * effort
+                    pack.pass_on(lane, children, pack.yielded.lane(lane), pack.mobility.lane(lane))
                 },
             );
+        });
+    }
+
+    fn find_speeds(&mut self, tree: &Tree) {
+        walk!({
             tree.outwards::<V, _, _>(
                 (&mut self.packs, &mut self.forks.vectors),
                 Spatial::<f64>::default(),
@@ -263,6 +293,26 @@ impl<V: Lanes> Links<V> {
 }
 
 impl<V: Lanes> Pack<V> {
+    /// Leaves in `speed` the part of its joint's effort that needn't wait for its children's.
+    #[inline(always)]
+    fn find_own_effort(&mut self) {
+        self.speed = self.direction.dot(self.summed) + self.push;
+    }
+
+    /// Leaves the speed that it would have on a still parent, and returns the momentum which that bears.
+    #[inline(always)]
+    fn pass_on(
+        &mut self,
+        lane: usize,
+        children: Spatial<f64>,
+        yielded: Spatial<f64>,
+        mobility: f64,
+    ) -> Spatial<f64> {
+        let effort = self.direction.lane(lane).dot(children) + self.speed.lane(lane);
+        self.speed.set_lane(lane, effort * mobility);
+        (children + self.summed.lane(lane)) - yielded * effort
+    }
+
     #[inline(always)]
     fn add_to_sum(&mut self, lane: usize, others: Spatial<f64>) -> Spatial<f64> {
         let sum = others + self.summed.lane(lane);
@@ -298,9 +348,11 @@ impl<V: Lanes> AnyLinks for Links<V> {
         for (pack, seats) in self.packs.iter().zip(tree.seats.chunks(V::COUNT)) {
             for (lane, seat) in seats.iter().enumerate() {
                 let (joint, load) = (&mut joints[seat.joint], pack.load.lane(lane) * per_step);
-                joint.forget_forces();
+                joint.lock_forces = Default::default();
                 joint.load = (DVec3::from(load.linear), DVec3::from(load.angular));
-                joint.memory.iter_mut().for_each(|it| it.angle = pack.position.lane(lane));
+                if let Some(memory) = joint.memory.first_mut() {
+                    *memory = AxisMemory { angle: pack.position.lane(lane), ..Default::default() };
+                }
             }
         }
         for (link, role, [last, total]) in self.actuators.results() {

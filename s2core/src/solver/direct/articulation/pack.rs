@@ -4,7 +4,7 @@
 //! velocities and momenta are about the articulation's origin; a *twist* is about the link's centre.
 
 use super::tree::Seat;
-use crate::sim::body::Bodies;
+use crate::sim::body::Body;
 use crate::sim::link::NONE;
 use crate::sim::{BodyProperties, JointEnd, Twist};
 use crate::solver::decay;
@@ -83,34 +83,14 @@ pub(super) struct Pack<V> {
 }
 
 #[inline(always)]
+fn quaternion(rotation: DQuat) -> Quaternion<f64> {
+    Quaternion::from_array(rotation.to_array())
+}
+
+#[inline(always)]
 fn distance_squared<V: Lanes>(a: [V; 4], b: [V; 4]) -> V {
     let (gap, last) = (Vector3::truncate(a) - Vector3::truncate(b), a[3] - b[3]);
     last.mul_add(last, gap.dot(gap))
-}
-
-impl<V: Lanes> Build<V> {
-    /// Positive where they differ.
-    #[inline(always)]
-    fn difference(&self, other: &Self) -> V {
-        let mut sum = V::zero();
-        for (own, other) in self.numbers().iter().zip(&other.numbers()) {
-            for index in 0..4 {
-                sum += (own[index] - other[index]).abs();
-            }
-        }
-        sum
-    }
-
-    #[inline(always)]
-    fn numbers(&self) -> [[V; 4]; 5] {
-        [
-            self.arms[0].extend(self.turn),
-            self.arms[1].extend(self.slide),
-            self.rotations[0].to_array(),
-            self.rotations[1].to_array(),
-            self.moments.extend(self.mass),
-        ]
-    }
 }
 
 /// It is a little stricter than [`steady`](super::super::node::Nodes::steady).
@@ -122,52 +102,80 @@ fn frailty<V: Lanes>(arm: Vector3<V>, moments: Vector3<V>) -> V {
 }
 
 impl<V: Lanes> Pack<V> {
-    /// Reads its links. Says whether their builds and positions are as they were.
+    /// Reads what stays the same from step to step.
+    #[inline(always)]
+    pub fn load_builds(&mut self, seats: &[Seat], env: &Env<'_>) {
+        let (bodies, build) = (env.problem.bodies, &mut self.build);
+        let mut of_parent = Vector3::splat([f64::INFINITY; 3]);
+        for (lane, seat @ &Seat { bodies: [parent, own], .. }) in seats.iter().enumerate() {
+            let BodyProperties { mass, moments, linear_damping, angular_damping, .. } =
+                bodies[own].properties;
+            for (end, JointEnd { frame, .. }) in
+                env.problem.joints[seat.joint].def.ends.iter().enumerate()
+            {
+                build.arms[end].set_lane(lane, frame.position.into());
+                build.rotations[end].set_lane(lane, quaternion(frame.rotation));
+            }
+            build.turn.set_lane(lane, seat.turn);
+            build.slide.set_lane(lane, seat.slide);
+            build.mass.set_lane(lane, mass);
+            build.moments.set_lane(lane, moments.into());
+            self.decay[0].set_lane(lane, decay(linear_damping, env.substep));
+            self.decay[1].set_lane(lane, decay(angular_damping, env.substep));
+            if parent != NONE && bodies[parent].is_dynamic() {
+                of_parent.set_lane(lane, bodies[parent].properties.moments.into());
+            }
+        }
+        let Build { arms, rotations: [on_parent, own], moments, .. } = self.build;
+        let [x, y, z, w] = on_parent.to_array();
+        let about_x = Quaternion::from_array([w, z, -y, -x]);
+        self.turns = [on_parent * own.inverse(), about_x * own.inverse()];
+        (self.axis, self.stiffness) = (own.axes()[0], V::zero());
+        self.frailty = frailty(arms[0], of_parent).max(frailty(arms[1], moments));
+    }
+
+    /// Reads the rest. Says whether their positions and inertias are as they were: a fluid lends
+    /// inertia for a step, but any other change of a build makes a new plan.
     #[inline(always)]
     pub fn load(&mut self, seats: &[Seat], origin: DVec3, env: &Env<'_>) -> bool {
-        let (old_build, old_position) = (self.build, self.position);
+        let old_position = self.position;
         (self.turned, self.load, self.push, self.speed, self.objection) = Default::default();
-        widened(
+        let is_as_heavy = widened(
             #[inline(always)]
             || {
+                let mut is_as_heavy = true;
                 for (lane, seat) in seats.iter().enumerate().take(V::COUNT) {
-                    self.load_lane(lane, seat, origin, env);
+                    let body = &env.problem.bodies[seat.bodies[1]];
+                    is_as_heavy &= body.properties.mass == self.build.mass.lane(lane)
+                        && body.properties.moments == self.build.moments.lane(lane).into();
+                    self.load_lane(lane, (seat, body), origin, env);
                 }
+                is_as_heavy
             },
         );
         self.kick = self.kick * V::splat(env.substep);
         self.velocity = self.twist.at(-self.start.0);
-        let Vector3 { x, y, z } = self.build.moments;
-        self.object_unless(-self.build.mass.min(x).min(y).min(z), 0.0);
-        let change = self.build.difference(&old_build) + (self.position - old_position).abs();
-        (0..seats.len()).all(|lane| change.lane(lane) == 0.0)
+        let change = self.position - old_position;
+        is_as_heavy && (0..seats.len()).all(|lane| change.lane(lane) == 0.0)
     }
 
     /// Leaves its spin relative to its parent in `summed`.
     #[inline(always)]
-    fn load_lane(&mut self, lane: usize, seat: &Seat, origin: DVec3, env: &Env<'_>) {
+    fn load_lane(
+        &mut self,
+        lane: usize,
+        (seat, body): (&Seat, &Body),
+        origin: DVec3,
+        env: &Env<'_>,
+    ) {
         let (bodies, joint) = (env.problem.bodies, &env.problem.joints[seat.joint]);
-        let (body, build) = (&bodies[seat.bodies[1]], &mut self.build);
-        let BodyProperties {
-            mass, moments, linear_damping, angular_damping, gravity_scale, ..
-        } = body.properties;
-        let quaternion = |it: DQuat| Quaternion::from_array(it.to_array());
-        for (end, JointEnd { frame, .. }) in joint.def.ends.iter().enumerate() {
-            build.arms[end].set_lane(lane, frame.position.into());
-            build.rotations[end].set_lane(lane, quaternion(frame.rotation));
-        }
-        build.turn.set_lane(lane, seat.turn);
-        build.slide.set_lane(lane, seat.slide);
-        build.mass.set_lane(lane, mass);
-        build.moments.set_lane(lane, moments.into());
         self.start.0.set_lane(lane, (body.pose.position - origin).into());
         self.start.1.set_lane(lane, quaternion(body.pose.rotation));
         self.twist.set_lane(lane, body.twist.to_lanes());
         // The bodies of absorbed joints have no locks.
-        let linear = env.problem.settings.gravity * gravity_scale + body.applied.linear;
+        let linear =
+            env.problem.settings.gravity * body.properties.gravity_scale + body.applied.linear;
         self.kick.set_lane(lane, Twist { linear, ..body.applied }.to_lanes());
-        self.decay[0].set_lane(lane, decay(linear_damping, env.substep));
-        self.decay[1].set_lane(lane, decay(angular_damping, env.substep));
         if body.steadied_moments.element_sum() != 0.0 {
             self.objection.set_lane(lane, 1.0);
         }
@@ -188,23 +196,6 @@ impl<V: Lanes> Pack<V> {
         }
         // Adding zero takes the sign off a zero, which a difference can't see.
         self.position.set_lane(lane, position + 0.0);
-    }
-
-    /// Finds what follows from a new build.
-    #[inline(always)]
-    pub fn rebuild(&mut self, seats: &[Seat], bodies: &Bodies) {
-        let Build { arms, rotations: [on_parent, own], moments, .. } = self.build;
-        let [x, y, z, w] = on_parent.to_array();
-        let about_x = Quaternion::from_array([w, z, -y, -x]);
-        self.turns = [on_parent * own.inverse(), about_x * own.inverse()];
-        (self.axis, self.stiffness) = (own.axes()[0], V::zero());
-        let mut of_parent = Vector3::splat([f64::INFINITY; 3]);
-        for (lane, &Seat { bodies: [parent, _], .. }) in seats.iter().enumerate() {
-            if parent != NONE && bodies[parent].is_dynamic() {
-                of_parent.set_lane(lane, bodies[parent].properties.moments.into());
-            }
-        }
-        self.frailty = frailty(arms[0], of_parent).max(frailty(arms[1], moments));
     }
 
     /// Objects where `value` is not below `bound`, or is no number.
@@ -258,6 +249,8 @@ impl<V: Lanes> Pack<V> {
     /// Ends its loading, once it is placed. Objects unless the body is where its coordinate puts it.
     #[inline(always)]
     pub fn set_out(&mut self, length_scale: f64) {
+        let Vector3 { x, y, z } = self.build.moments;
+        self.object_unless(-self.build.mass.min(x).min(y).min(z), 0.0);
         let (gap, given) = (self.centre - self.start.0, self.start.1.to_array());
         let found @ [x, y, z, w] = self.rotation.to_array();
         let askew = distance_squared(given, found).min(distance_squared(given, [-x, -y, -z, -w]));
