@@ -220,7 +220,7 @@ impl Collider {
             return needed;
         }
         let slack = self.own_margin(settings) * SLACK_PER_MARGIN;
-        let lead = self.free_lead(body);
+        let lead = self.free_lead(body, settings);
         needed
             .grown(slack)
             .swept(lead.unwrap_or_else(|| body.foreseen.linear.clamp_length_max(4.0 * slack)))
@@ -228,9 +228,12 @@ impl Collider {
 
     /// How far ahead the box reaches of one that meets nothing, and so can have a long one.
     #[inline]
-    fn free_lead(&self, body: &Body) -> Option<DVec3> {
+    fn free_lead(&self, body: &Body, settings: &Settings) -> Option<DVec3> {
         const STEPS: f64 = 4.0;
-        self.meets_nothing().then(|| body.foreseen.linear * STEPS)
+        /// In length scales: a body that is stopped dead may keep its box.
+        const MOST: f64 = 2.0;
+        self.meets_nothing()
+            .then(|| (body.foreseen.linear * STEPS).clamp_length_max(MOST * settings.length_scale))
     }
 
     /// A new box for the broad phase, if the one there is too small, or far too large.
@@ -243,7 +246,7 @@ impl Collider {
         settings: &Settings,
     ) -> Option<Aabb> {
         let needed = self.needed_bounds(body, settings);
-        let lead = self.free_lead(body).map_or(0.0, |it| 2.0 * it.abs().max_element());
+        let lead = self.free_lead(body, settings).map_or(0.0, |it| 2.0 * it.abs().max_element());
         let roomy = needed.grown(8.0 * SLACK_PER_MARGIN * self.own_margin(settings) + lead);
         let fits = |kept: Aabb| kept.contains(&needed) && roomy.contains(&kept);
         (!broad_phase.bounds(id).is_some_and(fits)).then(|| self.loosen(needed, body, settings))

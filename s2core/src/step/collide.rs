@@ -1,7 +1,7 @@
 //! The narrow phase: looking again at the pairs whose bodies have moved enough to matter.
 //!
-//! `collide` runs in parallel, and rewrites contacts where they lie. What would change the graph of
-//! links it only notes, for `update_contacts` to do in a fixed order.
+//! `collide` runs in parallel, rewrites contacts where they lie, and then stores the new ones. What
+//! would change the graph of links it only notes, for `update_contacts` to do in a fixed order.
 
 use super::Env;
 use super::pairing::NewPairs;
@@ -56,16 +56,14 @@ pub(super) struct Shard {
 }
 
 impl Shard {
-    /// Gives the new contacts their ids.
-    fn store_added(&mut self, contacts: &mut Contacts) {
-        /// Room for more than this is given back: a scene's first step may make them all.
-        const MOST_KEPT: usize = 512;
+    /// Gives the new contacts their ids. Their room is kept, unless few steps will need as much.
+    fn store_added(&mut self, contacts: &mut Contacts, is_burst: bool) {
         let ids = self.changes.iter_mut().filter_map(|change| match change {
             Change::Add { contact, .. } => Some(contact),
             _ => None,
         });
         ids.zip(self.added.drain(..)).for_each(|(id, contact)| *id = contacts.insert(contact));
-        if self.added.capacity() > MOST_KEPT {
+        if is_burst {
             self.added = Vec::new();
         }
     }
@@ -88,7 +86,8 @@ pub(super) fn collide(
     let (slab, Watched { pairs: watched, watches, .. }) = (&pairs.slab, &mut *pairs.watched);
     let shards = shards.split(watches.len(), 128, env.pool);
     let share = watches.len().div_ceil(shards.len().max(1));
-    let wave = if new_pairs.count() > BURST { env.pool.threads() } else { shards.len().max(1) };
+    let is_burst = new_pairs.count() > BURST;
+    let wave = if is_burst { env.pool.threads() } else { shards.len().max(1) };
     let mut left = (&mut watches[..], watched.ids());
     for shards in shards.chunks_mut(wave) {
         let count = (share * shards.len()).min(left.1.len());
@@ -100,7 +99,7 @@ pub(super) fn collide(
         env.pool.for_each_shard_mut(watches, shards, |first, watches, shard| {
             phase.look_at_due(slab, watches, &ids[first..], shard);
         });
-        shards.iter_mut().for_each(|shard| shard.store_added(contacts));
+        shards.iter_mut().for_each(|shard| shard.store_added(contacts, is_burst));
     }
 }
 
@@ -144,6 +143,7 @@ impl NarrowPhase<'_> {
         let ceiling = if self.env.detects { f64::INFINITY } else { f64::MIN };
         let mut due = [0; RUN];
         shard.changes.clear();
+        shard.added.clear();
         shard.looks = 0;
         for (watches, ids) in watches.chunks_mut(RUN).zip(ids.chunks(RUN)) {
             let count = sift(watches, &self.bodies.horizons, ceiling, &mut due);

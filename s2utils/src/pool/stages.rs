@@ -15,11 +15,11 @@ pub struct Stages {
     seats: Vec<CachePadded<Seat>>,
 }
 
-/// Both counts run on through all the stages, and share a cache line.
+/// Tasks are numbered on through all the stages. Both counts share a cache line.
 #[derive(Debug, Default)]
 struct Seat {
-    /// The tasks that anyone has taken from this seat's shares.
-    taken: AtomicUsize,
+    /// The task after the last that anyone has taken from this seat's shares.
+    next: AtomicUsize,
     /// The tasks that its thread has finished.
     done: AtomicUsize,
 }
@@ -51,20 +51,14 @@ impl Pool {
         self.for_each_range(seats.len(), 1, |own| {
             let (own, _alarm) = (own.start, Alarm(has_failed));
             let (mut done, mut due) = (0, 0);
-            // How many tasks each seat's shares have had.
-            let mut passed = smallvec::SmallVec::<[usize; 32]>::from_elem(0, seats.len());
             for stage in stages {
                 let count = tasks(stage);
                 for seat in (own..seats.len()).chain(0..own) {
                     let [first, end] =
-                        [seat, seat + 1].map(|it| (count * it).div_ceil(seats.len()));
-                    let before = passed[seat];
-                    passed[seat] += end - first;
-                    let take = |taken: usize| (taken < passed[seat]).then_some(taken + 1);
-                    while first < end
-                        && let Ok(taken) = seats[seat].taken.fetch_update(Relaxed, Relaxed, take)
-                    {
-                        work(stage, first + taken - before);
+                        [seat, seat + 1].map(|it| due + (count * it).div_ceil(seats.len()));
+                    let take = |next: usize| Some(next.max(first) + 1).filter(|&it| it <= end);
+                    while let Ok(next) = seats[seat].next.fetch_update(Relaxed, Relaxed, take) {
+                        work(stage, next.max(first) - due);
                         done += 1;
                         seats[own].done.store(done, Release);
                     }

@@ -57,7 +57,7 @@ pub(super) type Borrowed<'a, P, R, E> = Storage<&'a mut [P], &'a mut [R], &'a mu
 type Shared<'a, P, R, E> = Storage<Disjoint<'a, P>, Disjoint<'a, R>, Disjoint<'a, E>>;
 
 impl<P: Default, R: Default, E: Default> Owned<P, R, E> {
-    /// It only grows, since a warm start fills all that is used.
+    /// It only grows, and only for a new layout, whose warm start fills all that is used.
     fn grow(&mut self, extent: Extent) {
         fn grow<T: Default>(items: &mut Vec<T>, len: usize) {
             if items.capacity() < len {
