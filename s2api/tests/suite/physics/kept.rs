@@ -44,7 +44,7 @@ fn iterated_joints_keep_no_frame_that_has_moved() -> Result<()> {
         let bead = |x: f64| Object::dynamic(Shape::cuboid([0.6, 0.3, 0.4])).at([x, 0.0, 0.0]);
         let post = universe.add(Object::fixed(Shape::cube(0.2)))?;
         let beads = universe.add_all([1.0, 2.0, 3.0].map(bead))?;
-        let end = |object, x: f64| Connector::point(object, [x, 0.0, 0.0]);
+        let end = |object, x: f64| Connector::frame(object, [x, 0.0, 0.0]);
         let grip = universe.add(end(beads[1], 0.5))?;
         universe.add(Constraint::ball(end(post, 0.5), end(beads[0], -0.5)))?;
         universe.add(Constraint::hinge(end(beads[0], 0.5), end(beads[1], -0.5)))?;
