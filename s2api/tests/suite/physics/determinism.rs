@@ -133,3 +133,26 @@ fn results_are_the_same_far_from_the_origin() -> Result<()> {
     }
     Ok(())
 }
+
+/// So many new pairs are looked at in waves, of which more threads have fewer.
+#[test]
+fn a_burst_of_contacts_holds_every_body_with_the_same_bits_on_any_threads() -> Result<()> {
+    let run = |threads| {
+        let mut universe = awake()?;
+        universe.set_thread_pool(ThreadPool::new(threads)?);
+        universe.add(Object::fixed(Shape::cuboid([400.0, 2.0, 400.0])).at([0.0, -1.0, 0.0]))?;
+        let balls = universe.add_all((0..9000).map(|index| {
+            let (x, z) = (f64::from(index % 100), f64::from(index / 100));
+            let radius = 0.2 + x / 400.0;
+            Object::dynamic(Shape::sphere(radius)).at([1.5 * x, radius, 1.5 * z])
+        }))?;
+        universe.step_n(3)?;
+        for ball in balls {
+            // A free fall would have reached 0.49 m/s.
+            assert!(universe.get(ball)?.velocity().length() < 0.01);
+        }
+        Ok::<_, Error>(universe.state_hash())
+    };
+    assert_eq!([run(2)?, run(3)?], [run(1)?; 2]);
+    Ok(())
+}
