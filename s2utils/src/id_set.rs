@@ -1,6 +1,6 @@
 //! A set of small integers that is cheap to walk.
 
-use crate::{CloneInPlace, Codec};
+use crate::{CloneInPlace, Codec, growth};
 
 const ABSENT: u32 = u32::MAX;
 
@@ -18,9 +18,7 @@ impl IdSet {
         if self.contains(id) {
             return false;
         }
-        if self.places.len() <= id as usize {
-            self.places.resize(id as usize + 1, ABSENT);
-        }
+        growth::extend_to(&mut self.places, id as usize + 1, ABSENT);
         self.places[id as usize] = self.members.len() as u32;
         self.members.push(id);
         true

@@ -93,9 +93,7 @@ impl DynamicBvh {
             // Most trees of most small worlds never need a second node.
             (self.nodes, self.ledgers) = (vec![Node::EMPTY], vec![Ledger::default()]);
         }
-        if self.places.len() <= id as usize {
-            self.places.resize(id as usize + 1, Place::default());
-        }
+        growth::extend_to(&mut self.places, id as usize + 1, Place::default());
         self.place_leaf(id, bounds, INSERTION_WEAR);
     }
 

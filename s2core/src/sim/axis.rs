@@ -74,23 +74,6 @@ pub(crate) const DRIVES: usize = 3;
 pub(crate) const ROLES: usize = DRIVES + 1;
 
 impl Axis {
-    /// Whether nothing acts on it.
-    #[inline]
-    pub(crate) fn is_idle(&self) -> bool {
-        matches!(
-            self,
-            Self {
-                limits: None,
-                spring: None,
-                motor: None,
-                muscle: None,
-                prescription: None,
-                friction: 0.0,
-                armature: 0.0
-            }
-        )
-    }
-
     pub(crate) fn active(&self) -> Option<Drive> {
         self.muscle.or(self.motor)
     }

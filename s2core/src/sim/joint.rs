@@ -219,11 +219,11 @@ impl Joint {
     fn trim_axes(&mut self) {
         let (coordinates, axes) = (self.def.law.coordinates(), &mut self.def.axes);
         let is_needed = |&index: &usize| {
-            coordinates[index].winds || axes.get(index).is_some_and(|axis| !axis.is_idle())
+            coordinates[index].winds || axes.get(index).is_some_and(|axis| *axis != Axis::default())
         };
         let needed = (0..coordinates.len()).rfind(is_needed).map_or(0, |last| last + 1);
         axes.resize(needed, Axis::default());
-        self.is_idle = axes.iter().all(Axis::is_idle);
+        self.is_idle = axes.iter().all(|axis| *axis == Axis::default());
         self.memory.resize(needed, AxisMemory::default());
     }
 

@@ -2,7 +2,7 @@
 
 use super::per_system::{PerSystem, SystemId};
 use crate::constraint::JointKind;
-use s2utils::{CloneInPlace, Codec, IdSet, Slab};
+use s2utils::{CloneInPlace, Codec, IdSet, Slab, growth};
 use std::ops::Index;
 
 /// No id: the world as a body, or the end of a list.
@@ -53,6 +53,12 @@ impl ContactClass {
 }
 
 impl Class {
+    /// 0 for a joint, and 1 for a contact.
+    #[inline]
+    pub fn sort(self) -> usize {
+        usize::from(matches!(self, Self::Contact(_)))
+    }
+
     #[inline]
     pub fn is_soft(self) -> bool {
         matches!(self, Self::Contact(ContactClass { is_soft: true, .. }))
@@ -140,9 +146,7 @@ impl Links {
     fn coloured(&mut self, mut link: Link) -> Link {
         let mut taken = 0;
         for body in link.dynamic_bodies() {
-            if self.colours.len() <= body as usize {
-                self.colours.resize(body as usize + 1, 0);
-            }
+            growth::extend_to(&mut self.colours, body as usize + 1, 0);
             taken |= self.colours[body as usize];
         }
         // Contacts with what can't move are solved last, so that nothing is pushed through it.

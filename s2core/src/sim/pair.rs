@@ -4,7 +4,7 @@ use super::body::Horizon;
 use super::link::NONE;
 use super::per_system::{PerSystem, SystemId};
 use cold::PairCache;
-use s2utils::{Buckets, CloneInPlace, Codec, IdSet, Slab};
+use s2utils::{Buckets, CloneInPlace, Codec, IdSet, Slab, growth};
 use std::ops::{Index, IndexMut};
 
 /// What a pair is for. It is fixed for the pair's life.
@@ -122,9 +122,7 @@ impl Pairs {
         purpose: Purpose,
         system: SystemId,
     ) -> u32 {
-        if self.lists.len() <= colliders[1] as usize {
-            self.lists.resize(colliders[1] as usize + 1, EMPTY);
-        }
+        growth::extend_to(&mut self.lists, colliders[1] as usize + 1, EMPTY);
         let next = colliders.map(|collider| self.lists[collider as usize].first);
         let (first_link, previous, is_announced) = (NONE, [NONE; 2], false);
         let pair =

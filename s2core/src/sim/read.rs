@@ -170,17 +170,17 @@ impl Simulation {
         let gap = TOUCH_RANGE[0] * self.settings().length_scale;
         all.filter(move |contact| contact.touches(gap)).map(|contact| {
             let centre = contact.centre(pair.bodies.map(|body| &bodies[body]));
-            let points = contact.points().iter().map(|point| (point, point.mean_force));
+            let points = contact.points().iter();
             ContactReport {
                 owners: pair.colliders.map(|collider| colliders[collider].def.owner),
                 pieces: contact.pieces,
                 normal: contact.normal,
                 force: contact.mean_wrench().0,
                 points: points
-                    .map(|(point, normal_force)| PointReport {
+                    .map(|point| PointReport {
                         position: centre + contact.offset(point),
                         separation: point.separation - f64::from(contact.allowance),
-                        normal_force,
+                        normal_force: point.mean_force,
                     })
                     .collect(),
             }

@@ -102,17 +102,11 @@ pub(super) struct Survey {
     /// Those that would be in no cluster round such joints, and whether any was solved directly.
     loose_links: usize,
     were_loose_direct: bool,
-    /// Whether it has joints, and contacts: see [`sort_of`].
+    /// Whether it has joints, and contacts: see [`Class::sort`].
     pub has: [bool; 2],
     pub bounces: bool,
     /// Whether it has a cloth or a solid that deforms.
     pub is_soft: bool,
-}
-
-/// 0 for a joint, and 1 for a contact.
-#[inline]
-pub(super) fn sort_of(link: &Link) -> usize {
-    usize::from(matches!(link.class, Class::Contact(_)))
 }
 
 impl Survey {
@@ -128,7 +122,7 @@ impl Survey {
         self.links += 1;
         self.inner_links += usize::from(link.dynamic == [true; 2]);
         self.is_exacting |= link.class == Class::Exact;
-        self.has[sort_of(link)] = true;
+        self.has[link.class.sort()] = true;
         self.bounces |= matches!(link.class, Class::Contact(class) if class.bounces);
     }
 

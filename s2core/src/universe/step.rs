@@ -3,7 +3,7 @@
 use super::object::Seat;
 use super::{Break, Departure, Standing, Switch, Universe};
 use crate::sim::{ContactHook, Event, EventKind, SystemId, Twist};
-use s2utils::{CloneInPlace, Codec, Key};
+use s2utils::{CloneInPlace, Codec, Key, growth};
 
 /// What happened in the last run of steps.
 #[derive(CloneInPlace, Default, Codec)]
@@ -52,9 +52,7 @@ impl Report {
 
     #[inline]
     fn add_moved(&mut self, object: Key) {
-        if self.has_moved.len() <= object.index() {
-            self.has_moved.resize(object.index() + 1, Key::NONE);
-        }
+        growth::extend_to(&mut self.has_moved, object.index() + 1, Key::NONE);
         if std::mem::replace(&mut self.has_moved[object.index()], object) != object {
             self.moved.push(object);
         }

@@ -100,16 +100,11 @@ pub(super) struct Layout<V: Lanes> {
 /// The links in a batch for one of several threads: a few microseconds of work.
 const SHARED_BATCH: usize = 64;
 
-#[inline]
-fn sort(class: Class) -> usize {
-    usize::from(matches!(class, Class::Contact(_)))
-}
-
 impl<V: Lanes> Layout<V> {
     /// Those of a batch's packs, and then of all later ones of its sort.
     #[inline]
     pub fn heads_from(&self, batch: &Batch) -> &[Head<V>] {
-        &self.heads[sort(batch.class)][batch.storage.start.packs..]
+        &self.heads[batch.class.sort()][batch.storage.start.packs..]
     }
 
     pub fn has_bounces(&self) -> bool {
@@ -243,7 +238,7 @@ impl<V: Lanes> Layout<V> {
                 *count =
                     slots.as_ref().iter().filter(|&&slot| slot < self.dynamic as u32).count() as u8;
             }
-            self.heads[sort(class)].push(head);
+            self.heads[class.sort()].push(head);
         }
         let (used, rows, extras) = match class {
             Class::Contact(class) => {

@@ -1,7 +1,6 @@
 //! Dealing the islands and clusters into bundles.
 
 use super::{Island, Plan, Way};
-use crate::step::choice::sort_of;
 
 /// An island of more bodies and links than this is worth the barriers of several threads.
 const LARGE_ISLAND: usize = 1024;
@@ -77,7 +76,7 @@ impl Plan {
                 let &Island { way, mut bundle, solvers, .. } = island(link.dynamic_body());
                 if way == Way::Mixed
                     && let Some(cluster) =
-                        clusters.of_link(link, solvers[sort_of(link)], &self.members)
+                        clusters.of_link(link, solvers[link.class.sort()], &self.members)
                 {
                     bundle = cluster_bundles[cluster as usize];
                 }

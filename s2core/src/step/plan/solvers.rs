@@ -4,7 +4,7 @@ use super::{Island, Plan, Way, island_of};
 use crate::sim::Solver;
 use crate::sim::link::{Class, Link, NONE};
 use crate::step::Joints;
-use crate::step::choice::{World, is_crowd, judge, sort_of};
+use crate::step::choice::{World, is_crowd, judge};
 
 impl Plan {
     fn survey_small_islands(&mut self, world: World<'_>) {
@@ -91,7 +91,7 @@ impl Plan {
                 .extend(self.first_links.iter().filter(|link| is_mixed(link.dynamic_body())));
         }
         let count = clusters.find(&mut self.members, world, |link| {
-            islands[island_of(seats, link)].solvers[sort_of(link)]
+            islands[island_of(seats, link)].solvers[link.class.sort()]
         });
         self.cluster_bundles.resize(count, NONE);
 
