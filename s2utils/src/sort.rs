@@ -18,10 +18,21 @@ impl Buckets {
         items: impl Iterator<Item = (usize, T)> + Clone,
         sorted: &mut Vec<T>,
     ) {
+        self.sort_after(0, keys, items, sorted);
+    }
+
+    /// The same, but the first `kept` that are in `sorted` stay there, with the key 0.
+    pub fn sort_after<T: Copy + Default>(
+        &mut self,
+        kept: usize,
+        keys: usize,
+        items: impl Iterator<Item = (usize, T)> + Clone,
+        sorted: &mut Vec<T>,
+    ) {
         self.ends.clear();
         self.ends.resize(keys, 0);
         items.clone().for_each(|(key, _)| self.ends[key] += 1);
-        let mut total = 0;
+        let mut total = kept as u32;
         for end in &mut self.ends {
             total += std::mem::replace(end, total);
         }
@@ -55,5 +66,8 @@ mod tests {
         buckets.sort(4, [(3, 'a'), (0, 'b'), (3, 'c'), (1, 'd')].into_iter(), &mut sorted);
         assert_eq!(sorted, ['b', 'd', 'a', 'c']);
         assert_eq!([0, 1, 2, 3].map(|key| buckets.range(key)), [0..1, 1..2, 2..2, 2..4]);
+        buckets.sort_after(2, 2, [(1, 'e'), (0, 'f')].into_iter(), &mut sorted);
+        assert_eq!(sorted, ['b', 'd', 'f', 'e']);
+        assert_eq!([0, 1].map(|key| buckets.range(key)), [0..3, 3..4]);
     }
 }

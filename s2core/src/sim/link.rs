@@ -101,6 +101,12 @@ impl Link {
         self.bodies[usize::from(!self.dynamic[0])]
     }
 
+    /// Its contact's id, if it is a contact's.
+    #[inline]
+    pub fn contact(&self) -> Option<u32> {
+        matches!(self.class, Class::Contact(_)).then_some(self.item)
+    }
+
     pub fn dynamic_bodies(&self) -> impl Iterator<Item = u32> + use<> {
         let Self { bodies, dynamic, .. } = *self;
         (0..2).filter(move |&end| dynamic[end]).map(move |end| bodies[end])
@@ -121,8 +127,33 @@ pub(crate) struct Links {
 #[derive(CloneInPlace, Debug, Default, Codec)]
 struct Awake {
     links: IdSet,
-    /// Changes whenever the System's awake bodies or links do.
+    /// Changes whenever the System's awake bodies or links do, unless `changes` has that.
     version: u64,
+    /// Whether the plan can be amended by `changes`.
+    lists_changes: bool,
+    changes: Vec<ContactChange>,
+}
+
+/// An awake contact that has come, gone or changed its class.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Codec)]
+pub(crate) struct ContactChange {
+    pub contact: u32,
+    pub link: u32,
+}
+
+impl Awake {
+    fn note(&mut self, id: u32, link: &Link) {
+        /// With more changes than one in so many links, a new plan is no dearer.
+        const SHARE: usize = 4;
+        match link.contact() {
+            Some(contact)
+                if self.lists_changes && SHARE * self.changes.len() < self.links.ids().len() =>
+            {
+                self.changes.push(ContactChange { contact, link: id });
+            }
+            _ => self.version += 1,
+        }
+    }
 }
 
 impl Links {
@@ -161,8 +192,11 @@ impl Links {
     }
 
     pub fn remove(&mut self, id: u32) -> Link {
-        self.set_awake(id, false);
         let link = self.slab.remove(id);
+        let awake = self.awake.of_mut(link.system);
+        if awake.links.remove(id).is_some() {
+            awake.note(id, &link);
+        }
         self.toggle_colour(&link);
         link
     }
@@ -173,14 +207,22 @@ impl Links {
         }
     }
 
+    /// Wakes a link that has just been inserted.
+    pub fn enlist(&mut self, id: u32) {
+        let awake = self.awake.of_mut(self.slab[id].system);
+        if awake.links.insert(id) {
+            awake.note(id, &self.slab[id]);
+        }
+    }
+
     pub fn set_awake(&mut self, id: u32, awake: bool) {
-        let Awake { links, version } = self.awake.of_mut(self.slab[id].system);
+        let Awake { links, version, .. } = self.awake.of_mut(self.slab[id].system);
         *version += u64::from(if awake { links.insert(id) } else { links.remove(id).is_some() });
     }
 
     pub fn set_class(&mut self, id: u32, class: Class) {
         if std::mem::replace(&mut self.slab[id].class, class) != class {
-            self.note_change_in(self.slab[id].system);
+            self.awake.of_mut(self.slab[id].system).note(id, &self.slab[id]);
         }
     }
 
@@ -213,6 +255,29 @@ impl Links {
     /// Of the System that is stepping.
     pub fn awake(&self) -> &[u32] {
         self.awake.links.ids()
+    }
+
+    /// In the System that is stepping.
+    #[inline]
+    pub fn is_awake(&self, id: u32) -> bool {
+        self.awake.links.contains(id)
+    }
+
+    /// Those of the System that is stepping, since its last plan.
+    pub fn contact_changes(&self) -> &[ContactChange] {
+        &self.awake.changes
+    }
+
+    /// Puts those in order, each once.
+    pub fn sort_contact_changes(&mut self) {
+        self.awake.changes.sort_unstable();
+        self.awake.changes.dedup();
+    }
+
+    /// Notes that a plan has been made, and whether changes of contacts can amend it.
+    pub fn note_plan(&mut self, is_amendable: bool) {
+        self.awake.changes.clear();
+        self.awake.lists_changes = is_amendable;
     }
 
     pub fn awake_in(&self, system: SystemId) -> &[u32] {

@@ -180,7 +180,7 @@ impl Network<'_> {
             if !self.bodies.is_awake(body) {
                 self.wake(body);
             }
-            self.links.set_awake(id, true);
+            self.links.enlist(id);
         }
         id
     }

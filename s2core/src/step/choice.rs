@@ -168,6 +168,12 @@ impl Survey {
         self.bounces && !self.is_soft && (2..=FEW_BOUNCING_LINKS).contains(&self.links)
     }
 
+    /// Whether it is iterated whole, for reasons that a few links more or fewer don't change.
+    pub fn is_plain_heap(&self, settings: &Settings) -> bool {
+        !(self.is_small() || self.is_soft || self.is_exacting || self.was_direct)
+            && !self.solvers(settings).contains(&Solver::Direct)
+    }
+
     pub fn is_small(&self) -> bool {
         let sizes = [self.bodies, self.links, self.inner_links + 1 - self.bodies];
         self.links > 0

@@ -71,7 +71,7 @@ fn graph() -> Result<Graph<State>, GraphError> {
             contacts: refreshed => current, events: start => sensed),
 
         // Move.
-        block!(plan; bodies: woken, links: current, joints: start; plan: start => current),
+        block!(plan; bodies: woken, joints: start; links: current => planned, plan: start => current),
         block!(hand_over; plan: current, bodies: woken; contacts: current => eased, joints: start => eased),
         block!(solve_ahead; plan: current; bodies: woken => begun, contacts: eased => begun, joints: eased => begun,
             iterative: start => free, direct: start => free),
@@ -88,11 +88,11 @@ fn graph() -> Result<Graph<State>, GraphError> {
         // Make ready for queries, and for the next step.
         block!(foresee; broad_phase: settled, colliders: deformed; bodies: moved => foreseen, moves: _ => found),
         block!(move_boxes; moves: found; broad_phase: settled => moved, movers: _ => listed),
-        block!(stop_tunnelling; moves: found, colliders: deformed, joints: solved, links: current;
+        block!(stop_tunnelling; moves: found, colliders: deformed, joints: solved, links: planned;
             bodies: foreseen => checked, broad_phase: moved => current, pairs: current => rechecked,
             movers: listed => checked),
         block!(set_aside_faults; movers: checked;
-            bodies: checked => sane, pairs: rechecked => sane, links: current => sane,
+            bodies: checked => sane, pairs: rechecked => sane, links: planned => sane,
             contacts: solved => sane, joints: solved => sane),
         block!(report_contacts; bodies: sane, colliders: deformed, links: sane, contacts: sane;
             pairs: sane => reported, events: sensed => complete),

@@ -37,7 +37,7 @@ impl Stage {
         /// A body that bounces on several contacts at once would gain energy from one sweep.
         const OF_BOUNCES: usize = 8;
         match self {
-            Self::Bounce if layout.has_bounces() => OF_BOUNCES,
+            Self::Bounce if layout.has_bounces => OF_BOUNCES,
             Self::Bounce => 0,
             _ => 1,
         }
@@ -363,16 +363,19 @@ fn sweep<V: Lanes>(
     }
     let (contacts, joints) = (rows.contacts.share(), rows.joints.share());
     let solve = |batch: &Batch| {
-        let bodies = BatchBodies { field, heads: layout.heads_from(batch) };
+        // Made in each arm: a copy of what has just been written field by field stalls.
+        let bodies = || BatchBodies { field, heads: layout.heads_from(batch) };
         match batch.class {
             Class::Contact(class) => {
                 // SAFETY: the batch's storage is its own, and one thread has the batch.
-                contacts::solve(stage, env, class, bodies, unsafe { contacts.of(&batch.storage) });
+                contacts::solve(stage, env, class, bodies(), unsafe {
+                    contacts.of(&batch.storage)
+                });
             }
             Class::Joint { kind, roles } => {
                 // SAFETY: as above.
                 let storage = unsafe { joints.of(&batch.storage) };
-                kind.visit(JointBatch { stage, env, roles, bodies, storage });
+                kind.visit(JointBatch { stage, env, roles, bodies: bodies(), storage });
             }
             Class::Exact | Class::Bond => unreachable!("a layout has none"),
         }

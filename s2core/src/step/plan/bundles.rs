@@ -33,7 +33,7 @@ impl Plan {
         } else {
             share.clamp(BUNDLE_RANGE[0], BUNDLE_RANGE[1])
         };
-        let mut count = usize::from(self.islands.iter().any(Island::is_large));
+        let mut count = usize::from(self.has_large_bundle());
         for (halvings, end) in (0..).zip(&mut self.halving_ends) {
             let (mut filled, alike) =
                 (full, self.islands.iter_mut().filter(|it| it.halvings == halvings));
@@ -61,8 +61,8 @@ impl Plan {
     pub(super) fn sort_by_bundle(&mut self, count: usize) {
         let Self { clusters, seats, islands, cluster_bundles, .. } = self;
         let island = |body: u32| &islands[seats[body as usize].island as usize];
-        let own = self
-            .dynamic
+        let kept = self.heaps.kept;
+        let own = self.dynamic[kept.bodies..]
             .iter()
             .filter(|&&body| island(body).way != Way::Mixed || clusters.is_iterated(body));
         let own = own.map(|&body| (island(body).bundle as usize, body));
@@ -70,9 +70,12 @@ impl Plan {
         let clustered = clustered.filter_map(|&body| {
             Some((cluster_bundles[clusters.of_body(body)? as usize] as usize, body))
         });
-        self.body_buckets.sort(count, own.chain(clustered), &mut self.bodies);
+        self.body_buckets.sort_after(kept.bodies, count, own.chain(clustered), &mut self.bodies);
+        self.dealt_links.clear();
         if count > 1 {
-            self.first_links.retain(|link| {
+            let mut end = kept.links;
+            for place in end..self.first_links.len() {
+                let link = &self.first_links[place];
                 let &Island { way, mut bundle, solvers, .. } = island(link.dynamic_body());
                 if way == Way::Mixed
                     && let Some(cluster) =
@@ -80,21 +83,27 @@ impl Plan {
                 {
                     bundle = cluster_bundles[cluster as usize];
                 }
-                if bundle != 0 {
+                if bundle == 0 {
+                    (self.first_links[end], end) = (*link, end + 1);
+                } else {
                     self.dealt_links.push((bundle, *link));
                 }
-                bundle == 0
-            });
+            }
+            self.first_links.truncate(end);
         }
         let dealt = self.dealt_links.iter().map(|&(bundle, link)| (bundle as usize, link));
         self.link_buckets.sort(count, dealt, &mut self.links);
-        self.dealt_links.clear();
+        if !self.has_large_bundle() {
+            self.dealt_links.clear();
+        }
     }
 
     /// Gives each body its index in each bundle that it is in.
     pub(super) fn number_seats(&mut self, count: usize) {
         for index in 0..count {
-            for (&body, place) in self.bodies[self.body_buckets.range(index)].iter().zip(0..) {
+            let kept = if index == 0 { self.heaps.kept.bodies } else { 0 };
+            let bodies = &self.bodies[self.body_buckets.range(index)][kept..];
+            for (&body, place) in bodies.iter().zip(kept as u32..) {
                 let seat = &mut self.seats[body as usize];
                 *if index < self.iterative { &mut seat.slot } else { &mut seat.node } = place;
             }

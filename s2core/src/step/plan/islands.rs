@@ -3,7 +3,7 @@
 use super::{Island, Plan, Seat, island_of, root};
 use crate::sim::body::{Bodies, Body, Kind};
 use crate::sim::link::{Links, NONE};
-use crate::step::choice::Member;
+use crate::step::choice::{Member, World};
 use s2utils::growth;
 
 impl Plan {
@@ -11,6 +11,7 @@ impl Plan {
         self.seats.resize(bodies.slab.id_limit(), Seat::EMPTY);
         self.parents.resize(bodies.slab.id_limit(), NONE);
         self.members.resize(bodies.slab.id_limit(), Member::default());
+        self.islands.clear();
         self.dynamic.clear();
         self.kinematic.clear();
         for (&body, place) in bodies.awake.ids().iter().zip(2 * Bodies::AHEAD..) {
@@ -25,7 +26,18 @@ impl Plan {
         self.list_links(links);
     }
 
-    pub(super) fn list_links(&mut self, links: &Links) {
+    /// Each island's come in the order that they had, which an amendment may have given them.
+    pub(super) fn list_links_again(&mut self, links: &Links) {
+        if self.has_large_bundle() {
+            self.heaps.forget();
+            self.first_links.extend(self.dealt_links.iter().map(|it| it.1));
+        } else {
+            self.list_links(links);
+        }
+    }
+
+    fn list_links(&mut self, links: &Links) {
+        self.heaps.forget();
         self.first_links.clear();
         /// Their ids are in no order.
         const AHEAD: usize = 16;
@@ -36,18 +48,22 @@ impl Plan {
         }));
     }
 
-    pub(super) fn find_islands(&mut self, bodies: &Bodies) {
-        for link in self.first_links.iter().filter(|link| link.dynamic == [true; 2]) {
+    /// Says whether the heaps that were kept are still such. If not, all must be listed again.
+    pub(super) fn find_islands(&mut self, World { bodies, settings, .. }: World<'_>) -> bool {
+        let kept = self.heaps.kept;
+        for link in self.first_links[kept.links..].iter().filter(|link| link.dynamic == [true; 2]) {
             let (a, b) =
                 (root(&mut self.parents, link.bodies[0]), root(&mut self.parents, link.bodies[1]));
             self.parents[a.max(b) as usize] = a.min(b);
         }
-        self.islands.clear();
-        for &body in &self.dynamic {
+        if !self.extend_heaps() {
+            return false;
+        }
+        for &body in &self.dynamic[kept.bodies..] {
             let root = root(&mut self.parents, body) as usize;
             if self.seats[root].island == NONE {
                 self.seats[root].island = self.islands.len() as u32;
-                growth::push(&mut self.islands, Island::default());
+                growth::push(&mut self.islands, Island { root: root as u32, ..Island::default() });
             }
             self.seats[body as usize].island = self.seats[root].island;
             let member = &mut self.members[body as usize];
@@ -65,7 +81,7 @@ impl Plan {
                 self.steps_left = self.steps_left.min(bodies[body].exact_steps.into());
             }
         }
-        for link in &self.first_links {
+        for link in &self.first_links[kept.links..] {
             let island = &mut self.islands[island_of(&self.seats, link)];
             island.survey.add_link(link);
             if !self.kinematic.is_empty() {
@@ -74,5 +90,6 @@ impl Plan {
                 island.is_driven |= drives(0) || drives(1);
             }
         }
+        self.islands[..kept.islands].iter().all(|heap| heap.survey.is_plain_heap(settings))
     }
 }

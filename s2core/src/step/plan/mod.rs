@@ -6,6 +6,7 @@
 //! Islands don't interact, so how they are bundled changes no result.
 
 mod bundles;
+mod heaps;
 mod islands;
 mod solvers;
 
@@ -15,6 +16,7 @@ use super::{Env, Joints};
 use crate::sim::Solver;
 use crate::sim::body::Bodies;
 use crate::sim::link::{Link, Links, NONE};
+use heaps::Heaps;
 use s2utils::{Buckets, CloneInPlace, Codec};
 use std::ops::Range;
 
@@ -43,6 +45,8 @@ enum Way {
 
 #[derive(Clone, Copy, Debug, Default, Codec)]
 pub(crate) struct Island {
+    /// Of its tree in the plan's forest.
+    root: u32,
     survey: Survey,
     way: Way,
     /// For its joints, and for its contacts.
@@ -108,14 +112,25 @@ pub(crate) struct Plan {
     /// Those of the others.
     links: Vec<Link>,
     link_buckets: Buckets,
-    /// Those, each with its bundle, until they are sorted.
-    #[codec(skip)]
+    /// Those, each with its bundle, in the order that they had. Once sorted, they are only kept
+    /// beside a large bundle.
     dealt_links: Vec<(u32, Link)>,
+    #[codec(skip)]
+    heaps: Heaps,
 }
 
 /// Names a bundle of one revision of a plan. The default is no bundle's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Edition(u64, usize);
+
+/// How a bundle differs from an earlier one. The bodies of that keep their slots.
+#[derive(Clone, Copy)]
+pub(crate) struct Amendment<'a> {
+    pub base: Edition,
+    /// Contacts. One that has only changed is among the added too.
+    pub removed: &'a [Link],
+    pub added: &'a [Link],
+}
 
 /// Whole islands.
 #[derive(Clone, Copy)]
@@ -162,8 +177,19 @@ impl Plan {
             links,
             guests,
             cuts: 1 << self.halving_ends.iter().position(|&end| index < end).unwrap_or(0),
-            is_large: index == 0 && self.islands.iter().any(Island::is_large),
+            is_large: index == 0 && self.has_large_bundle(),
         }
+    }
+
+    fn has_large_bundle(&self) -> bool {
+        self.islands.iter().any(Island::is_large)
+    }
+
+    /// That of the first bundle, if it has one.
+    pub fn amendment(&self) -> Option<Amendment<'_>> {
+        let Heaps { base, removed, kept, .. } = &self.heaps;
+        let base = Edition((*base)?.0, 0);
+        Some(Amendment { base, removed, added: &self.first_links[kept.links..] })
     }
 
     /// A dynamic body's index in its bundle.
@@ -243,26 +269,35 @@ pub(crate) fn root(parents: &mut [u32], mut body: u32) -> u32 {
 pub(super) fn plan(
     env: &Env<'_>,
     bodies: &Bodies,
-    links: &Links,
     joints: &Joints,
+    links: &mut Links,
     plan: &mut Plan,
 ) {
     let (version, threads) = (links.version(), env.pool.threads());
     let made_for = plan.made_for.replace((version, threads));
     plan.steps_left = plan.steps_left.saturating_sub(1);
     plan.released.clear();
-    if made_for.is_none_or(|(old, _)| old != version) || plan.steps_left == 0 {
-        plan.steps_left = u32::MAX;
-        plan.list_awake(bodies, links);
-        plan.find_islands(bodies);
+    let is_outdated = made_for.is_none_or(|(old, _)| old != version) || plan.steps_left == 0;
+    if is_outdated || !links.contact_changes().is_empty() {
         let world = World { bodies, joints, settings: env.settings };
+        let is_amended = !is_outdated && {
+            links.sort_contact_changes();
+            plan.list_round_heaps(links);
+            plan.find_islands(world)
+        };
+        if !is_amended {
+            plan.steps_left = u32::MAX;
+            plan.list_awake(bodies, links);
+            plan.find_islands(world);
+        }
         plan.choose_solvers(world);
         plan.find_clusters(world);
         plan.released.retain(|&body| !plan.members[body as usize].is_direct);
         plan.released.sort_unstable();
+        links.note_plan(plan.has_heaps(env.settings));
     } else if made_for != plan.made_for {
         // The Solvers aren't chosen again, or results would depend on the thread count.
-        plan.list_links(links);
+        plan.list_links_again(links);
     } else {
         return;
     }

@@ -14,7 +14,7 @@ impl Plan {
             let is_small = |link: &&Link| {
                 islands[island_of(seats, link)].survey.is_small() && !link.class.is_soft()
             };
-            surveyed.extend(self.first_links.iter().filter(is_small));
+            surveyed.extend(self.first_links[self.heaps.kept.links..].iter().filter(is_small));
             judge(surveyed, members, world, |link, it| {
                 islands[island_of(seats, link)].survey.judge(link, it)
             });
@@ -70,7 +70,7 @@ impl Plan {
             };
         }
 
-        for &body in &self.dynamic {
+        for &body in &self.dynamic[self.heaps.kept.bodies..] {
             let Island { way, survey, is_passing, halvings, .. } =
                 &self.islands[self.seats[body as usize].island as usize];
             let member = &mut self.members[body as usize];
@@ -85,10 +85,13 @@ impl Plan {
         clusters.links.clear();
         let is_mixed = |body: u32| islands[seats[body as usize].island as usize].way == Way::Mixed;
         if islands.iter().any(|island| island.way == Way::Mixed) {
-            clusters.bodies.extend(self.dynamic.iter().filter(|&&body| is_mixed(body)));
+            let kept = self.heaps.kept;
             clusters
-                .links
-                .extend(self.first_links.iter().filter(|link| is_mixed(link.dynamic_body())));
+                .bodies
+                .extend(self.dynamic[kept.bodies..].iter().filter(|&&body| is_mixed(body)));
+            clusters.links.extend(
+                self.first_links[kept.links..].iter().filter(|link| is_mixed(link.dynamic_body())),
+            );
         }
         let count = clusters.find(&mut self.members, world, |link| {
             islands[island_of(seats, link)].solvers[link.class.sort()]

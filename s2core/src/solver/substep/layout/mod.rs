@@ -1,12 +1,14 @@
 //! Packing a bundle's links across lanes, colour by colour.
 
+mod amend;
+
 use super::Env;
 use super::drives::active_coordinates;
 use super::pivot::pivot_locks;
 use crate::sim::link::{Class, ContactClass, Link, NONE, OVERFLOW};
 use crate::step::plan::Edition;
 use s2math::lanes::Lanes;
-use s2utils::Buckets;
+use s2utils::{Buckets, Spare};
 use std::ops::Range;
 
 /// Who is in a pack. Lanes past `lanes` repeat the first item, between two bodies that can't move.
@@ -18,6 +20,13 @@ pub(super) struct Head<V: Lanes> {
     pub lanes: u8,
     /// How many lanes have a dynamic body at each end.
     pub dynamic_lanes: [u8; 2],
+}
+
+impl<V: Lanes> Head<V> {
+    /// That of its first lane.
+    fn first_slot(&self) -> u32 {
+        self.slots[0].as_ref()[0].min(self.slots[1].as_ref()[0])
+    }
 }
 
 /// Counts of the three kinds of storage that contacts, or joints, take.
@@ -35,6 +44,7 @@ pub(super) struct Extent {
 pub(super) struct Batch {
     pub class: Class,
     pub storage: Range<Extent>,
+    colour: u8,
     first_slot: u32,
 }
 
@@ -82,6 +92,7 @@ pub(super) struct Layout<V: Lanes> {
     pub dynamic: usize,
     /// Whether its batches are for several threads.
     pub is_shared: bool,
+    pub has_bounces: bool,
     /// Of the packs of joints, and of those of contacts.
     heads: [Vec<Head<V>>; 2],
     pub batches: Vec<Batch>,
@@ -95,10 +106,13 @@ pub(super) struct Layout<V: Lanes> {
     buckets: Buckets,
     /// By slot: the first colour after those of its links so far.
     free_colours: Vec<u8>,
+    earlier: Spare<amend::Earlier<V>>,
 }
 
 /// The links in a batch for one of several threads: a few microseconds of work.
 const SHARED_BATCH: usize = 64;
+/// A large bundle's links go by slot too, so that a thread meets the same bodies in every colour.
+const SLOTS_PER_KEY: usize = 128;
 
 impl<V: Lanes> Layout<V> {
     /// Those of a batch's packs, and then of all later ones of its sort.
@@ -107,21 +121,19 @@ impl<V: Lanes> Layout<V> {
         &self.heads[batch.class.sort()][batch.storage.start.packs..]
     }
 
-    pub fn has_bounces(&self) -> bool {
-        self.classes.iter().any(|class| matches!(class, Class::Contact(it) if it.bounces))
-    }
-
-    fn list_entries(&mut self, env: &Env<'_>) {
+    fn list_bodies(&mut self, env: &Env<'_>) {
         self.dynamic = env.bundle.bodies.len();
         self.bodies.clear();
         self.bodies.extend(env.bundle.bodies);
         self.bodies.push(NONE);
-        self.classes.clear();
+    }
+
+    fn list_entries(&mut self, env: &Env<'_>, links: &[Link]) {
         self.entries.clear();
         // Contacts of all classes are mixed, and a search for each would be mispredicted.
         let mut of_contacts = [NONE; ContactClass::CODES];
         for link @ &Link { item, colour, class, .. } in
-            env.bundle.links.iter().filter(|it| !it.class.is_soft())
+            links.iter().filter(|it| !it.class.is_soft())
         {
             let slots = [self.slot(env, link, 0), self.slot(env, link, 1)];
             let class = match class {
@@ -181,8 +193,6 @@ impl<V: Lanes> Layout<V> {
 
     /// By colour and class. Overflowing links come last, in the order that they had.
     fn sort_entries(&mut self, is_large: bool) {
-        /// A large bundle's go by slot too, so that a thread meets the same bodies in every colour.
-        const SLOTS_PER_KEY: usize = 128;
         let Self { entries, spare, buckets, .. } = self;
         let blocks = if is_large { self.dynamic.div_ceil(SLOTS_PER_KEY) } else { 1 };
         let mut is_used = [false; OVERFLOW as usize + 1];
@@ -199,30 +209,40 @@ impl<V: Lanes> Layout<V> {
         buckets.sort(keys, entries.iter().map(|it| (key(it), *it)), spare);
     }
 
-    fn pack_entries(&mut self, batch_size: usize) {
-        (self.contacts, self.joints) = Default::default();
+    fn clear_packs(&mut self) {
+        (self.contacts, self.joints, self.has_bounces) = Default::default();
         self.heads.iter_mut().for_each(Vec::clear);
         self.batches.clear();
         self.rounds.clear();
+    }
+
+    fn pack_entries(&mut self, batch_size: usize) {
+        self.clear_packs();
         let sorted = std::mem::take(&mut self.spare);
         for colour in sorted.chunk_by(|a, b| a.colour == b.colour && a.colour != OVERFLOW) {
             let first = self.batches.len();
             for alike in colour.chunk_by(|a, b| a.class == b.class) {
-                alike.chunks(batch_size).for_each(|entries| self.add_batch(entries));
+                alike.chunks(batch_size).for_each(|entries| self.add_entries(entries));
             }
-            self.batches[first..].sort_unstable_by_key(|batch| batch.first_slot);
-            // A barrier costs as much as a few packs.
-            let (batches, is_split) = (first..self.batches.len(), colour.len() > batch_size);
-            match self.rounds.last_mut().filter(|last| !(last.is_split || is_split)) {
-                Some(last) => last.batches.end = batches.end,
-                None => self.rounds.push(Round { batches, is_split }),
-            }
+            self.add_round(first, colour.len() > batch_size);
         }
         self.spare = sorted;
     }
 
-    fn add_batch(&mut self, entries: &[Entry]) {
-        let class = self.classes[entries[0].class as usize];
+    /// Of the batches from `first` on. A barrier costs as much as a few packs, so only a colour of
+    /// many links is split.
+    fn add_round(&mut self, first: usize, is_split: bool) {
+        self.batches[first..].sort_unstable_by_key(|batch| batch.first_slot);
+        let batches = first..self.batches.len();
+        match self.rounds.last_mut().filter(|last| !(last.is_split || is_split)) {
+            Some(last) => last.batches.end = batches.end,
+            None => self.rounds.push(Round { batches, is_split }),
+        }
+    }
+
+    fn add_entries(&mut self, entries: &[Entry]) {
+        let Entry { class, colour, .. } = entries[0];
+        let class = self.classes[class as usize];
         for pack in entries.chunks(V::COUNT) {
             let mut head = Head::<V> { lanes: pack.len() as u8, ..Head::default() };
             let filler = Entry { slots: [self.dynamic as u32; 2], ..pack[0] };
@@ -240,8 +260,14 @@ impl<V: Lanes> Layout<V> {
             }
             self.heads[class.sort()].push(head);
         }
+        self.add_batch(class, colour, entries.len().div_ceil(V::COUNT));
+    }
+
+    /// Of the last so many heads of its sort.
+    fn add_batch(&mut self, class: Class, colour: u8, packs: usize) {
         let (used, rows, extras) = match class {
             Class::Contact(class) => {
+                self.has_bounces |= class.bounces;
                 (&mut self.contacts, class.points.into(), class.is_rich.into())
             }
             Class::Joint { kind, roles } => (
@@ -251,23 +277,30 @@ impl<V: Lanes> Layout<V> {
             ),
             Class::Exact | Class::Bond => unreachable!("the plan gives these to the direct Solver"),
         };
-        let (start, packs) = (*used, entries.len().div_ceil(V::COUNT));
+        let start = *used;
         used.packs += packs;
         used.rows += packs * rows;
         used.extras += packs * extras;
-        let first_slot = entries[0].first_slot();
-        self.batches.push(Batch { class, storage: start..*used, first_slot });
+        let first_slot = self.heads[class.sort()][start.packs].first_slot();
+        self.batches.push(Batch { class, storage: start..*used, colour, first_slot });
     }
 }
 
 pub(super) fn lay_out<V: Lanes>(env: &Env<'_>, layout: &mut Layout<V>) {
-    if std::mem::replace(&mut layout.edition, env.bundle.edition) != env.bundle.edition {
-        layout.list_entries(env);
+    let old = std::mem::replace(&mut layout.edition, env.bundle.edition);
+    if old == env.bundle.edition {
+        return;
+    }
+    layout.is_shared = env.is_shared();
+    let amendment = env.problem.plan.amendment().filter(|it| env.bundle.is_large && it.base == old);
+    if !amendment.is_some_and(|it| layout.amend(env, it)) {
+        layout.list_bodies(env);
+        layout.classes.clear();
+        layout.list_entries(env, env.bundle.links);
         if !env.bundle.is_large {
             layout.lower_colours();
         }
         layout.sort_entries(env.bundle.is_large);
-        layout.is_shared = env.is_shared();
         layout.pack_entries(env.grain(SHARED_BATCH));
     }
 }
