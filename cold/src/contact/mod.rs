@@ -29,7 +29,6 @@ pub use sweep::Sweep;
 
 use crate::Geometry;
 use crate::geometry::Convex;
-use motion::Motion;
 use s2utils::Codec;
 use search::{Body, Piece, Search};
 
@@ -79,11 +78,7 @@ pub(crate) fn of_triangle(
     out: &mut Vec<Manifold>,
 ) {
     out.clear();
-    let piece = |convex| Piece {
-        convex,
-        index: 0,
-        motion: Motion::of_convex(Sweep::still(s2math::Pose::IDENTITY), &convex),
-    };
+    let piece = |convex| Piece::whole(convex, Sweep::still(s2math::Pose::IDENTITY));
     let query = ContactQuery { margin, continuous: false, length_scale: convex.thickness() };
     let mut search = Search { query, origin: glam::DVec3::ZERO, scratch, out };
     search.pieces(&piece(Convex::Triangle(corners)), &piece(convex), &mut PairCache::default());
@@ -121,9 +116,7 @@ pub fn manifolds(
     let (sweep_a, sweep_b) = (sweep_a.measured_from(origin), sweep_b.measured_from(origin));
     let mut search = Search { query, origin, scratch, out };
     let distance = if let (Some(a), Some(b)) = (a.as_convex(), b.as_convex()) {
-        let whole =
-            |convex, sweep| Piece { convex, index: 0, motion: Motion::of_convex(sweep, &convex) };
-        search.pieces(&whole(a, sweep_a), &whole(b, sweep_b), cache)
+        search.pieces(&Piece::whole(a, sweep_a), &Piece::whole(b, sweep_b), cache)
     } else {
         search.bodies(Body { geometry: a, sweep: &sweep_a }, Body { geometry: b, sweep: &sweep_b })
     };

@@ -22,6 +22,14 @@ pub(super) struct Piece<'a> {
     pub motion: Motion,
 }
 
+impl<'a> Piece<'a> {
+    /// That of a geometry which has no other.
+    #[inline(always)]
+    pub fn whole(convex: Convex<'a>, sweep: Sweep) -> Self {
+        Self { convex, index: 0, motion: Motion::of_convex(sweep, &convex) }
+    }
+}
+
 impl<'a> Body<'a> {
     #[inline]
     pub fn piece(&self, index: u32) -> Option<Piece<'a>> {

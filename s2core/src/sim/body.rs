@@ -195,6 +195,7 @@ pub(crate) struct Body {
 impl Body {
     // What is worth fetching early for each pass.
     pub const BYTES_TO_COLLIDE: Range<usize> = 0..offset_of!(Self, applied);
+    pub const BYTES_OF_POSE: Range<usize> = offset_of!(Self, pose)..offset_of!(Self, host);
     pub const BYTES_TO_PLAN: Range<usize> = offset_of!(Self, kind)..offset_of!(Self, applied);
     pub const BYTES_TO_LOAD: Range<usize> = offset_of!(Self, twist)..offset_of!(Self, shift);
     pub const BYTES_TO_STORE: Range<usize> = offset_of!(Self, odometer)..offset_of!(Self, joints);
@@ -429,6 +430,8 @@ pub(crate) struct Bodies {
     /// The dynamic bodies that are not asleep, and the kinematic ones that move.
     pub awake: PerSystem<IdSet>,
     pub horizons: Vec<Horizon>,
+    /// By collider id: its body, which a query can so fetch together with it.
+    pub of_colliders: Vec<u32>,
     /// Between their homes.
     pub interactions: Interactions,
 }

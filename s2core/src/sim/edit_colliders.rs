@@ -5,12 +5,15 @@ use super::link::NONE;
 use super::pair::Pair;
 use super::{BodyId, ColliderDef, ColliderId, Simulation};
 use crate::step::pairing::Pairing;
+use s2utils::growth;
 
 impl Simulation {
     /// Puts a collider on a body.
     pub fn add_collider(&mut self, BodyId(body): BodyId, def: ColliderDef) -> ColliderId {
         let id = self.state.colliders.insert(Collider::new(def, body));
         self.state.bodies[body].colliders.push(id);
+        growth::extend_to(&mut self.state.bodies.of_colliders, id as usize + 1, NONE);
+        self.state.bodies.of_colliders[id as usize] = body;
         self.admit_flesh(id);
         self.state.network().wake(body);
         self.announce(id);

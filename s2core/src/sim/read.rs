@@ -1,5 +1,6 @@
 //! Reading a simulation.
 
+use super::body::Body;
 use super::pair::Pair;
 use super::settings::TOUCH_RANGE;
 use super::*;
@@ -100,6 +101,13 @@ impl Simulation {
     pub fn collider_pose(&self, id: ColliderId) -> Pose {
         let collider = &self.state.colliders[id.0];
         collider.pose(&self.state.bodies[collider.body])
+    }
+
+    /// Starts loading what [`Self::collider_pose`] reads of its body.
+    #[inline]
+    pub(crate) fn prefetch_collider_pose(&self, id: ColliderId) {
+        let bodies = &self.state.bodies;
+        bodies.slab.prefetch(bodies.of_colliders[id.0 as usize], Body::BYTES_OF_POSE);
     }
 
     /// Boxes that hold the colliders of every role.

@@ -41,6 +41,7 @@ impl Universe {
         id: u32,
         accepts: &impl Fn(&ColliderDef) -> bool,
     ) -> Option<(&ColliderDef, Pose)> {
+        self.sim.prefetch_collider_pose(ColliderId(id));
         let collider = self.sim.collider(ColliderId(id));
         accepts(collider).then(|| (collider, self.sim.collider_pose(ColliderId(id))))
     }

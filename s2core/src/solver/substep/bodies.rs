@@ -10,6 +10,9 @@ use crate::solver::tumble::{Tumble, asymmetry, decay, tumble};
 use glam::{DMat3, DVec3};
 use s2math::lanes::{Lanes, MAX_LANES, Quad, Quaternion, Real, Spatial, Symmetric3, Vector3};
 use s2math::wide;
+use s2utils::prefetch;
+use std::mem::offset_of;
+use std::ops::Range;
 
 /// The bodies in a run for one of several threads.
 const SHARED_RUN: usize = 256;
@@ -52,23 +55,30 @@ impl<V: Lanes> Response<V> {
     }
 }
 
-/// The bodies of consecutive slots.
+/// The bodies of consecutive slots, in the order of use.
 #[derive(Clone, Copy, Default)]
+#[repr(C)]
 pub(super) struct BodyPack<V> {
-    /// What forces add to the velocity in a substep.
-    kick: Spatial<V>,
+    is_under_way: bool,
     /// What damping leaves of the linear and the angular velocity in a substep.
     decay: [V; 2],
+    /// What forces add to the velocity in a substep.
+    kick: Spatial<V>,
     /// The velocity had the links not acted in this substep.
     free: Spatial<V>,
-    is_under_way: bool,
     asymmetry: Vector3<V>,
     start_rotation: Quaternion<V>,
+    moved: Spatial<V>,
     /// Since the step's start, in world axes: kept apart, so that a slow turn isn't rounded away.
     pub rotation: Quaternion<V>,
-    moved: Spatial<V>,
     /// If it has any.
     pub rods: Option<Rods<V>>,
+}
+
+impl<V> BodyPack<V> {
+    const BYTES_TO_KICK: Range<usize> = 0..offset_of!(Self, asymmetry);
+    const BYTES_TO_DRIFT: Range<usize> = offset_of!(Self, free)..offset_of!(Self, rods) + 1;
+    pub const BYTES_TO_STORE: Range<usize> = offset_of!(Self, rotation)..offset_of!(Self, rods) + 1;
 }
 
 #[inline(always)]
@@ -267,6 +277,7 @@ pub(super) fn kick<V: Lanes>(
     env.problem.pool.for_each_zip(packs, (motion, velocities), grain, |_, (motion, velocities)| {
         wide!(V, {
             for (pack, velocities) in motion.iter_mut().zip(velocities.chunks_exact_mut(V::COUNT)) {
+                prefetch(pack, 2, BodyPack::<V>::BYTES_TO_KICK);
                 let now = load(velocities);
                 let (linear, angular) =
                     (now.linear - pack.free.linear, now.angular - pack.free.angular);
@@ -302,6 +313,7 @@ pub(super) fn drift<V: Lanes>(
             let lanes =
                 velocities.chunks_exact_mut(V::COUNT).zip(placements.chunks_exact_mut(V::COUNT));
             for (pack, (velocities, placements)) in motion.iter_mut().zip(lanes) {
+                prefetch(pack, 1, BodyPack::<V>::BYTES_TO_DRIFT);
                 let (substep, velocity) = (V::splat(env.tuning.substep), load(velocities));
                 let spin = match &pack.rods {
                     Some(rods) => rods.in_world(velocity.angular),

@@ -307,16 +307,22 @@ impl<V: Lanes, const N: usize> Rows<'_, V, N> {
 
     #[inline(always)]
     fn warm_start(&mut self, env: &Env<'_>) {
-        self.bodies
-            .upcoming(1)
-            .for_each(|id| env.problem.contacts.prefetch(id, Contact::bytes_to_load(N)));
+        let bodies = self.bodies;
+        let fetch = |quarter: usize| {
+            for id in bodies.upcoming(2, quarter) {
+                env.problem.contacts.prefetch(id, Contact::bytes_to_load(N));
+            }
+        };
+        fetch(0);
         let mut lanes = [&env.problem.contacts[self.bodies.item(0)]; s2math::lanes::MAX_LANES];
         for (lane, contact) in lanes[..V::COUNT].iter_mut().enumerate() {
             *contact = &env.problem.contacts[self.bodies.item(lane)];
         }
         self.load(&lanes, V::splat(env.tuning.substep));
         self.bodies.fetch_next(slice::from_ref(self.pack), Self::PACK_BYTES);
+        fetch(1);
         self.weigh(&lanes);
+        fetch(2);
         self.bodies.fetch_next(self.points, Self::ROW_BYTES);
 
         let mut impulses = [V::zero(); N];
@@ -331,6 +337,7 @@ impl<V: Lanes, const N: usize> Rows<'_, V, N> {
         }
         let mut velocities = self.bodies.velocities();
         pack.apply(&mut velocities, impulse + pack.in_world(pack.slide_impulses), Some(moment));
+        fetch(3);
         self.bodies.set_velocities(velocities);
     }
 

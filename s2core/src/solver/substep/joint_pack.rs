@@ -111,9 +111,9 @@ impl<V: Lanes> JointPack<V> {
 
     /// With the rotations of the bodies, which [`Self::frame`] makes those of the frames.
     #[inline(always)]
-    pub fn ends(&mut self, bodies: PackBodies<'_, V>) -> Ends<V> {
+    pub fn ends(&mut self, bodies: PackBodies<'_, V>, has_moved: bool) -> Ends<V> {
         let rotations = [bodies.rotation(0), bodies.rotation(1)];
-        if self.is_lopsided {
+        if has_moved && self.is_lopsided {
             self.turn_inertias(&rotations);
         }
         let arms = [rotations[0].rotate(self.arms[0]), rotations[1].rotate(self.arms[1])];

@@ -72,7 +72,7 @@ fn write_rows<V: Lanes, C: Constraint>(
 impl<V: Lanes> ConstraintVisitor for JointBatch<'_, V> {
     type Output = ();
 
-    fn visit<C: Constraint>(self) {
+    fn visit<C: Constraint>(mut self) {
         let settings = self.env.problem.settings;
         let (mut active, mut count) = ([Active::default(); MAX_COORDINATES], 0);
         for (coordinate, roles) in active_coordinates(C::COORDINATES, self.roles) {
@@ -100,13 +100,13 @@ const NO_PIVOT: usize = usize::MAX;
 
 impl<V: Lanes> JointBatch<'_, V> {
     fn solve<const LOCKS: usize>(
-        self,
+        &mut self,
         locks: usize,
         units: &[f64; MAX_LOCKS],
         write_rows: WriteRows<V>,
         active: &[Active],
     ) {
-        let Self { stage, env, bodies, storage, .. } = self;
+        let &mut Self { stage, env, ref bodies, ref mut storage, .. } = self;
         let driven = active.iter().rposition(|it| it.roles != 0).map_or(0, |last| last + 1);
         macro_rules! for_each_pack {
             ($method:ident($argument:expr)) => {
@@ -268,8 +268,8 @@ impl<V: Lanes, const LOCKS: usize> Rows<'_, V, LOCKS> {
 
     /// Writes and factors the rows for the bodies' present poses. Returns B's arm.
     #[inline(always)]
-    fn update_rows(&mut self, tuning: &Tuning) -> Vector3<V> {
-        let (ends, pack) = (self.pack.ends(self.bodies), &mut *self.pack);
+    fn update_rows(&mut self, tuning: &Tuning, has_moved: bool) -> Vector3<V> {
+        let (ends, pack) = (self.pack.ends(self.bodies, has_moved), &mut *self.pack);
         if Self::HAS_PIVOT {
             let least = pack.least_response * V::splat(tuning.length_scale * tuning.length_scale);
             pack.pivot.update(&ends, &pack.responses, least);
@@ -282,16 +282,27 @@ impl<V: Lanes, const LOCKS: usize> Rows<'_, V, LOCKS> {
     }
 
     #[inline(always)]
+    fn factor_lock(&mut self, index: usize) {
+        let Eliminated { lean, lower, diagonal, mass, .. } =
+            self.eliminate(&self.locks[index].row, self.units[index], index);
+        let lock = &mut self.locks[index];
+        (lock.diagonal, lock.mass, lock.lean) = (diagonal, mass, lean);
+        for (kept, entry) in lock.lower[..index].iter_mut().zip(&lower) {
+            *kept = *entry;
+        }
+    }
+
+    #[inline(always)]
     fn factor(&mut self) {
         wide!(V, {
             let count = self.lock_count();
-            for index in 0..count {
-                let Eliminated { lean, lower, diagonal, mass, .. } =
-                    self.eliminate(&self.locks[index].row, self.units[index], index);
-                let lock = &mut self.locks[index];
-                (lock.diagonal, lock.mass, lock.lean) = (diagonal, mass, lean);
-                for (kept, entry) in lock.lower[..index].iter_mut().zip(&lower) {
-                    *kept = *entry;
+            if LOCKS == 2 {
+                // Left to itself the compiler keeps the loop, and so all its sums in memory.
+                self.factor_lock(0);
+                self.factor_lock(1);
+            } else {
+                for index in 0..count {
+                    self.factor_lock(index);
                 }
             }
             for index in 0..self.driven {
@@ -450,7 +461,7 @@ impl<V: Lanes, const LOCKS: usize> Rows<'_, V, LOCKS> {
         self.bodies.fetch_next(slice::from_ref(self.pack), 0..self.pack.bytes_in_relax(has_rows));
         let applied = self.wrench();
         let old = self.pack.spins(&applied);
-        let arm = self.update_rows(tuning);
+        let arm = self.update_rows(tuning, true);
         self.fetch_next_rows();
         let turned = self.wrench();
         let new = self.pack.spins(&turned);
@@ -473,30 +484,39 @@ impl<V: Lanes, const LOCKS: usize> Rows<'_, V, LOCKS> {
 
     #[inline(always)]
     fn warm_start(&mut self, env: &Env<'_>) {
+        self.fetch_joints(env, 0);
         self.load(env);
+        self.fetch_joints(env, 1);
         self.bodies.fetch_next(slice::from_ref(self.pack), 0..size_of::<JointPack<V>>());
-        self.update_rows(env.tuning);
+        self.update_rows(env.tuning, false);
+        self.fetch_joints(env, 2);
         self.fetch_next_rows();
         let mut velocities = self.bodies.velocities();
         self.pack.apply(&mut velocities, &self.wrench());
+        self.fetch_joints(env, 3);
         self.bodies.set_velocities(velocities);
+    }
+
+    /// Starts loading a quarter of a later pack's joints, and what those of a nearer one point to.
+    fn fetch_joints(&self, env: &Env<'_>, quarter: usize) {
+        let all = env.problem.joints;
+        let used =
+            if self.bodies.is_as_left() { Joint::BYTES_TO_RELOAD } else { Joint::BYTES_TO_LOAD };
+        self.bodies.upcoming(3, quarter).for_each(|id| all.prefetch(id, used.clone()));
+        if !self.frees.is_empty() {
+            let has_drives = self.active.iter().any(|it| it.roles & !(1 << DRIVES) != 0);
+            self.bodies.upcoming(2, quarter).for_each(|id| all[id].prefetch_axes(has_drives));
+        }
     }
 
     #[inline(always)]
     fn load(&mut self, env: &Env<'_>) {
         let (all, substep) = (env.problem.joints, env.tuning.substep);
-        let used =
-            if self.bodies.is_as_left() { Joint::BYTES_TO_RELOAD } else { Joint::BYTES_TO_LOAD };
-        self.bodies.upcoming(2).for_each(|id| all.prefetch(id, used.clone()));
         let mut joints = [&all[self.bodies.item(0)]; MAX_LANES];
         for (lane, joint) in joints[..V::COUNT].iter_mut().enumerate() {
             *joint = &all[self.bodies.item(lane)];
         }
         let in_use = &joints[..self.bodies.lanes()];
-        if !self.frees.is_empty() {
-            let has_drives = self.active.iter().any(|it| it.roles & !(1 << DRIVES) != 0);
-            self.bodies.upcoming(1).for_each(|id| all[id].prefetch_axes(has_drives));
-        }
         self.pack.load(env, self.bodies, in_use);
         if Self::HAS_PIVOT {
             let forces = V::gather_f64(

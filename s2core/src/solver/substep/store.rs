@@ -4,7 +4,7 @@
 //! bundle, once, and a layout gives it one slot, or one lane below its pack's `lanes`.
 #![allow(unsafe_code)]
 
-use super::bodies::Velocity;
+use super::bodies::{BodyPack, Velocity};
 use super::contact_pack::{ContactPack, PointRow};
 use super::drives::{FreeRow, active_coordinates, whole_turns};
 use super::joint_pack::JointPack;
@@ -44,6 +44,11 @@ pub(super) fn bodies<V: Lanes>(
                 if let Some(&later) = layout.bodies[..layout.dynamic].get(slot + Bodies::AHEAD) {
                     bodies.prefetch(later as usize, Body::BYTES_TO_STORE);
                 }
+                s2utils::prefetch(
+                    motion.as_ptr(),
+                    slot / V::COUNT + 1,
+                    BodyPack::<V>::BYTES_TO_STORE,
+                );
                 let (turn, lane) = (&motion[slot / V::COUNT].rotation, slot % V::COUNT);
                 let turn = DQuat::from_array(turn.lane(lane).to_array());
                 // SAFETY: the body has this slot alone, and one thread has the slot.
@@ -91,14 +96,20 @@ fn for_each_batch<V: Lanes>(
     });
 }
 
-/// The ids in a pack's lanes.
-fn items<V: Lanes>(head: &Head<V>) -> impl Iterator<Item = (usize, u32)> {
-    head.items.as_ref()[..head.lanes as usize].iter().copied().enumerate()
-}
-
+/// The ids in the lanes of the first of some packs. Before each, it starts loading one of a later
+/// pack's: a processor drops what it is asked for in one burst.
 #[inline]
-fn prefetch<T, V: Lanes>(store: &Disjoint<'_, T>, head: Option<&Head<V>>, bytes: Range<usize>) {
-    head.into_iter().flat_map(items).for_each(|(_, id)| store.prefetch(id as usize, bytes.clone()));
+fn items<T, V: Lanes>(
+    heads: &[Head<V>],
+    store: &Disjoint<'_, T>,
+    bytes: Range<usize>,
+) -> impl Iterator<Item = (usize, u32)> {
+    s2utils::prefetch(heads.as_ptr(), 4, 0..size_of::<Head<V>>());
+    let (head, later) = (&heads[0], heads.get(2).unwrap_or(&heads[0]));
+    (0..usize::from(head.lanes.max(later.lanes))).filter_map(move |lane| {
+        store.prefetch(later.items.as_ref()[lane] as usize, bytes.clone());
+        (lane < head.lanes.into()).then(|| (lane, head.items.as_ref()[lane]))
+    })
 }
 
 pub(super) fn contacts<V: Lanes>(
@@ -118,14 +129,14 @@ pub(super) fn contacts<V: Lanes>(
             let Class::Contact(ContactClass { points: count, .. }) = batch.class else { return };
             let storage = workspace.rows.contacts.of(&batch.storage);
             let packs = storage.packs.iter().zip(storage.rows.chunks_exact(count.into()));
-            for (index, (head, (pack, points))) in heads.iter().zip(packs).enumerate() {
-                prefetch(&contacts, heads.get(index + 2), Contact::bytes_to_store(count.into()));
-                s2utils::prefetch(heads.as_ptr(), index + 4, 0..size_of::<Head<V>>());
+            for (index, (pack, points)) in packs.enumerate() {
                 s2utils::prefetch(pack, 1, ContactPack::<V>::BYTES_TO_STORE);
                 for row in points.len()..2 * points.len() {
                     s2utils::prefetch(points.as_ptr(), row, PointRow::<V>::BYTES_TO_STORE);
                 }
-                for (lane, id) in items(head) {
+                for (lane, id) in
+                    items(&heads[index..], &contacts, Contact::bytes_to_store(count.into()))
+                {
                     // SAFETY: the contact has this lane alone, and one thread has the batch.
                     let contact = unsafe { contacts.live(id) };
                     let forces = |impulses: &[V; 2], rate: f64| {
@@ -172,17 +183,11 @@ pub(super) fn joints<V: Lanes>(
             );
             let first_lock = pivot_locks(kind.is_pivot());
             let (lock_count, free_count) = (kind.locks() - first_lock, active.clone().count());
-            for (index, (head, pack)) in heads.iter().zip(storage.packs).enumerate() {
-                prefetch(&joints, heads.get(index + 2), Joint::BYTES_TO_STORE);
+            for (index, pack) in storage.packs.iter().enumerate() {
                 JointPack::prefetch_results(storage.packs, index + 1);
-                s2utils::prefetch(heads.as_ptr(), index + 4, 0..size_of::<Head<V>>());
                 // In a shared layout, another thread may have the next batch's joints.
                 let is_own = !workspace.layout.is_shared || index + 1 < storage.packs.len();
                 let next = heads.get(index + 1).filter(|_| is_own && free_count > 0);
-                for (_, id) in next.into_iter().flat_map(items) {
-                    // SAFETY: this thread has the joint, and holds no other borrow of it.
-                    unsafe { joints.live(id) }.prefetch_memory();
-                }
                 for free in (index + 1) * free_count..(index + 2) * free_count {
                     s2utils::prefetch(
                         storage.extras.as_ptr(),
@@ -192,7 +197,11 @@ pub(super) fn joints<V: Lanes>(
                 }
                 let locks = &storage.rows[index * lock_count..][..lock_count];
                 let frees = &storage.extras[index * free_count..][..free_count];
-                for (lane, id) in items(head) {
+                for (lane, id) in items(&heads[index..], &joints, Joint::BYTES_TO_STORE) {
+                    if let Some(next) = next {
+                        // SAFETY: this thread has that joint, and holds no other borrow of it.
+                        unsafe { joints.live(next.items.as_ref()[lane]) }.prefetch_memory();
+                    }
                     // SAFETY: the joint has this lane alone, and one thread has the batch.
                     let joint = unsafe { joints.live(id) };
                     joint.load = (

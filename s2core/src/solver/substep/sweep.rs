@@ -161,11 +161,16 @@ impl<V: Lanes> PackBodies<'_, V> {
         self.head.items.as_ref()[lane]
     }
 
-    /// The items of the pack so many ahead: they lie far apart, so it pays to fetch them early.
+    /// A quarter of the items of the pack so many ahead. They lie far apart, so it pays to fetch
+    /// them early, but a processor drops what it is asked for in one burst.
     #[inline(always)]
-    pub fn upcoming(&self, ahead: usize) -> impl Iterator<Item = u32> {
-        let head = self.later.get(ahead - 1);
-        head.map_or(&[][..], |head| head.items.as_ref()).iter().copied()
+    pub fn upcoming(&self, ahead: usize, quarter: usize) -> impl Iterator<Item = u32> {
+        let lanes = V::COUNT * quarter / 4..V::COUNT * (quarter + 1) / 4;
+        self.later
+            .get(ahead - 1)
+            .map_or(&[][..], |head| &head.items.as_ref()[lanes])
+            .iter()
+            .copied()
     }
 
     /// Whether its storage was loaded for the same links in an earlier step, and no end is still.
@@ -354,7 +359,8 @@ fn sweep<V: Lanes>(
     assert!([velocities.len(), responses.len(), placements.len()] == [layout.bodies.len(); 3]);
     let (velocities, dynamic) = (velocities.as_mut_ptr(), layout.dynamic);
     let is_streamed = env.bundle.is_large || stage == Stage::WarmStart;
-    let is_reloaded = std::mem::replace(&mut rows.edition, layout.edition) == layout.edition;
+    let is_reloaded = stage == Stage::WarmStart
+        && std::mem::replace(&mut rows.edition, layout.edition) == layout.edition;
     let field =
         &Field { velocities, responses, placements, centres, dynamic, is_reloaded, is_streamed };
     if stage == Stage::WarmStart {

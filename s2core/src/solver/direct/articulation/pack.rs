@@ -45,7 +45,7 @@ pub(super) struct Pack<V> {
     decay: [V; 2],
     /// Its body's at the step's start.
     pub start: (Vector3<V>, Quaternion<V>),
-    /// 1 once it has found that the step must be taken in full, and until then 0.
+    /// Zero until it has found that the step must be taken in full.
     pub objection: V,
 
     pub position: V,
@@ -201,7 +201,8 @@ impl<V: Lanes> Pack<V> {
     /// Objects where `value` is not below `bound`, or is no number.
     #[inline(always)]
     fn object_unless(&mut self, value: V, bound: f64) {
-        self.objection = V::select(value.less(V::splat(bound)), self.objection, V::splat(1.0));
+        // A choice between the two would become a masked store, which some processors are slow at.
+        self.objection += V::select(value.less(V::splat(bound)), V::zero(), V::splat(1.0));
     }
 
     /// The first part of forward kinematics. It leaves the arm from the parent's centre to the
