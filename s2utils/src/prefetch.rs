@@ -13,7 +13,8 @@ pub fn prefetch<T>(start: *const T, index: usize, bytes: Range<usize>) {
         prefetch_line(element.wrapping_add(offset));
     }
     // Bytes that begin within a line may reach into one more.
-    if align_of::<T>() < LINE || !bytes.start.is_multiple_of(LINE) {
+    let is_in_one = bytes.end <= align_of::<T>().min(LINE);
+    if !is_in_one && (align_of::<T>() < LINE || !bytes.start.is_multiple_of(LINE)) {
         prefetch_line(element.wrapping_add(bytes.end).wrapping_sub(1));
     }
 }

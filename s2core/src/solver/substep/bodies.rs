@@ -27,6 +27,7 @@ pub(super) struct Velocity<V: Lanes> {
 
 /// Where a body has got to since the step's start.
 #[derive(Clone, Copy, Default)]
+#[repr(C)]
 pub(super) struct Placement<V: Lanes> {
     /// Its translation.
     pub shift: Quad<V>,

@@ -263,12 +263,14 @@ impl<V: Lanes, const N: usize> Rows<'_, V, N> {
         for (point, opened) in self.points.iter_mut().zip(opened) {
             point.separation = point.start_separation + opened;
         }
+        self.bodies.fetch_next_placements();
         let mut velocities = self.bodies.velocities();
         self.bodies.fetch_next(self.points, Self::ROW_BYTES);
         for _ in 0..rounds {
             self.solve_points(&mut velocities, tuning, false);
             self.solve_friction(&mut velocities);
         }
+        self.bodies.fetch_next_velocities();
         self.bodies.set_velocities(velocities);
         for point in self.points.iter_mut() {
             point.total += point.impulse;

@@ -97,7 +97,7 @@ fn for_each_batch<V: Lanes>(
 }
 
 /// The ids in the lanes of the first of some packs. Before each, it starts loading one of a later
-/// pack's: a processor drops what it is asked for in one burst.
+/// pack's: so many fetches in one burst would stall.
 #[inline]
 fn items<T, V: Lanes>(
     heads: &[Head<V>],

@@ -18,6 +18,7 @@ use glam::DVec3;
 use s2math::lanes::{Lanes, Quad, Quaternion, Spatial, Symmetric3, Vector3};
 use s2math::{hot, wide};
 use s2utils::{Disjoint, Stages, prefetch};
+use std::mem::offset_of;
 use std::ops::Range;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -115,6 +116,9 @@ pub(super) struct Rows<V: Lanes> {
     stages: Stages,
 }
 
+/// The velocities and placements of more bodies than this overflow a core's cache.
+const VAST: usize = 8192;
+
 struct Field<'a, V: Lanes> {
     /// The first of a slice that is borrowed for the sweep.
     velocities: *mut Velocity<V>,
@@ -126,6 +130,8 @@ struct Field<'a, V: Lanes> {
     is_reloaded: bool,
     /// Whether the rows are likely to be out of this core's cache.
     is_streamed: bool,
+    /// Whether the bodies are too.
+    is_vast: bool,
 }
 
 // SAFETY: threads reach the velocities only through their own batches.
@@ -162,7 +168,7 @@ impl<V: Lanes> PackBodies<'_, V> {
     }
 
     /// A quarter of the items of the pack so many ahead. They lie far apart, so it pays to fetch
-    /// them early, but a processor drops what it is asked for in one burst.
+    /// them early, but so many fetches in one burst would stall.
     #[inline(always)]
     pub fn upcoming(&self, ahead: usize, quarter: usize) -> impl Iterator<Item = u32> {
         let lanes = V::COUNT * quarter / 4..V::COUNT * (quarter + 1) / 4;
@@ -198,6 +204,29 @@ impl<V: Lanes> PackBodies<'_, V> {
         if self.field.is_streamed {
             (0..rows.len())
                 .for_each(|row| prefetch(rows.as_ptr(), rows.len() + row, bytes.clone()));
+        }
+    }
+
+    /// Starts loading the velocities of the next pack's bodies.
+    #[inline(always)]
+    pub fn fetch_next_velocities(&self) {
+        self.fetch_next_of(self.field.velocities.cast_const(), 1);
+    }
+
+    /// The same for their placements.
+    #[inline(always)]
+    pub fn fetch_next_placements(&self) {
+        self.fetch_next_of(self.field.placements.as_ptr(), offset_of!(Placement<V>, rotation));
+    }
+
+    #[inline(always)]
+    fn fetch_next_of<T>(&self, all: *const T, bytes: usize) {
+        if let Some(Head { slots: [a, b], .. }) = self.later.first().filter(|_| self.field.is_vast)
+        {
+            for (&a, &b) in a.as_ref().iter().zip(b.as_ref()) {
+                prefetch(all, a as usize, 0..bytes);
+                prefetch(all, b as usize, 0..bytes);
+            }
         }
     }
 
@@ -359,10 +388,19 @@ fn sweep<V: Lanes>(
     assert!([velocities.len(), responses.len(), placements.len()] == [layout.bodies.len(); 3]);
     let (velocities, dynamic) = (velocities.as_mut_ptr(), layout.dynamic);
     let is_streamed = env.bundle.is_large || stage == Stage::WarmStart;
+    let is_vast = dynamic > VAST;
     let is_reloaded = stage == Stage::WarmStart
         && std::mem::replace(&mut rows.edition, layout.edition) == layout.edition;
-    let field =
-        &Field { velocities, responses, placements, centres, dynamic, is_reloaded, is_streamed };
+    let field = &Field {
+        velocities,
+        responses,
+        placements,
+        centres,
+        dynamic,
+        is_reloaded,
+        is_streamed,
+        is_vast,
+    };
     if stage == Stage::WarmStart {
         rows.contacts.grow(layout.contacts);
         rows.joints.grow(layout.joints);
