@@ -208,7 +208,6 @@ impl<C: Context> Graph<C> {
     }
 
     /// The same graph, run one block at a time in a random valid order.
-    #[cfg(test)]
     pub fn shuffled(mut self, mut seed: u64) -> Self {
         let mut done: Vec<usize> = Vec::new();
         while done.len() < self.nodes.len() {

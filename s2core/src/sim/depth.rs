@@ -99,7 +99,7 @@ impl Simulation {
     }
 
     /// In the last step in which it was awake.
-    fn was_solved_directly(&self, BodyId(id): BodyId) -> bool {
+    pub fn was_solved_directly(&self, BodyId(id): BodyId) -> bool {
         self.state.plan.of(self.state.bodies[id].host).was_direct(id)
     }
 }

@@ -83,8 +83,17 @@ impl Simulation {
 
     /// Advances a System by one of its steps.
     pub fn step_system(&mut self, system: SystemId, hook: Option<&dyn ContactHook>) {
+        self.advance(system, step::shared_graph(), hook);
+    }
+
+    /// The same with the blocks in a random valid order, which must change no result.
+    pub fn step_shuffled(&mut self, system: SystemId, seed: u64) {
+        self.advance(system, &step::shuffled_graph(seed), None);
+    }
+
+    fn advance(&mut self, system: SystemId, graph: &Graph<State>, hook: Option<&dyn ContactHook>) {
         self.apply_fields(system);
-        self.run(system, step::shared_graph(), hook);
+        self.run(system, graph, hook);
         self.take_back_inertia();
         let record = self.systems.of_mut(system);
         record.clock += record.ticks;
@@ -101,7 +110,7 @@ impl Simulation {
         (self.steps, self.turn) = (self.steps + 1, None);
     }
 
-    pub(crate) fn run(
+    pub(super) fn run(
         &mut self,
         system: SystemId,
         graph: &Graph<State>,

@@ -12,8 +12,6 @@ mod shards;
 mod sleep;
 mod soft;
 mod solve;
-#[cfg(test)]
-mod tests;
 mod tunnelling;
 mod whole_tree;
 mod workshop;
@@ -100,6 +98,11 @@ fn graph() -> Result<Graph<State>, GraphError> {
         block!(sleep; plan: current, joints: sane;
             bodies: sane => end, pairs: reported => end, links: sane => end, restless: _ => found),
     ])
+}
+
+/// The step, with its blocks one at a time in a random valid order.
+pub(crate) fn shuffled_graph(seed: u64) -> Graph<State> {
+    graph().expect("the step is a valid graph").shuffled(seed)
 }
 
 pub(crate) fn shared_graph() -> &'static Graph<State> {

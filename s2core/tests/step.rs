@@ -1,9 +1,8 @@
-//! Tests of the step that the public API can't reach.
+//! Tests of the step that `s2api` can't reach. As unit tests they would compile every Solver again.
 
-use super::graph;
-use crate::sim::*;
 use cold::{Filter, Geometry};
 use glam::{DQuat, DVec3};
+use s2core::sim::*;
 use s2math::Pose;
 use s2utils::Key;
 
@@ -72,10 +71,12 @@ fn heap() -> Simulation {
 #[test]
 fn any_valid_order_of_the_blocks_gives_the_same_bits() {
     let history = |seed: Option<u64>| {
-        let graph = seed.map_or(graph().unwrap(), |seed| graph().unwrap().shuffled(seed));
         let mut simulation = heap();
         let step = |_| {
-            simulation.run(SystemId::DEFAULT, &graph, None);
+            match seed {
+                Some(seed) => simulation.step_shuffled(SystemId::DEFAULT, seed),
+                None => simulation.step_system(SystemId::DEFAULT, None),
+            }
             (simulation.state_hash(), simulation.events().to_vec())
         };
         (0..240).map(step).collect::<Vec<_>>()
@@ -130,9 +131,13 @@ fn a_wish_for_the_direct_solver_runs_out_in_any_solver_and_goes_with_its_body() 
         simulation.step_system(SystemId::DEFAULT, None);
         simulation.end_step();
     }
-    assert_eq!(simulation.state.bodies[loose.0].exact_steps, 0);
-    assert!(simulation.state.plan.was_direct(hinged.0));
+    let ends = [None, Some(loose)].map(|body| JointEnd { body, frame: Pose::IDENTITY });
+    simulation.add_joint(JointDef::new(Law::Joint(JointKind::Ball), ends));
+    simulation.step_system(SystemId::DEFAULT, None);
+    simulation.end_step();
+    assert_eq!(simulation.solver_of(loose), Some(Solver::Iterative));
+    assert!(simulation.was_solved_directly(hinged));
     simulation.remove_body(hinged);
     assert_eq!(add_ball(&mut simulation), hinged);
-    assert!(!simulation.state.plan.was_direct(hinged.0));
+    assert!(!simulation.was_solved_directly(hinged));
 }
