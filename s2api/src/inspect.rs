@@ -52,7 +52,8 @@ pub fn audit(universe: &Universe) -> Vec<&'static str> {
     universe.core.audit()
 }
 
-/// The parts of each island that the last step solved: awake bodies that touch or are joined.
+/// The parts of each island that the last step solved: awake bodies that touch or are joined. A
+/// large one may also have bodies that parted from it in the last 32 steps.
 pub fn islands(universe: &Universe) -> Vec<Vec<PartHandle>> {
     let mut islands = BTreeMap::<_, Vec<_>>::new();
     let sim = universe.core.sim();

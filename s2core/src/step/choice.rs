@@ -170,8 +170,8 @@ impl Survey {
 
     /// Whether it is iterated whole, for reasons that a few links more or fewer don't change.
     pub fn is_plain_heap(&self, settings: &Settings) -> bool {
-        !(self.is_small() || self.is_soft || self.is_exacting || self.was_direct)
-            && !self.solvers(settings).contains(&Solver::Direct)
+        let is_direct = self.was_direct || self.solvers(settings).contains(&Solver::Direct);
+        !(is_direct || self.is_small() || self.is_soft || self.is_exacting)
     }
 
     pub fn is_small(&self) -> bool {

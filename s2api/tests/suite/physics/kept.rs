@@ -4,7 +4,7 @@ use super::arms::arm;
 use super::fixture::*;
 
 /// Takes a step, beside a copy that has kept nothing.
-fn step_beside_a_fresh_copy(universe: &mut Universe) -> Result<()> {
+pub fn step_beside_a_fresh_copy(universe: &mut Universe) -> Result<()> {
     let mut fresh = Universe::new();
     fresh.restore(&Snapshot::from_bytes(&universe.save()?.to_bytes()?, &UserCode::new())?)?;
     universe.step()?;

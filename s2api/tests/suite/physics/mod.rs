@@ -25,6 +25,7 @@ pub mod fixture;
 mod free_bodies;
 mod friction;
 mod guided_references;
+mod heaps;
 mod heavy_loads;
 mod impacts;
 mod joint_drives;

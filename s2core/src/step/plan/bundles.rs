@@ -74,7 +74,7 @@ impl Plan {
         self.dealt_links.clear();
         if count > 1 {
             let mut end = kept.links;
-            for place in end..self.first_links.len() {
+            for place in kept.links..self.first_links.len() {
                 let link = &self.first_links[place];
                 let &Island { way, mut bundle, solvers, .. } = island(link.dynamic_body());
                 if way == Way::Mixed

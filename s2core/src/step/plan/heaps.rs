@@ -10,7 +10,7 @@ use crate::sim::link::{Class, ContactChange, Link, Links, NONE};
 use s2utils::{CloneInPlace, growth};
 
 /// A plan is made whole at most this many steps after a heap has lost a contact.
-const STEPS_UNTIL_SPLIT: u32 = 16;
+const STEPS_UNTIL_SPLIT: u32 = 32;
 
 /// How many of a plan's first islands, dynamic bodies and links it has taken over from the last one.
 #[derive(Clone, Copy, Debug, Default)]

@@ -3,7 +3,8 @@
 //! A bundle is solved from its first substep to its last on its own. Small islands share a bundle
 //! that fits in a core's cache and needs no barrier; large ones share one on which all threads work.
 //! An island that is solved directly is a bundle by itself, and so is each cluster of another.
-//! Islands don't interact, so how they are bundled changes no result.
+//! Islands don't interact, so how they are bundled changes no result. Where only contacts have
+//! changed, the large islands are [kept](heaps).
 
 mod bundles;
 mod heaps;
@@ -290,6 +291,7 @@ pub(super) fn plan(
             plan.list_awake(bodies, links);
             plan.find_islands(world);
         }
+        debug_assert_eq!(plan.first_links.len(), links.awake().len());
         plan.choose_solvers(world);
         plan.find_clusters(world);
         plan.released.retain(|&body| !plan.members[body as usize].is_direct);
