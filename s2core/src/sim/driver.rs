@@ -100,6 +100,7 @@ impl Simulation {
         if body.twist != Twist::ZERO {
             body.pose = body.twist.advance(body.pose, lead);
             self.state.bodies.awake.of_mut(system).insert(id);
+            self.state.links.note_change_in(system);
         }
     }
 

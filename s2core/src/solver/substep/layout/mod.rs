@@ -87,7 +87,8 @@ impl Entry {
 pub(super) struct Layout<V: Lanes> {
     pub edition: Edition,
     /// The body in each slot: the dynamic ones; `NONE` for all that are still; a copy of a moving
-    /// kinematic one for each of its links; then `NONE` to fill the last pack.
+    /// kinematic one for each of its links, and for any that an amendment has removed; then `NONE` to
+    /// fill the last pack.
     pub bodies: Vec<u32>,
     pub dynamic: usize,
     /// Whether its batches are for several threads.
