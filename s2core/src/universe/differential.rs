@@ -10,6 +10,9 @@ const LEAST_LEAD: f64 = 1e-3;
 impl Universe {
     /// Aims the motor of each coordinate as far from the control's value as it is from the mean.
     pub(super) fn balance_differentials(&mut self, is_stepped: impl Fn(&Self, Key) -> bool) {
+        if self.differentials.is_empty() {
+            return;
+        }
         let mut all = std::mem::take(&mut self.differentials);
         all.retain(|&control| self.controls.contains(control));
         for &control in &all {

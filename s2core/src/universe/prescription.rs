@@ -201,6 +201,9 @@ impl Universe {
         step: f64,
         is_stepped: impl Fn(&Self, Key) -> bool,
     ) {
+        if self.prescriptions.is_empty() {
+            return;
+        }
         let mut all = std::mem::take(&mut self.prescriptions);
         for (&holder, Group { joint, runs }) in &mut all {
             let joint = *joint;

@@ -186,6 +186,9 @@ impl Universe {
 
     /// Applies the law for the next step, to the vehicles that are about to take it.
     pub(super) fn drive_vehicles(&mut self, step: f64, is_stepped: impl Fn(&Self, Key) -> bool) {
+        if self.vehicles.is_empty() {
+            return;
+        }
         let mut vehicles = std::mem::take(&mut self.vehicles);
         for (&object, vehicle) in &mut vehicles {
             let root = self.objects[object].root;

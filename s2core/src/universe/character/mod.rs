@@ -150,6 +150,9 @@ impl Universe {
     /// Prescribes the strides of a System's characters. Kinematic bodies must have the velocities of
     /// the coming step, and all bodies its forces.
     pub(super) fn walk_characters(&mut self, system: SystemId, hook: Option<&dyn ContactHook>) {
+        if self.characters.is_empty() {
+            return;
+        }
         let (mut scratch, mut after) = (std::mem::take(&mut self.character_scratch), Unbounded);
         while let Some((&object, &(mut character))) =
             self.characters.range((after, Unbounded)).next()

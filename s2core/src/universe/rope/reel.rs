@@ -114,6 +114,9 @@ impl Universe {
         step: f64,
         is_stepped: impl Fn(&Self, Key) -> bool,
     ) {
+        if self.ropes.reels.is_empty() {
+            return;
+        }
         for first in self.ropes.reels.keys().copied().collect::<Vec<_>>() {
             match self.second_segment(first) {
                 None => self.stop_reel(first),
@@ -170,6 +173,9 @@ impl Universe {
 
     /// Makes the first segment of each rope that has been stepped reach to its joint again.
     pub(in crate::universe) fn fit_reels(&mut self, step: f64) {
+        if self.ropes.reels.is_empty() {
+            return;
+        }
         for first in self.ropes.reels.keys().copied().collect::<Vec<_>>() {
             let Some((_, joint)) = self.second_segment(first) else { continue };
             let Some(id) = self.joints[joint].id() else { continue };
