@@ -42,7 +42,7 @@ use soft::{SoftIslands, solve_soft, store_soft};
 use solve::{
     AnySolver, solve, solve_ahead, solve_directly, store_bodies, store_contacts, store_joints,
 };
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 use tunnelling::stop_tunnelling;
 
 /// Each line is `block; what it reads; what it changes`, with the versions of each.
@@ -106,9 +106,9 @@ pub(crate) fn shuffled_graph(seed: u64) -> Graph<State> {
 }
 
 pub(crate) fn shared_graph() -> &'static Graph<State> {
-    static GRAPH: LazyLock<Graph<State>> =
-        LazyLock::new(|| graph().expect("the step is a valid graph"));
-    &GRAPH
+    // A `LazyLock` would have every Solver compiled into this crate's unit tests, which use none.
+    static GRAPH: OnceLock<Graph<State>> = OnceLock::new();
+    GRAPH.get_or_init(|| graph().expect("the step is a valid graph"))
 }
 
 /// What every block of a step may read.

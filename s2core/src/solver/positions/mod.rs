@@ -25,7 +25,7 @@ use contacts::Touch;
 use joints::JointRows;
 use nodes::{Nodes, load_bodies, predict, settle};
 use s2utils::{IdSet, Pool};
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 #[rustfmt::skip]
 fn graph() -> Result<Graph<Workspace>, GraphError> {
@@ -43,8 +43,10 @@ fn graph() -> Result<Graph<Workspace>, GraphError> {
     ])
 }
 
-static GRAPH: LazyLock<Graph<Workspace>> =
-    LazyLock::new(|| graph().expect("the substeps are a valid graph").within("solve/"));
+fn shared_graph() -> &'static Graph<Workspace> {
+    static GRAPH: OnceLock<Graph<Workspace>> = OnceLock::new();
+    GRAPH.get_or_init(|| graph().expect("the substeps are a valid graph").within("solve/"))
+}
 
 /// What every block of a bundle may read.
 struct Env<'a> {
@@ -136,7 +138,7 @@ impl Solver for Projector {
         let substep = problem.settings.substep();
         problem.pool.for_each_mut(&mut self.workspaces[..self.bundles], 1, |index, workspace| {
             let env = Env { problem, bundle: problem.bundle(index), substep };
-            GRAPH.run(&mut workspace[0], &env, None);
+            shared_graph().run(&mut workspace[0], &env, None);
         });
     }
 
@@ -157,7 +159,7 @@ impl Solver for Projector {
     }
 
     fn outline(&self, _: &Settings) -> GraphOutline {
-        GRAPH.outline()
+        shared_graph().outline()
     }
 
     fn fresh(&self) -> Box<dyn Solver> {
