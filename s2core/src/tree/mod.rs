@@ -17,8 +17,6 @@ mod followers;
 mod kinematics;
 mod least_squares;
 mod reach;
-#[cfg(test)]
-mod tests;
 
 pub use dynamics::NoInertia;
 pub use element::{Element, Limits, UNLIMITED};

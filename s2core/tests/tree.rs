@@ -1,12 +1,13 @@
 //! What no description of the API leads to. The API's tests cover the rest.
 
-use super::*;
-use crate::model::{ModelId, PartState};
-use crate::sim::{JointKind, Locks, Motion, Settings};
-use crate::universe::{
+use glam::{DMat3, DVec3};
+use s2core::model::{ModelId, PartState};
+use s2core::sim::{JointKind, Law, Locks, Motion, Settings};
+use s2core::tree::*;
+use s2core::universe::{
     ChildDef, Inexpressible, JointSpec, Mass, ObjectDef, ObjectSettings, PartDef, Universe,
 };
-use glam::{DMat3, DVec3};
+use s2math::{MassProperties, Pose};
 
 #[test]
 fn a_nut_runs_down_its_thread() {
@@ -34,7 +35,7 @@ fn a_joint_that_does_not_place_its_child_is_named() {
     let (kind, axes) = (JointKind::Distance, Default::default());
     let joint = JointSpec {
         name: None,
-        law: crate::sim::Law::Joint(kind),
+        law: Law::Joint(kind),
         axes,
         collide: false,
         near: 0.0,
