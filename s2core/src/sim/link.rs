@@ -135,7 +135,7 @@ struct Awake {
 }
 
 /// An awake contact that has come, gone or changed its class.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Codec)]
+#[derive(Clone, Copy, Debug, Codec)]
 pub(crate) struct ContactChange {
     pub contact: u32,
     pub link: u32,
@@ -143,8 +143,9 @@ pub(crate) struct ContactChange {
 
 impl Awake {
     fn note(&mut self, id: u32, link: &Link) {
-        /// With more changes than one in so many links, a new plan is no dearer.
-        const SHARE: usize = 4;
+        /// With more changes than one in so many links, pieces of a heap are colliding. Each must then
+        /// get its own Solver as soon as it has parted.
+        const SHARE: usize = 16;
         match link.contact() {
             Some(contact)
                 if self.lists_changes && SHARE * self.changes.len() < self.links.ids().len() =>
@@ -257,21 +258,15 @@ impl Links {
         self.awake.links.ids()
     }
 
-    /// In the System that is stepping.
+    /// Where a link is in [`Self::awake`].
     #[inline]
-    pub fn is_awake(&self, id: u32) -> bool {
-        self.awake.links.contains(id)
+    pub fn awake_place(&self, id: u32) -> Option<usize> {
+        self.awake.links.place(id)
     }
 
     /// Those of the System that is stepping, since its last plan.
     pub fn contact_changes(&self) -> &[ContactChange] {
         &self.awake.changes
-    }
-
-    /// Puts those in order, each once.
-    pub fn sort_contact_changes(&mut self) {
-        self.awake.changes.sort_unstable();
-        self.awake.changes.dedup();
     }
 
     /// Notes that a plan has been made, and whether changes of contacts can amend it.

@@ -6,7 +6,7 @@
 
 use super::{Island, Plan, Revision, Seat, Way, root};
 use crate::sim::Settings;
-use crate::sim::link::{Class, ContactChange, Link, Links, NONE};
+use crate::sim::link::{Class, Link, Links, NONE};
 use s2utils::{CloneInPlace, growth};
 
 /// A plan is made whole at most this many steps after a heap has lost a contact.
@@ -97,7 +97,7 @@ impl Plan {
     }
 
     fn keep_links(&mut self, links: &Links) {
-        let Self { heaps, first_links, dealt_links, .. } = self;
+        let Self { heaps, first_links, listed, seats, .. } = self;
         for (place, link) in first_links.iter().enumerate().skip(heaps.placed) {
             heaps.place(link, place);
         }
@@ -109,13 +109,15 @@ impl Plan {
             self.steps_left = self.steps_left.min(STEPS_UNTIL_SPLIT);
         }
 
-        let has_changed = |id: u32| changes.binary_search_by_key(&id, |it| it.contact).is_ok();
-        let others = dealt_links.iter().map(|it| it.1);
-        first_links.extend(others.filter(|link| !link.contact().is_some_and(has_changed)));
-        // Ids are used again, so a change may name a link that is now another contact's.
-        first_links.extend(changes.iter().filter_map(|&ContactChange { contact, link }| {
-            links.is_awake(link).then(|| links[link]).filter(|it| it.contact() == Some(contact))
-        }));
+        // The others take the order of a whole plan, on which the direct Solver's rounding depends.
+        let is_loose = |id: u32| seats[links[id].dynamic_body() as usize].island == NONE;
+        listed.retain(|&id| links.awake_place(id).is_some() && is_loose(id));
+        listed.extend(changes.iter().map(|change| change.link));
+        listed.retain_mut(|id| links.awake_place(*id).map(|place| *id = place as u32).is_some());
+        listed.sort_unstable();
+        listed.dedup();
+        listed.iter_mut().for_each(|place| *place = links.awake()[*place as usize]);
+        first_links.extend(listed.iter().map(|&id| links[id]));
     }
 
     /// Gives each heap what is now linked to it. Fails if that is another heap.

@@ -42,6 +42,7 @@ impl Plan {
         /// Their ids are in no order.
         const AHEAD: usize = 16;
         let ids = links.awake();
+        ids.clone_into(&mut self.listed);
         self.first_links.extend(ids.iter().zip(AHEAD..).map(|(&id, place)| {
             links.prefetch(ids.get(place).copied().unwrap_or(id));
             links[id]

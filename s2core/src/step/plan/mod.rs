@@ -108,6 +108,8 @@ pub(crate) struct Plan {
     kinematic: Vec<u32>,
     bodies: Vec<u32>,
     body_buckets: Buckets,
+    /// The ids of the links that were not kept from the last plan.
+    listed: Vec<u32>,
     /// The links of the first bundle, which often has nearly all. Until they are dealt, it has all.
     first_links: Vec<Link>,
     /// Those of the others.
@@ -282,7 +284,6 @@ pub(super) fn plan(
     if is_outdated || !links.contact_changes().is_empty() {
         let world = World { bodies, joints, settings: env.settings };
         let is_amended = !is_outdated && {
-            links.sort_contact_changes();
             plan.list_round_heaps(links);
             plan.find_islands(world)
         };
